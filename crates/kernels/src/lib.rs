@@ -1,0 +1,1 @@
+//! Matrices, seeded random streams and SIMD kernels chosen at run time.

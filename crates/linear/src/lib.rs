@@ -1,0 +1,1 @@
+//! Linear models as loss × penalty × solver, each fit with a duality gap.

@@ -1,0 +1,1 @@
+//! Scores and curves of predicted probabilities, and their resampling.

@@ -1,0 +1,1 @@
+//! Pick the model that is never far from the best: minimax-regret selection.

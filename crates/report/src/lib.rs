@@ -1,0 +1,1 @@
+//! One result as text, JSON, CSV, Markdown, LaTeX or HTML.

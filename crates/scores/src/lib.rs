@@ -1,0 +1,1 @@
+//! Tables of benchmark results, in any usual layout, read as scores.

@@ -1,0 +1,1 @@
+//! Nested cross-validation of many methods on one cohort.
