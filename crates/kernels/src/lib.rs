@@ -1,1 +1,15 @@
 //! Matrices, seeded random streams and SIMD kernels chosen at run time.
+//!
+//! A kernel is written once, generic over [`simd::Simd`], and [`vectorize!`] compiles it for each
+//! instruction set. Sums run in a fixed order, so results never depend on the thread count.
+
+pub mod dense;
+pub mod math;
+mod matrix;
+pub mod panels;
+mod seed;
+pub mod simd;
+pub mod vector;
+
+pub use matrix::Matrix;
+pub use seed::{Rng, Seed};
