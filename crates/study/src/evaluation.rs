@@ -1,0 +1,144 @@
+//! The result of a study: one value from which every output is drawn. It holds no patient's row.
+
+use regretless_metrics::{Curves, Metric};
+use regretless_select::Selection;
+use serde::{Deserialize, Serialize};
+
+use crate::{Note, Settings};
+
+/// The decision for a cohort, and everything its report shows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evaluation {
+    /// The scores, the regrets and the pick.
+    pub selection: Selection,
+    /// The version of regretless that made it.
+    pub version: String,
+    /// What was read.
+    pub input: Input,
+    /// What the methods were scored by.
+    pub metric: Metric,
+    /// The run's settings; `None` where the predictions came from another tool.
+    pub settings: Option<Settings>,
+    /// Outer folds in a repeat, as run: given folds may differ from the settings' number.
+    pub folds: usize,
+    /// Repeats, as run.
+    pub repeats: usize,
+    /// The tasks, in the selection's order.
+    pub tasks: Vec<TaskReport>,
+    /// What the reader should know, warnings first.
+    pub notes: Vec<Note>,
+    /// Every fold on which a method has no score. The notes sum these up.
+    pub failures: Vec<Failure>,
+    /// Each aggregator's structural and estimation regret; empty unless asked for.
+    pub decomposition: Vec<Decomposition>,
+    /// Time spent on each method, summed over threads. A base model's time includes its inner fits.
+    pub seconds: Vec<(String, f64)>,
+}
+
+/// The table that a study read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// The file's name, without its folder.
+    pub name: String,
+    /// BLAKE3 of the names and values that were used, in hexadecimal: the same in any file format.
+    pub hash: String,
+    /// Rows with a label.
+    pub rows: usize,
+    /// Feature columns, before one-hot encoding; 0 where the predictions came from another tool.
+    pub features: usize,
+    /// Distinct values of the group column, if there is one.
+    pub groups: Option<usize>,
+}
+
+/// One task's size, and how well it can be predicted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskReport {
+    /// The task's name.
+    pub name: String,
+    /// Labelled rows.
+    pub rows: usize,
+    /// Positive rows.
+    pub positives: usize,
+    /// The features that best predict the task's outcome alone, strongest first.
+    pub strongest_features: Vec<FeatureStrength>,
+    /// The pick's curves.
+    pub pick: MethodCurves,
+    /// The curves of the task's best method, which may be the pick.
+    pub best: MethodCurves,
+}
+
+/// How well one feature predicts an outcome by itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FeatureStrength {
+    /// The column's name.
+    pub name: String,
+    /// The cross-validated AUROC of a small tree on this feature alone.
+    pub auroc: f64,
+}
+
+/// A method's curves on one task, from its held-out predictions in all folds and repeats.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MethodCurves {
+    /// The method's name.
+    pub method: String,
+    /// ROC, precision-recall and calibration.
+    pub curves: Curves,
+}
+
+/// A fold on which a method gave no predictions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The method that failed.
+    pub method: String,
+    /// The task that lacks its score.
+    pub task: String,
+    /// The repeat, from 0.
+    pub repeat: usize,
+    /// The fold's name.
+    pub fold: String,
+    /// Why.
+    pub reason: String,
+}
+
+/// An aggregator's regret in two parts, in the metric's own units.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decomposition {
+    /// The aggregator's name.
+    pub method: String,
+    /// The parts on each task, in the selection's order.
+    pub tasks: Vec<RegretParts>,
+}
+
+impl Decomposition {
+    /// The parts on the task where their sum is greatest.
+    pub fn worst(&self) -> Option<&RegretParts> {
+        self.tasks.iter().max_by(|a, b| a.regret().total_cmp(&b.regret()))
+    }
+}
+
+/// The two parts of one aggregator's regret on one task. Noise can make either negative.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RegretParts {
+    /// The task's name.
+    pub task: String,
+    /// The regret that would remain with unlimited rows for fitting the aggregator.
+    pub structural: Estimate,
+    /// What fitting it on the rows at hand costs.
+    pub estimation: Estimate,
+}
+
+impl RegretParts {
+    /// The sum of the parts: the gap to the task's best method.
+    pub fn regret(&self) -> f64 {
+        self.structural.value + self.estimation.value
+    }
+}
+
+/// A number and its uncertainty.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// The estimate.
+    pub value: f64,
+    /// Its standard error; `None` with a single fold.
+    pub standard_error: Option<f64>,
+}

@@ -1,0 +1,144 @@
+//! What a reader should know about the data and the run. Each note carries its remedy.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How many names a note spells out before it counts the rest.
+const NAMES_SHOWN: usize = 8;
+
+/// A fact about the cohort or the run. No note holds a patient's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[allow(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Note {
+    /// Something the file reader did, in its own words.
+    Reading { text: String },
+    /// Rows with no label for any target were left out.
+    UnlabelledRows { rows: usize },
+    /// Columns with one value or none were dropped.
+    ConstantColumns { columns: Vec<String> },
+    /// Ids and row numbers were left out of the features.
+    IdColumns { columns: Vec<String> },
+    /// A text column has so many values that it may identify patients; the `kept` commonest are encoded.
+    ManyLevels { column: String, levels: usize, kept: usize },
+    /// This many rows repeat another row's features, and stay in its fold.
+    Duplicates { rows: usize },
+    /// Folds that the user gave put this many held-out rows apart from their duplicates.
+    DuplicatesSplit { rows: usize },
+    /// Of the `checked` rows, `rows` nearly repeat a row that may fall in another fold.
+    NearDuplicates { rows: usize, checked: usize },
+    /// A trusted feature predicts a target almost perfectly by itself.
+    TrustedLeak { column: String, target: String, auroc: f64 },
+    /// Rows with no value in the `--tasks-by` column train the models but belong to no task.
+    RowsWithoutSite { column: String, rows: usize },
+    /// Tasks that were left out because no fold holds both classes.
+    UnscorableTasks { tasks: Vec<String> },
+    /// Tasks with few cases of the rarer class, and that number for each.
+    FewCases { tasks: Vec<(String, usize)> },
+    /// Tasks on which no method is clearly better than chance; `all` if that is every task.
+    NoSignal { tasks: Vec<String>, all: bool },
+    /// A method has no score on `folds` task folds; `first` says where and why it first failed.
+    FailedFits { method: String, folds: usize, first: String },
+}
+
+impl Note {
+    /// Whether this may change how far the answer can be trusted, as opposed to a record of what was done.
+    pub fn is_warning(&self) -> bool {
+        !matches!(
+            self,
+            Self::Reading { .. }
+                | Self::UnlabelledRows { .. }
+                | Self::ConstantColumns { .. }
+                | Self::IdColumns { .. }
+                | Self::Duplicates { .. }
+                | Self::RowsWithoutSite { .. }
+        )
+    }
+
+    /// What was found, as a sentence.
+    pub fn finding(&self) -> String {
+        match self {
+            Self::Reading { text } => text.clone(),
+            Self::UnlabelledRows { rows } => format!("Left out {} with no label.", counted(*rows, "row")),
+            Self::ConstantColumns { columns } => format!("Dropped as constant or empty: {}.", listed(columns)),
+            Self::IdColumns { columns } => format!("Left out as an id or a row number: {}.", listed(columns)),
+            Self::ManyLevels { column, levels, kept } if kept < levels => {
+                format!("The text column {column} has {levels} values, of which each fit encodes the {kept} commonest.")
+            }
+            Self::ManyLevels { column, levels, .. } => {
+                format!("The text column {column} has {levels} values, with only a few rows each.")
+            }
+            Self::Duplicates { rows } => {
+                format!("Found {}; each stays in the same fold as its original.", counted(*rows, "duplicated row"))
+            }
+            Self::DuplicatesSplit { rows } => format!(
+                "The given folds hold out {} whose duplicate is trained on, so the scores may be too high.",
+                counted(*rows, "row")
+            ),
+            Self::NearDuplicates { rows, checked } => format!(
+                "Near-duplicates: {rows} of {checked} rows checked are almost the same as another row, \
+                 so the scores may be too high."
+            ),
+            Self::TrustedLeak { column, target, auroc } => {
+                format!("The trusted feature {column} alone predicts {target} with an AUROC of {auroc:.3}.")
+            }
+            Self::RowsWithoutSite { column, rows } => {
+                format!("Used for training only, and scored in no task: {} with no {column}.", counted(*rows, "row"))
+            }
+            Self::UnscorableTasks { tasks } => {
+                format!("Left out, since no fold holds both a positive and a negative: {}.", listed(tasks))
+            }
+            Self::FewCases { tasks } => {
+                let tasks: Vec<_> = tasks.iter().map(|(task, cases)| format!("{task} ({cases})")).collect();
+                format!("Few positives (or negatives) in {}: such a task's noise may decide the pick.", listed(&tasks))
+            }
+            Self::NoSignal { all: true, .. } => {
+                "Nothing beats chance on any task, so the pick says nothing about which method is better.".into()
+            }
+            Self::NoSignal { tasks, .. } => {
+                format!("Nothing beats chance on {}: the differences between methods there are noise.", listed(tasks))
+            }
+            Self::FailedFits { method, folds, first } => {
+                format!("{method} failed, and has no score, on {}; first on {first}.", counted(*folds, "fold"))
+            }
+        }
+    }
+
+    /// What the user can do about it, as a sentence.
+    pub fn remedy(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::IdColumns { .. } => "If one is a real feature, name it in --trust.",
+            Self::ManyLevels { .. } => "If it identifies patients, name it in --group.",
+            Self::DuplicatesSplit { .. } => "Remove the duplicates, or give each the fold of its original.",
+            Self::NearDuplicates { .. } => "If they come from one patient, name the patient's column in --group.",
+            Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.",
+            Self::UnscorableTasks { .. } => "Merge small sites to score them.",
+            Self::FewCases { .. } => "More repeats do not help; only more cases do.",
+            Self::NoSignal { .. } => "Check the labels and the features, or leave the task out.",
+            Self::FailedFits { .. } => "Change its settings, or leave it out of --methods.",
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.finding())?;
+        self.remedy().map_or(Ok(()), |remedy| write!(out, " {remedy}"))
+    }
+}
+
+/// "1 row", "2 rows".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub(crate) fn listed(names: &[String]) -> String {
+    let shown = names[..names.len().min(NAMES_SHOWN)].join(", ");
+    match names.len().saturating_sub(NAMES_SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

@@ -1,0 +1,110 @@
+//! What the user asks of a run. The fields are named as the flags of `regretless evaluate`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use regretless_metrics::Metric;
+use serde::{Deserialize, Serialize};
+
+const DEFAULT_REPEATS: usize = 10;
+
+/// Everything that decides a run's predictions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The outcome columns: names, ranges and patterns.
+    pub targets: Vec<String>,
+    /// The label values that count as positive, where they are not plain yes and no.
+    pub positive: Vec<String>,
+    /// Columns that are no features: names, ranges and patterns.
+    pub ignore: Vec<String>,
+    /// Columns that the guards against ids and leaks let pass.
+    pub trust: Vec<String>,
+    /// The column whose equal values, such as one patient's rows, stay together in every split.
+    pub group: Option<String>,
+    /// The column of sites or subgroups, within each of which every outcome is scored as a task.
+    pub tasks_by: Option<String>,
+    /// Whether each site is predicted by models trained on the other sites only.
+    pub hold_out_tasks: bool,
+    /// The column that gives each row its outer fold.
+    pub fold_column: Option<String>,
+    /// The candidates, each as `NAME` or `NAME:key=value:key=value`. Empty means the standard 24.
+    pub methods: Vec<String>,
+    /// What the methods are scored by, and what selection-based aggregators rank by.
+    pub metric: Metric,
+    /// How the two classes are weighted in every fit.
+    pub class_weight: ClassWeight,
+    /// Outer folds in each repeat.
+    pub folds: usize,
+    /// Repeats of the cross-validation: by default 10, or 1 where the folds are not drawn at random.
+    pub repeats: Option<usize>,
+    /// Folds within each training part, whose out-of-fold predictions fit the aggregators.
+    pub inner_folds: usize,
+    /// Whether to split each aggregator's regret into a structural part and an estimation part.
+    pub decompose: bool,
+    /// The root of all random choices.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            targets: Vec::new(),
+            positive: Vec::new(),
+            ignore: Vec::new(),
+            trust: Vec::new(),
+            group: None,
+            tasks_by: None,
+            hold_out_tasks: false,
+            fold_column: None,
+            methods: Vec::new(),
+            metric: Metric::default(),
+            class_weight: ClassWeight::None,
+            folds: 5,
+            repeats: None,
+            inner_folds: 5,
+            decompose: false,
+            seed: 0,
+        }
+    }
+}
+
+impl Settings {
+    /// The number of repeats that will be run.
+    pub fn repeat_count(&self) -> usize {
+        let fixed_folds = self.hold_out_tasks || self.fold_column.is_some();
+        self.repeats.unwrap_or(if fixed_folds { 1 } else { DEFAULT_REPEATS })
+    }
+}
+
+/// The weight of each class in a fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ClassWeight {
+    /// Every row counts the same.
+    #[default]
+    None,
+    /// Each class counts for half of the training rows.
+    Balanced,
+}
+
+impl FromStr for ClassWeight {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().to_lowercase().as_str() {
+            "none" => Ok(Self::None),
+            "balanced" => Ok(Self::Balanced),
+            _ => Err("the class weight is none or balanced".into()),
+        }
+    }
+}
+
+impl fmt::Display for ClassWeight {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::None => "none",
+            Self::Balanced => "balanced",
+        })
+    }
+}
