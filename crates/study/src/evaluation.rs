@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Note, Settings};
 
 /// The decision for a cohort, and everything its report shows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Evaluation {
     /// The scores, the regrets and the pick.
     pub selection: Selection,
@@ -76,7 +76,7 @@ pub struct FeatureStrength {
     pub auroc: f64,
 }
 
-/// A method's curves on one task, from its held-out predictions in all folds and repeats.
+/// A method's curves on one task, from the held-out predictions of one repeat, so that each row counts once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MethodCurves {
     /// The method's name.
@@ -94,8 +94,8 @@ pub struct Failure {
     pub task: String,
     /// The repeat, from 0.
     pub repeat: usize,
-    /// The fold's name.
-    pub fold: String,
+    /// The fold's number.
+    pub fold: usize,
     /// Why.
     pub reason: String,
 }
