@@ -1,1 +1,38 @@
 //! Files as people save them, read into typed columns.
+//!
+//! [`read`] takes CSV in any usual dialect and encoding, workbooks, Parquet, JSON and ARFF, and gives
+//! a [`Table`]. [`batches`] gives the same rows a piece at a time. Every [`Column`] remembers where
+//! its cells came from, so that whoever objects to one can name the file, the line and the column.
+//!
+//! ```
+//! use regretless_table::{ReadOptions, read_from};
+//!
+//! let file = "Ward 3\n\nid;dose\n007;1,5\n008;NA\n";
+//! let table = read_from("doses.csv", file.as_bytes(), &ReadOptions::default())?;
+//! assert_eq!(table.column("Dose")?.numbers()?[0], 1.5);
+//! assert_eq!(table.column("id")?.cell(0), "007");
+//! # Ok::<(), regretless_table::Error>(())
+//! ```
+
+mod cells;
+mod column;
+mod error;
+mod labels;
+mod levels;
+pub mod limits;
+mod names;
+mod number;
+mod read;
+mod table;
+mod typing;
+mod write;
+
+pub use column::{Column, Values};
+pub use error::{Error, listed, printable, quoted};
+pub use labels::{Outcome, truth};
+pub use levels::{Levels, category_key};
+pub use names::{Names, name_key, nearest};
+pub use number::Decimal;
+pub use read::{Batches, Delimiter, ReadOptions, batches, read, read_from};
+pub use table::Table;
+pub use write::{CsvWriter, write_atomically};

@@ -1,0 +1,154 @@
+//! A column as a few distinct values and a code for each row.
+
+use foldhash::{HashMap, HashMapExt};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::cells::{Cells, trim};
+use crate::number::{EXACT_WIDTH, parse_written, spell};
+
+/// The distinct values of a column, in the order of their first rows, and which one each row has.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Levels {
+    /// The distinct values.
+    pub names: Vec<String>,
+    /// For each row a position in `names`, or [`Levels::MISSING`].
+    pub codes: Vec<u32>,
+}
+
+/// What two spellings of one category share: `Male` and `male` have one key, and so have `2` and `2.0`.
+///
+/// Codes keep their zeros (`007`, `1.10`), and genotypes their case (`Aa`, `aa`).
+pub fn category_key(text: &str) -> String {
+    let text = trim(text);
+    if let Some(number) = tidy_number(text) {
+        return number;
+    }
+    if matches!(text.as_bytes(), [first, second] if first.eq_ignore_ascii_case(second)) {
+        return text.into();
+    }
+    let lower = if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().collect::<String>().to_lowercase()
+    };
+    if lower.contains(char::is_whitespace) {
+        lower.split_whitespace().collect::<Vec<_>>().join(" ")
+    } else {
+        lower
+    }
+}
+
+/// `2` for `2.0`, `2,0` and `2E+0`; `2.5` for `2,5`.
+fn tidy_number(text: &str) -> Option<String> {
+    if !text.contains(['.', ',', '+']) {
+        return None;
+    }
+    let number = parse_written(text, None)
+        .ok()
+        .filter(|number| number.unit.is_empty() && number.spread.is_none())?;
+    let is_padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let is_whole =
+        number.value.fract() == 0.0 && number.value.abs() < 10f64.powi(EXACT_WIDTH as i32);
+    match () {
+        () if is_whole && !is_padded => Some((number.value + 0.0).to_string()),
+        () if text.contains(',') && !text.contains('.') && !is_whole => {
+            Some(text.replace(',', "."))
+        }
+        () => None,
+    }
+}
+
+impl Levels {
+    /// The code of a row that has no value.
+    pub const MISSING: u32 = u32::MAX;
+
+    /// The value in `row`, unless it is missing.
+    pub fn get(&self, row: usize) -> Option<&str> {
+        self.names.get(self.codes[row] as usize).map(String::as_str)
+    }
+
+    /// The first row that has the value with this code.
+    pub fn first_row(&self, code: u32) -> Option<usize> {
+        self.codes.iter().position(|&other| other == code)
+    }
+
+    /// How many rows have each value.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.names.len()];
+        self.codes
+            .iter()
+            .filter(|&&code| code != Self::MISSING)
+            .for_each(|&code| counts[code as usize] += 1);
+        counts
+    }
+
+    /// Every spelling as a level of its own. Only empty cells are missing.
+    pub(crate) fn of(cells: &Cells) -> Self {
+        let mut codes = vec![Self::MISSING; cells.len()];
+        let mut found: Vec<(usize, String)> = Vec::new();
+        let mut add = |row: usize, name: String| {
+            found.push((row, name));
+            found.len() as u32 - 1
+        };
+        let mut words = HashMap::new();
+        for (row, word) in cells.words() {
+            codes[row] = *words.entry(word).or_insert_with(|| add(row, word.into()));
+        }
+        if cells.words().len() < cells.len() {
+            let mut numbers = HashMap::new();
+            for (row, value, width) in cells.plain() {
+                codes[row] = *numbers
+                    .entry((value.to_bits(), width))
+                    .or_insert_with(|| add(row, spell(value, width)));
+            }
+        }
+        let mut order: Vec<usize> = (0..found.len()).collect();
+        order.sort_by_key(|&code| found[code].0);
+        let mut recoded = vec![0; found.len()];
+        order.iter().enumerate().for_each(|(new, &old)| recoded[old] = new as u32);
+        let names = order.iter().map(|&old| std::mem::take(&mut found[old].1)).collect();
+        Self { names, codes }.recode(&recoded)
+    }
+
+    /// Joins the levels that share a key, under their commonest spelling. A level with no key becomes missing.
+    pub fn join_by(self, key: impl Fn(&str) -> Option<String>) -> Self {
+        let counts = self.counts();
+        let mut by_key = HashMap::with_capacity(self.names.len());
+        let mut joined: Vec<(usize, String)> = Vec::new();
+        let mut recoded = Vec::with_capacity(self.names.len());
+        for (name, count) in self.names.into_iter().zip(counts) {
+            let Some(key) = key(&name) else {
+                recoded.push(Self::MISSING);
+                continue;
+            };
+            let code = *by_key.entry(key).or_insert(joined.len());
+            match joined.get_mut(code) {
+                Some(commonest) if count > commonest.0 => *commonest = (count, name),
+                Some(_) => {}
+                None => joined.push((count, name)),
+            }
+            recoded.push(code as u32);
+        }
+        Self { names: joined.into_iter().map(|(_, name)| name).collect(), codes: self.codes }
+            .recode(&recoded)
+    }
+
+    /// Names whole numbers without a fraction.
+    pub(crate) fn with_tidy_numbers(mut self) -> Self {
+        for name in &mut self.names {
+            if let Some(tidy) = tidy_number(name) {
+                *name = tidy;
+            }
+        }
+        self
+    }
+
+    fn recode(mut self, recoded: &[u32]) -> Self {
+        if recoded.iter().enumerate().any(|(old, &new)| old != new as usize) {
+            self.codes.iter_mut().for_each(|code| {
+                *code = recoded.get(*code as usize).copied().unwrap_or(Self::MISSING)
+            });
+        }
+        self
+    }
+}

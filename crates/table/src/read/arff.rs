@@ -1,0 +1,152 @@
+//! Weka's ARFF, dense and sparse, as OpenML serves it.
+
+use super::draft::Draft;
+use crate::cells::Cells;
+use crate::error::RowNumbers;
+use crate::{Error, limits, quoted};
+
+/// The lines that are neither blank nor comments, with their numbers.
+fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+}
+
+fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+    let (start, rest) = line.split_at_checked(keyword.len())?;
+    start.eq_ignore_ascii_case(keyword).then(|| rest.trim_start())
+}
+
+pub(super) fn is_arff(head: &str) -> bool {
+    content(head).next().is_some_and(|(_, line)| after_keyword(line, "@relation").is_some())
+}
+
+struct Attribute {
+    name: String,
+    is_numeric: bool,
+    /// What a sparse row means by leaving it out: 0, or the first of the declared values.
+    zero: String,
+}
+
+pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
+    let at_line = |number: usize| {
+        move |problem: String| Error::invalid(format!("{source}, line {number}"), problem)
+    };
+    let mut lines = content(text).skip(1);
+    let mut attributes = Vec::new();
+    for (number, line) in
+        lines.by_ref().take_while(|(_, line)| after_keyword(line, "@data").is_none())
+    {
+        attributes.push(attribute(line).map_err(at_line(number))?);
+        limits::check_shape(source, 0, attributes.len(), limits::SPARSE_CELLS)?;
+    }
+    let lines: Vec<_> = lines.collect();
+    let is_sparse = lines.iter().any(|(_, line)| line.starts_with('{'));
+    limits::check_shape(
+        source,
+        lines.len(),
+        attributes.len(),
+        if is_sparse { limits::SPARSE_CELLS } else { limits::CELLS },
+    )?;
+    let mut columns = vec![Cells::default(); attributes.len()];
+    for &(number, line) in &lines {
+        match line.strip_prefix('{') {
+            Some(entries) => sparse_row(entries, &attributes, &mut columns),
+            None => dense_row(line, &mut columns),
+        }
+        .map_err(at_line(number))?;
+    }
+    let numbers = RowNumbers::Listed("line", lines.iter().map(|&(number, _)| number).collect());
+    let categorical = (0..attributes.len()).filter(|&at| !attributes[at].is_numeric).collect();
+    let names = attributes.into_iter().map(|attribute| attribute.name).collect();
+    Ok(Draft { categorical, ..Draft::new(source, numbers, names, columns) })
+}
+
+fn attribute(line: &str) -> Result<Attribute, String> {
+    let mut rest = after_keyword(line, "@attribute").ok_or_else(|| {
+        format!("{} is neither @attribute nor @data. Correct or remove it", quoted(line))
+    })?;
+    let name = token(&mut rest, &[' ', '\t', '{'])?;
+    if let Some(mut values) = rest.strip_prefix('{') {
+        return Ok(Attribute { name, is_numeric: false, zero: token(&mut values, &[',', '}'])? });
+    }
+    let is_any = |kinds: &[&str]| kinds.iter().any(|kind| after_keyword(rest, kind).is_some());
+    if is_any(&["numeric", "real", "integer", "string", "date"]) {
+        return Ok(Attribute { name, is_numeric: !is_any(&["string", "date"]), zero: "0".into() });
+    }
+    Err(format!(
+        "the type {} cannot be read. Use numeric, string, date or a list of values",
+        quoted(rest)
+    ))
+}
+
+fn dense_row(mut rest: &str, columns: &mut [Cells]) -> Result<(), String> {
+    let width = columns.len();
+    for (at, cells) in columns.iter_mut().enumerate() {
+        if at > 0 {
+            rest = rest.strip_prefix(',').ok_or_else(|| {
+                format!("this row has {at} of {width} values. Write ? for a missing one")
+            })?;
+        }
+        cells.push_text(&token(&mut rest, &[',', '%'])?);
+    }
+    if !rest.trim_start_matches(',').is_empty() && !rest.starts_with('%') {
+        return Err(format!(
+            "this row has more than its {width} values. Remove the others, or quote a value that has a comma"
+        ));
+    }
+    Ok(())
+}
+
+fn sparse_row(
+    mut rest: &str,
+    attributes: &[Attribute],
+    columns: &mut [Cells],
+) -> Result<(), String> {
+    let mut next = 0;
+    while !rest.trim_start().starts_with('}') {
+        let index = token(&mut rest, &[' ', '\t'])?;
+        let at = index.parse().ok().filter(|at| (next..columns.len()).contains(at));
+        let at = at.ok_or_else(|| format!("{} is not the index of a later attribute. Write {{index value, …}} in rising order", quoted(&index)))?;
+        (next..at).for_each(|skipped| columns[skipped].push_text(&attributes[skipped].zero));
+        columns[at].push_text(&token(&mut rest, &[',', '}'])?);
+        rest = rest.strip_prefix(',').unwrap_or(rest);
+        next = at + 1;
+    }
+    (next..columns.len()).for_each(|skipped| columns[skipped].push_text(&attributes[skipped].zero));
+    Ok(())
+}
+
+/// Takes a quoted value, or a bare one up to any of `ends`, off the front of `rest`.
+fn token(rest: &mut &str, ends: &[char]) -> Result<String, String> {
+    let text = rest.trim_start();
+    let (value, after) = match text.chars().next() {
+        Some(quote @ ('\'' | '"')) => {
+            unquote(&text[1..], quote).ok_or("a quote is never closed. Close it or remove it")?
+        }
+        _ => {
+            let (value, after) = text.split_at(text.find(ends).unwrap_or(text.len()));
+            (value.trim_end().to_owned(), after)
+        }
+    };
+    limits::check_cell(&value)?;
+    *rest = after.trim_start();
+    Ok(value)
+}
+
+/// The text up to the closing `quote`, with its backslash escapes undone, and what follows.
+fn unquote(text: &str, quote: char) -> Option<(String, &str)> {
+    let (mut value, mut letters) = (String::new(), text.chars());
+    loop {
+        value.push(match letters.next()? {
+            letter if letter == quote => return Some((value, letters.as_str())),
+            '\\' => match letters.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                other => other,
+            },
+            letter => letter,
+        });
+    }
+}

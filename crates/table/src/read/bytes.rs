@@ -1,0 +1,115 @@
+//! A file's bytes, unpacked if they are gzip.
+
+use std::io::{self, Cursor, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::damaged;
+use crate::{Error, limits};
+
+type Reader<'a> = Box<dyn Read + Send + 'a>;
+
+/// The kind of file that the first bytes announce.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Container {
+    Workbook,
+    Parquet,
+    Text,
+}
+
+pub(super) struct Bytes<'a> {
+    pub source: String,
+    pub container: Container,
+    pub is_gzip: bool,
+    reader: Reader<'a>,
+}
+
+impl<'a> Bytes<'a> {
+    pub fn new(source: &str, reader: impl Read + Send + 'a) -> Result<Self, Error> {
+        let mut bytes = Self {
+            source: source.into(),
+            container: Container::Text,
+            is_gzip: false,
+            reader: Box::new(reader),
+        };
+        let mut signature = bytes.peek()?;
+        if signature.starts_with(b"\x1f\x8b") {
+            bytes.is_gzip = true;
+            bytes.reader = Box::new(Gzip {
+                decoder: MultiGzDecoder::new(bytes.reader.take(u64::MAX)),
+                unpacked: 0,
+            });
+            signature = bytes.peek()?;
+        }
+        bytes.container = match signature[..] {
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Container::Workbook,
+            // Binary follows the signature, which tells it from a table whose first column is the gene PAR1.
+            [b'P', b'A', b'R', b'1', next]
+                if next == 0x15 || !matches!(next, b'\t' | b'\n' | b'\r' | b' '..=b'~') =>
+            {
+                Container::Parquet
+            }
+            _ => Container::Text,
+        };
+        Ok(bytes)
+    }
+
+    fn peek(&mut self) -> Result<Vec<u8>, Error> {
+        let mut signature = Vec::new();
+        self.read(&mut signature, 5)?;
+        let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+        self.reader = Box::new(Cursor::new(signature.clone()).chain(rest));
+        Ok(signature)
+    }
+
+    /// Appends `wanted` bytes to `buffer`, or all that are left. Tells whether the file has ended.
+    pub fn read(&mut self, buffer: &mut Vec<u8>, wanted: usize) -> Result<bool, Error> {
+        match self.reader.by_ref().take(wanted as u64).read_to_end(buffer) {
+            Ok(count) => Ok(count < wanted),
+            Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
+                Err(Error::invalid(&self.source, cause))
+            }
+            Err(cause) if self.is_gzip && cause.raw_os_error().is_none() => {
+                Err(damaged(&self.source, cause))
+            }
+            Err(cause) => Err(Error::reading(&self.source, cause)),
+        }
+    }
+
+    pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
+        let mut all = Vec::new();
+        self.read(&mut all, limits::WHOLE_FILE_BYTES + 1)?;
+        check_whole_size(&self.source, all.len() as u64)?;
+        Ok(all)
+    }
+}
+
+/// Refuses a file that is too large to hold in memory.
+pub(super) fn check_whole_size(source: &str, bytes: u64) -> Result<(), Error> {
+    if bytes > limits::WHOLE_FILE_BYTES as u64 {
+        let problem = format!(
+            "it is past the limit of {} bytes for its format. Save it as CSV",
+            limits::WHOLE_FILE_BYTES
+        );
+        return Err(Error::invalid(source, problem));
+    }
+    Ok(())
+}
+
+/// A gzip stream that stops once it has grown past the limit on expansion.
+struct Gzip<'a> {
+    /// `Take` serves as a counter of the packed bytes.
+    decoder: MultiGzDecoder<io::Take<Reader<'a>>>,
+    unpacked: u64,
+}
+
+impl Read for Gzip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.decoder.read(buffer)?;
+        self.unpacked += count as u64;
+        let packed = u64::MAX - self.decoder.get_ref().limit();
+        limits::check_expansion(packed, self.unpacked)
+            .map_err(|problem| io::Error::new(io::ErrorKind::FileTooLarge, problem))?;
+        Ok(count)
+    }
+}

@@ -1,0 +1,117 @@
+//! What every format's reader gives: named cells, not yet typed.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::ReadOptions;
+use crate::cells::Cells;
+use crate::error::{Origin, RowNumbers};
+use crate::typing::decimal_mark;
+use crate::{Column, Error, Table};
+
+/// More rows than this below a table are no footer.
+const FOOTER_ROWS: usize = 10;
+
+pub(super) struct Draft {
+    pub origin: Origin,
+    pub names: Vec<String>,
+    pub columns: Vec<Cells>,
+    /// The positions of the columns that the file itself declares to be categories.
+    pub categorical: Vec<usize>,
+    pub notes: Vec<String>,
+}
+
+impl Draft {
+    pub fn new(source: &str, rows: RowNumbers, names: Vec<String>, columns: Vec<Cells>) -> Self {
+        Self {
+            origin: Origin { source: source.into(), rows },
+            names,
+            columns,
+            categorical: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    fn rows(&self) -> usize {
+        self.columns.first().map_or(0, Cells::len)
+    }
+
+    /// Leaves out the totals and footnotes that people put below a table, and says so.
+    pub fn drop_footer(&mut self) {
+        let rows = self.rows();
+        let Some(first) = self.columns.iter().find(|cells| rows > 1 && !cells.is_blank(0)) else {
+            return;
+        };
+        let start = self.start_of_side_notes(first).unwrap_or(rows);
+        let start = if start > 1 && is_total(first, start - 1) { start - 1 } else { start };
+        if start < rows {
+            let what = if start + 1 == rows {
+                "this row is".into()
+            } else {
+                format!("the {} rows from here on are", rows - start)
+            };
+            self.notes.push(format!(
+                "{}: {what} left out, as a summary below the table",
+                self.origin.place(start)
+            ));
+            self.columns.iter_mut().for_each(|cells| cells.resize(start));
+        }
+    }
+
+    /// The first of a few rows that stand apart, below a blank row, and are unlike any row above: mostly
+    /// empty, with nothing where the others have their first cell, or with nothing else.
+    fn start_of_side_notes(&self, first: &Cells) -> Option<usize> {
+        let RowNumbers::Listed(_, lines) = &self.origin.rows else { return None };
+        let rows = self.rows();
+        let filled = |row: usize| self.columns.iter().filter(|cells| !cells.is_blank(row)).count();
+        let is_aside = |row: usize| {
+            if first.is_blank(row) {
+                filled(row) * 2 < filled(0)
+            } else {
+                filled(row) == 1 && filled(0) > 2 && first.text(row).contains(' ')
+            }
+        };
+        let asides = (1..rows).rev().take(FOOTER_ROWS).take_while(|&row| is_aside(row));
+        let start = asides.filter(|&row| lines[row] > lines[row - 1] + 1).last()?;
+        (0..start).all(|row| !first.is_blank(row)).then_some(start)
+    }
+
+    /// Types the columns. A decimal mark that the cells prove is kept in `options` for later batches.
+    pub fn finish(self, options: &mut ReadOptions) -> Result<Table, Error> {
+        if self.rows() == 0 {
+            return Err(no_rows(&self.origin.source));
+        }
+        options.decimal = options.decimal.or_else(|| decimal_mark(&self.columns));
+        let origin = Arc::new(self.origin);
+        let typed = |(cells, name): (Cells, &String)| {
+            Column::new(name, cells, options.decimal, origin.clone())
+        };
+        let mut columns: Vec<_> =
+            self.columns.into_par_iter().zip(&self.names).map(typed).collect();
+        self.categorical.iter().for_each(|&at| columns[at].mark_categorical());
+        let mut table = Table::assemble(origin, columns, self.notes)?;
+        table.mark_categorical(&options.categorical)?;
+        Ok(table)
+    }
+}
+
+pub(super) fn no_rows(source: &str) -> Error {
+    Error::invalid(
+        source,
+        "it has no rows of data. Check that it is the right file, and that it was saved in full",
+    )
+}
+
+/// Whether the first cell of `row` announces a total. `Mean` may be a method, so it counts only below numbers.
+fn is_total(first: &Cells, row: usize) -> bool {
+    let label = first.text(row).trim_end_matches(':').to_lowercase();
+    let mut words_above = first.words().take_while(|&(above, _)| above < row);
+    match label.as_str() {
+        "total" | "totals" | "grand total" => {
+            !words_above.any(|(_, word)| word.eq_ignore_ascii_case(&label))
+        }
+        "sum" | "mean" | "average" => words_above.next().is_none(),
+        _ => false,
+    }
+}

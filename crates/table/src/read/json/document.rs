@@ -1,0 +1,152 @@
+//! The ways in which one JSON object holds a table, each turned into records.
+
+use serde::de::{DeserializeSeed, Error as _};
+use serde_json::{Error, Map, Value};
+
+use super::records::{Record, RecordList, Records};
+use crate::listed;
+
+type Object = Map<String, Value>;
+
+pub(super) fn read(document: Value, records: &mut Records) -> Result<(), Error> {
+    let Value::Object(mut document) = document else {
+        return Record(records).deserialize(document);
+    };
+    if document.get("results").is_some_and(holds_objects)
+        && document.iter().any(|(key, _)| key == "config" || key == "versions")
+    {
+        return harness_results(document, records);
+    }
+    if let (Some(Value::Array(names)), Some(Value::Array(rows))) =
+        (document.get("columns"), document.get("data"))
+        && rows.iter().all(Value::is_array)
+    {
+        return split_frame(names, document.get("index"), rows, records);
+    }
+    if document.values().all(Value::is_array) && document.len() > 1 {
+        return lists_of_cells(document, records);
+    }
+    let is_record_list = |value: &Value| {
+        value.as_array().is_some_and(|list| list.first().is_some_and(Value::is_object))
+    };
+    let lists: Vec<String> = document
+        .iter()
+        .filter(|(_, value)| is_record_list(value))
+        .map(|(key, _)| key.clone())
+        .collect();
+    match &lists[..] {
+        [key] => RecordList(records).deserialize(document[key].take()),
+        [_, _, ..] => {
+            Err(Error::custom(format!("it has several lists of records ({})", listed(lists))))
+        }
+        [] if !document.is_empty() && document.values().all(Value::is_object) => {
+            labelled_cells(document, records)
+        }
+        [] => Record(records).deserialize(Value::Object(document)),
+    }
+}
+
+fn holds_objects(value: &Value) -> bool {
+    value.as_object().is_some_and(|object| object.values().all(Value::is_object))
+}
+
+fn add(
+    records: &mut Records,
+    fields: impl IntoIterator<Item = (String, Value)>,
+) -> Result<(), Error> {
+    Record(records).deserialize(Value::Object(fields.into_iter().collect()))
+}
+
+/// `{"age": [61, 47], "sex": ["f", "m"]}`, as in scikit-learn's `cv_results_`.
+fn lists_of_cells(mut document: Object, records: &mut Records) -> Result<(), Error> {
+    let length = |list: &Value| list.as_array().map_or(0, Vec::len);
+    let rows = document.values().map(length).max().unwrap_or(0);
+    if let Some((name, _)) = document.iter().find(|(_, list)| length(list) != rows) {
+        return Err(Error::custom(format!(
+            "the list {} is shorter than the others",
+            listed([name])
+        )));
+    }
+    // An object in such a list is one value, as `params` is.
+    let cell = |value: Value| if value.is_object() { value.to_string().into() } else { value };
+    (0..rows).try_for_each(|row| {
+        add(records, document.iter_mut().map(|(name, list)| (name.clone(), cell(list[row].take()))))
+    })
+}
+
+/// `{"age": {"0": 61, "1": 47}}`, as pandas writes by default. The inner keys become the index.
+fn labelled_cells(document: Object, records: &mut Records) -> Result<(), Error> {
+    let mut rows = Object::new();
+    for (name, cells) in document {
+        let Value::Object(cells) = cells else { continue };
+        for (label, cell) in cells {
+            let row = rows.entry(&label).or_insert_with(|| serde_json::json!({ "": label }));
+            row[&name] = if cell.is_object() { cell.to_string().into() } else { cell };
+        }
+    }
+    rows.into_iter().try_for_each(|(_, row)| Record(records).deserialize(row))
+}
+
+/// pandas' `orient="split"`.
+fn split_frame(
+    names: &[Value],
+    index: Option<&Value>,
+    rows: &[Value],
+    records: &mut Records,
+) -> Result<(), Error> {
+    let names: Vec<String> = names
+        .iter()
+        .map(|name| name.as_str().map_or_else(|| name.to_string(), Into::into))
+        .collect();
+    if crate::Names::new(&names).first_repeat().is_some() {
+        return Err(Error::custom("two of its columns have one name"));
+    }
+    for (at, row) in rows.iter().filter_map(Value::as_array).enumerate() {
+        if row.len() != names.len() {
+            return Err(Error::custom(format!(
+                "row {} has {} values for {} columns",
+                at + 1,
+                row.len(),
+                names.len()
+            )));
+        }
+        let label = index.map(|index| (String::new(), index[at].clone()));
+        add(records, label.into_iter().chain(names.iter().cloned().zip(row.iter().cloned())))?;
+    }
+    Ok(())
+}
+
+/// A result file of lm-evaluation-harness: a row per task, and a column per metric.
+fn harness_results(mut document: Object, records: &mut Records) -> Result<(), Error> {
+    let Value::Object(results) = document["results"].take() else { return Ok(()) };
+    let subtasks = document.get("group_subtasks");
+    let has_parts = |task: &str| {
+        subtasks.and_then(|all| all[task].as_array()).is_some_and(|parts| !parts.is_empty())
+    };
+    let is_group = |task: &str| {
+        has_parts(task) || document.get("groups").is_some_and(|groups| groups.get(task).is_some())
+    };
+    let (groups, tasks): (Vec<_>, Vec<_>) =
+        results.into_iter().partition(|(task, _)| is_group(task));
+    if !groups.is_empty() {
+        records.notes.push(format!(
+            "left out, as averages of other tasks: {}",
+            listed(groups.iter().map(|(task, _)| task))
+        ));
+    }
+    let model = document
+        .get("model_name")
+        .filter(|name| name.is_string())
+        .map(|name| ("model".to_owned(), name.clone()));
+    for (task, metrics) in tasks {
+        let Value::Object(metrics) = metrics else { continue };
+        let metrics = metrics.into_iter().filter(|(name, _)| name != "alias");
+        let metrics =
+            metrics.map(|(name, value)| (name.trim_end_matches(",none").to_owned(), value));
+        add(
+            records,
+            model.clone().into_iter().chain([("task".to_owned(), task.into())]).chain(metrics),
+        )?;
+    }
+    Ok(())
+}

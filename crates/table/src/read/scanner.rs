@@ -1,0 +1,151 @@
+//! The grammar of delimited text: RFC 4180, with any line end and with spaces allowed around cells.
+//!
+//! It is our own so that a number is converted in the one pass that finds its end.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr_iter};
+
+use crate::cells::{Cells, trim};
+use crate::limits;
+use crate::number::plain_prefix;
+use crate::write::unguarded;
+
+pub(super) struct Scanner<'a> {
+    text: &'a str,
+    delimiter: u8,
+    /// The next byte.
+    pub at: usize,
+    /// The line ends that have been passed.
+    pub lines: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, delimiter: u8) -> Self {
+        Self { text, delimiter, at: 0, lines: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.at >= self.text.len()
+    }
+
+    /// The next row as text.
+    pub fn row_of_text(&mut self) -> Result<Vec<Cow<'a, str>>, String> {
+        let mut row = vec![self.cell()?];
+        while self.pass_separator() && row.len() <= limits::COLUMNS {
+            row.push(self.cell()?);
+        }
+        Ok(row)
+    }
+
+    /// Appends the next row to `cells`.
+    pub fn row_into(&mut self, cells: &mut Cells) -> Result<(), String> {
+        let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
+        let mut at = self.at;
+        loop {
+            match plain_prefix(&bytes[at..]).map(|plain| (plain, bytes.get(at + plain.length))) {
+                Some((plain, Some(&next))) if next == delimiter => {
+                    cells.push_plain(plain.value, plain.width);
+                    at += plain.length + 1;
+                    continue;
+                }
+                Some((plain, None | Some(b'\n' | b'\r'))) => {
+                    cells.push_plain(plain.value, plain.width);
+                    self.at = at + plain.length;
+                }
+                _ => {
+                    self.at = at;
+                    cells.push_text(&self.cell()?);
+                }
+            }
+            if !self.pass_separator() {
+                return Ok(());
+            }
+            at = self.at;
+        }
+    }
+
+    /// Passes what ends a cell, and tells whether the row goes on.
+    fn pass_separator(&mut self) -> bool {
+        let (length, goes_on) = match self.text.as_bytes()[self.at..] {
+            [] => return false,
+            [b'\r', b'\n', ..] => (2, false),
+            [b'\r' | b'\n', ..] => (1, false),
+            _ => (1, true),
+        };
+        self.at += length;
+        self.lines += usize::from(!goes_on);
+        goes_on
+    }
+
+    fn cell(&mut self) -> Result<Cow<'a, str>, String> {
+        let bytes = self.text.as_bytes();
+        self.at += bytes[self.at..].iter().take_while(|&&c| c == b' ').count();
+        let quoted = if bytes.get(self.at) == Some(&b'"') { Some(self.quoted()?) } else { None };
+        let start = self.at;
+        self.at += bytes[start..]
+            .iter()
+            .take_while(|&&c| c != self.delimiter && c != b'\n' && c != b'\r')
+            .count();
+        let bare = trim(&self.text[start..self.at]);
+        let text = match quoted {
+            Some(_) if !bare.is_empty() => {
+                return Err("text follows a cell's closing quote. Write a quote inside a quoted cell as \"\"".into());
+            }
+            Some(inside) => trim(inside),
+            None => bare,
+        };
+        limits::check_cell(text)?;
+        let text = unguarded(text);
+        Ok(if quoted.is_some() && text.contains('"') {
+            text.replace("\"\"", "\"").into()
+        } else {
+            text.into()
+        })
+    }
+
+    /// Passes a quoted cell, and gives what is between its quotes.
+    fn quoted(&mut self) -> Result<&'a str, String> {
+        let start = self.at + 1;
+        let end = closing_quote(self.text.as_bytes(), start)
+            .ok_or("a cell opens with a quote that is never closed. Close it or remove it")?;
+        let inside = &self.text[start..end];
+        self.lines += inside.bytes().filter(|&c| c == b'\n').count();
+        self.at = end + 1;
+        Ok(inside)
+    }
+}
+
+/// The quote that closes a cell whose text begins at `from`.
+fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
+    loop {
+        let quote = from + memchr(b'"', &bytes[from..])?;
+        if bytes.get(quote + 1) != Some(&b'"') {
+            return Some(quote);
+        }
+        from = quote + 2;
+    }
+}
+
+/// The end of the last whole row in `bytes`, which begin at the start of a row and are not the file's last.
+pub(super) fn last_row_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
+    // A `\r` at the very end may be half of a line end.
+    let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+    let last_in = |from: usize, to: usize| {
+        memchr::memrchr2(b'\n', b'\r', &bytes[from..to]).map(|end| from + end + 1)
+    };
+    let opens_cell = |quote: usize| {
+        let before = bytes[..quote].iter().rev().find(|&&c| c != b' ' || delimiter == b' ');
+        before.is_none_or(|&c| c == delimiter || c == b'\n' || c == b'\r')
+    };
+    let (mut outside, mut found) = (0, None);
+    while let Some(opening) = memchr_iter(b'"', &bytes[outside..])
+        .map(|quote| outside + quote)
+        .find(|&quote| opens_cell(quote))
+    {
+        found = last_in(outside, opening).or(found);
+        let Some(closing) = closing_quote(bytes, opening + 1) else { return found };
+        outside = closing + 1;
+    }
+    last_in(outside, bytes.len()).or(found)
+}

@@ -1,0 +1,82 @@
+//! Bytes as text, a piece at a time.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, DecoderResult, Encoding};
+
+use super::bytes::{Bytes, check_whole_size};
+use crate::Error;
+
+const PIECE_BYTES: usize = 1 << 18;
+const SAMPLE_BYTES: usize = 1 << 14;
+
+pub(super) struct Text<'a> {
+    /// Decoded, and not yet taken.
+    pub pending: String,
+    pub has_ended: bool,
+    bytes: Bytes<'a>,
+    piece: Vec<u8>,
+    /// ASCII reads the same in every encoding, so none is chosen before the first other byte.
+    decoder: Option<Decoder>,
+}
+
+impl<'a> Text<'a> {
+    /// Starts reading, with the first piece pending.
+    pub fn new(bytes: Bytes<'a>) -> Result<Self, Error> {
+        let piece = Vec::with_capacity(PIECE_BYTES);
+        let mut text =
+            Self { pending: String::new(), has_ended: false, bytes, piece, decoder: None };
+        text.read_more()?;
+        let head = &text.pending.as_bytes()[..text.pending.len().min(SAMPLE_BYTES)];
+        if head.iter().filter(|&&c| c < b'\t').count() > head.len() / 50 + 1 {
+            let problem = "it is not a table in a known format. Save it as CSV in UTF-8, xlsx, Parquet, JSON or ARFF";
+            return Err(Error::invalid(text.source(), problem));
+        }
+        Ok(text)
+    }
+
+    pub fn source(&self) -> &str {
+        &self.bytes.source
+    }
+
+    pub fn read_more(&mut self) -> Result<(), Error> {
+        self.piece.clear();
+        self.has_ended = self.bytes.read(&mut self.piece, PIECE_BYTES)?;
+        let piece = &self.piece[..];
+        if self.decoder.is_none() {
+            let ascii = Encoding::ascii_valid_up_to(piece);
+            if ascii < piece.len() {
+                let sample = &piece[..piece.len().min(ascii + SAMPLE_BYTES)];
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+                detector.feed(sample, self.has_ended && sample.len() == piece.len());
+                // The decoder gives way to a byte-order mark.
+                self.decoder = Some(detector.guess(None, Utf8Detection::Allow).new_decoder());
+            }
+        }
+        let Some(decoder) = &mut self.decoder else {
+            self.pending.push_str(str::from_utf8(piece).expect("ASCII is UTF-8"));
+            return Ok(());
+        };
+        self.pending
+            .reserve(decoder.max_utf8_buffer_length_without_replacement(piece.len()).unwrap_or(0));
+        if decoder.decode_to_string_without_replacement(piece, &mut self.pending, self.has_ended).0
+            != DecoderResult::InputEmpty
+        {
+            let line = self.pending.rsplit(['\n', '\r']).next().unwrap_or("");
+            let problem = format!(
+                "it starts as {}, but the text after {} is not. Save it again as UTF-8",
+                decoder.encoding().name(),
+                crate::quoted(line)
+            );
+            return Err(Error::invalid(&self.bytes.source, problem));
+        }
+        Ok(())
+    }
+
+    pub fn into_string(mut self) -> Result<String, Error> {
+        while !self.has_ended {
+            self.read_more()?;
+            check_whole_size(self.source(), self.pending.len() as u64)?;
+        }
+        Ok(self.pending)
+    }
+}

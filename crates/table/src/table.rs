@@ -1,0 +1,147 @@
+//! Columns of one length, found by name.
+
+use std::sync::Arc;
+
+use crate::error::Origin;
+use crate::{Column, Error, Names, quoted};
+
+/// Named columns of one length, from a file or from memory.
+#[derive(Debug, Clone)]
+pub struct Table {
+    origin: Arc<Origin>,
+    rows: usize,
+    index: Option<Column>,
+    columns: Vec<Column>,
+    names: Names,
+    notes: Vec<String>,
+}
+
+/// Whether a header is empty, or is what pandas, R or Arrow write in place of an empty one.
+fn is_unnamed(name: &str) -> bool {
+    let number = ["Unnamed: ", "...", "__index_level_"]
+        .into_iter()
+        .find_map(|prefix| name.strip_prefix(prefix));
+    name.is_empty()
+        || number.is_some_and(|number| number.trim_end_matches('_').parse::<usize>().is_ok())
+}
+
+impl Table {
+    /// A table in memory. Messages call it `source`, and count its rows from 0.
+    pub fn new(source: impl AsRef<str>, mut columns: Vec<Column>) -> Result<Self, Error> {
+        let origin = Arc::new(Origin::in_memory(source.as_ref()));
+        columns.iter_mut().for_each(|column| column.origin = origin.clone());
+        Self::assemble(origin, columns, Vec::new())
+    }
+
+    pub(crate) fn assemble(
+        origin: Arc<Origin>,
+        all: Vec<Column>,
+        notes: Vec<String>,
+    ) -> Result<Self, Error> {
+        let rows = all.first().map_or(0, Column::len);
+        let (mut index, mut columns) = (None, Vec::with_capacity(all.len()));
+        for (position, mut column) in all.into_iter().enumerate() {
+            if column.len() != rows {
+                let problem =
+                    format!("it has {} rows, but the first column has {rows}", column.len());
+                return Err(Error::invalid(column.place(), problem));
+            }
+            if is_unnamed(&column.name) {
+                if column.is_all_missing() {
+                    continue;
+                }
+                if index.is_none() && (columns.is_empty() || column.name.starts_with("__")) {
+                    column.name = "index".into();
+                    index = Some(column);
+                    continue;
+                }
+                column.name = format!("Unnamed: {position}");
+            }
+            columns.push(column);
+        }
+        let names = Names::new(columns.iter().map(Column::name));
+        if let Some((first, _)) = names.first_repeat() {
+            let name = quoted(columns[first].name());
+            let problem = format!(
+                "two columns are called {name}. Rename one, or pass --no-header if the first row is data"
+            );
+            return Err(Error::invalid(&origin.source, problem));
+        }
+        Ok(Self { origin, rows, index, columns, names, notes })
+    }
+
+    /// What messages call this table: the file's name, and the sheet's if it has one.
+    pub fn source(&self) -> &str {
+        &self.origin.source
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The columns, without the [`index`](Self::index) and without those that have neither a name nor a value.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The unnamed first column in which pandas and R write row labels. It is kept apart, as it is no feature.
+    pub fn index(&self) -> Option<&Column> {
+        self.index.as_ref()
+    }
+
+    /// What the reader left out, in sentences for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The file and the line of `row`, for a message.
+    pub fn row_place(&self, row: usize) -> String {
+        self.origin.place(row)
+    }
+
+    /// The position of the column called `name`, in any case and spacing.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.names.find(name)
+    }
+
+    /// As [`find`](Self::find), or an error that suggests the nearest name.
+    pub fn position(&self, name: &str) -> Result<usize, Error> {
+        self.names.position("column", name).map_err(|problem| self.unknown_column(problem))
+    }
+
+    /// The column called `name`, or an error that suggests the nearest name.
+    pub fn column(&self, name: &str) -> Result<&Column, Error> {
+        Ok(&self.columns[self.position(name)?])
+    }
+
+    /// The positions of the columns that `choices` name: names, ranges (`A:SUSP`) and patterns (`lab_*`).
+    pub fn resolve(&self, choices: &[String]) -> Result<Vec<usize>, Error> {
+        self.names.resolve("column", choices).map_err(|problem| self.unknown_column(problem))
+    }
+
+    /// Takes the numbers in the columns that `choices` [name](Self::resolve) as codes of categories.
+    pub fn mark_categorical(&mut self, choices: &[String]) -> Result<(), Error> {
+        self.resolve(choices)?.into_iter().for_each(|at| self.columns[at].mark_categorical());
+        Ok(())
+    }
+
+    fn unknown_column(&self, problem: String) -> Error {
+        let is_a_value = |column: &Column| {
+            column.is_text() && column.categories().names.iter().any(|value| value == column.name())
+        };
+        let is_a_number = |(at, column): (usize, &Column)| {
+            column.name().parse::<f64>().is_ok_and(|number| number != at as f64)
+        };
+        let advice = if self.columns.iter().enumerate().any(is_a_number)
+            || self.columns.iter().take(10).any(is_a_value)
+        {
+            " (if the first row is data, pass --no-header, which names the columns 0, 1, 2…)"
+        } else if self.columns.len() == 1 {
+            " (if the file has more columns, pass its --delimiter)"
+        } else {
+            ""
+        };
+        Error::invalid(self.source(), problem + advice)
+    }
+}

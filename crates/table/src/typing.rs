@@ -1,0 +1,174 @@
+//! Deciding what a column's cells mean: numbers, text, or numbers with a stray word among them.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use crate::cells::Cells;
+use crate::number::{Decimal, NotANumber, parse_written, spell};
+
+/// Whether a cell stands for a missing value in any column.
+pub(crate) fn is_missing(word: &str) -> bool {
+    let spellings = ["NA", "N/A", "NaN", "null", "?", "#N/A", "<NA>", "NaT", "\\N"];
+    // Sodium and a person's name are values.
+    word.len() <= 4
+        && !matches!(word, "Na" | "Nat")
+        && spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
+}
+
+/// Whether a cell stands for a missing value among numbers. Among words it is a value.
+pub(crate) fn is_missing_number(word: &str) -> bool {
+    matches!(word, "-" | "--" | "–" | "—" | "−" | "." | "None" | "none" | "NONE")
+}
+
+/// Why a cell keeps its column from being numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Word,
+    Ambiguous,
+    OtherUnit,
+}
+
+/// What a column's words turned out to be.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Typing {
+    /// Words prevail, so they are no mistake.
+    pub is_text: bool,
+    /// The first cell that is neither a number nor missing.
+    pub fault: Option<(usize, Fault)>,
+    pub is_percent: bool,
+    /// What stood after `±` in each row.
+    pub spreads: Option<Vec<f64>>,
+}
+
+/// The decimal marks that some cells prove.
+#[derive(Debug, Clone, Copy, Default)]
+struct Marks {
+    point: bool,
+    comma: bool,
+}
+
+impl Marks {
+    fn of(cells: &Cells) -> Self {
+        let proves = |text: &str, mark| {
+            parse_written(text, None).is_ok_and(|number| number.proves == Some(mark))
+        };
+        let words_prove = |mark| cells.words().any(|(_, word)| proves(word, mark));
+        let mut fractions = cells.plain().filter(|&(_, value, _)| value.fract() != 0.0);
+        let point = fractions.any(|(_, value, width)| proves(&spell(value, width), Decimal::Point));
+        Self {
+            point: point || words_prove(Decimal::Point),
+            comma: cells.has_comma() && words_prove(Decimal::Comma),
+        }
+    }
+
+    fn sole(self) -> Option<Decimal> {
+        (self.point != self.comma).then_some(if self.point {
+            Decimal::Point
+        } else {
+            Decimal::Comma
+        })
+    }
+}
+
+/// The decimal mark of a table that has commas in its cells, if all its numbers agree on one.
+pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
+    if !columns.iter().any(Cells::has_comma) {
+        return None;
+    }
+    let either = |a: Marks, b: Marks| Marks { point: a.point | b.point, comma: a.comma | b.comma };
+    columns.par_iter().map(Marks::of).reduce(Marks::default, either).sole()
+}
+
+impl Typing {
+    /// Reads the words of `cells` as numbers where they are such. `decimal` is the table's mark.
+    pub fn settle(cells: &mut Cells, decimal: Option<Decimal>) -> Self {
+        let decimal = decimal.or_else(|| cells.has_comma().then(|| Marks::of(cells).sole())?);
+        if decimal == Some(Decimal::Comma) {
+            cells.keep_text_of_points();
+        }
+        let mut typing = Self::default();
+        if cells.words().len() == 0 {
+            return typing;
+        }
+        let mut numbers = std::mem::take(&mut cells.numbers);
+        let mut units = Units::default();
+        let (mut strays, mut dashes) = (0, 0);
+        for (row, word) in cells.words() {
+            numbers[row] = f64::NAN;
+            match parse_written(word, decimal) {
+                Ok(number) => {
+                    numbers[row] = number.value;
+                    units.see(row, number.unit);
+                    if let Some(spread) = number.spread {
+                        typing.spreads.get_or_insert_with(|| vec![f64::NAN; numbers.len()])[row] =
+                            spread;
+                    }
+                }
+                Err(NotANumber::Ambiguous) => {
+                    _ = typing.fault.get_or_insert((row, Fault::Ambiguous))
+                }
+                Err(_) if is_missing(word) => {}
+                Err(_) if is_missing_number(word) => dashes += 1,
+                Err(NotANumber::Word) => {
+                    strays += 1;
+                    typing.fault.get_or_insert((row, Fault::Word));
+                }
+            }
+        }
+        let odd_unit = units.first_odd_row(&numbers);
+        typing.is_percent = units.first == Some("%");
+        cells.numbers = numbers;
+        let has_numbers =
+            typing.fault.is_some() || cells.numbers.iter().any(|value| !value.is_nan());
+        typing.is_text =
+            if strays > 0 { words_prevail(cells, strays) } else { dashes > 0 && !has_numbers };
+        if let (None, Some(row)) = (typing.fault, odd_unit) {
+            typing.fault = Some((row, Fault::OtherUnit));
+        }
+        typing
+    }
+}
+
+/// Words prevail when they outnumber the numbers, unless the numbers are as varied as only measurements are:
+/// a laboratory value that is `<0.1` for most patients is still a number.
+fn words_prevail(cells: &Cells, strays: usize) -> bool {
+    let numbers = || cells.numbers.iter().filter(|value| !value.is_nan());
+    if numbers().count() >= strays {
+        return false;
+    }
+    let values = numbers().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
+    let words =
+        || cells.words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word);
+    values <= 10 || values <= words().collect::<HashSet<_>>().len()
+}
+
+/// The units written beside a column's numbers.
+#[derive(Default)]
+struct Units<'a> {
+    first: Option<&'a str>,
+    rows: Vec<usize>,
+    clash: Option<usize>,
+}
+
+impl<'a> Units<'a> {
+    fn see(&mut self, row: usize, unit: &'a str) {
+        if !unit.is_empty() {
+            self.rows.push(row);
+            if *self.first.get_or_insert(unit) != unit {
+                self.clash.get_or_insert(row);
+            }
+        }
+    }
+
+    /// A row whose unit may not be that of the others. Beside `91.8%`, a bare `90.1` is a percentage too, but `0.9` need not be.
+    fn first_odd_row(&self, numbers: &[f64]) -> Option<usize> {
+        let unit = self.first?;
+        let in_doubt =
+            |value: f64| !value.is_nan() && value != 0.0 && (unit != "%" || value.abs() <= 1.0);
+        let bare: Vec<_> = (0..numbers.len())
+            .filter(|&row| in_doubt(numbers[row]) && self.rows.binary_search(&row).is_err())
+            .collect();
+        let fewer = if bare.len() <= self.rows.len() { &bare } else { &self.rows };
+        self.clash.or(fewer.first().copied())
+    }
+}
