@@ -1,0 +1,103 @@
+//! A few sentences and tables, written once and set as text, Markdown or LaTeX.
+
+use crate::grid::Grid;
+use crate::{Format, escape};
+
+/// The column at which terminal text is wrapped.
+const LINE_WIDTH: usize = 100;
+
+/// The formats that people read, as opposed to programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    /// For a terminal.
+    Text,
+    /// CommonMark with pipe tables.
+    Markdown,
+    /// A fragment for `\input`.
+    Latex,
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    Paragraph(Vec<String>),
+    List(Vec<String>),
+    Grid(Grid),
+}
+
+/// Paragraphs, lists and tables of plain text. Nothing in them is ever taken for markup.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    blocks: Vec<Block>,
+}
+
+impl Document {
+    /// Adds a paragraph, unless it is empty. Each of its parts starts a new line in a terminal.
+    pub fn paragraph(mut self, parts: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let parts: Vec<String> = parts.into_iter().map(Into::into).collect();
+        self.blocks.extend((!parts.is_empty()).then_some(Block::Paragraph(parts)));
+        self
+    }
+
+    /// Adds a bulleted list, unless it is empty.
+    pub fn list(mut self, items: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let items: Vec<String> = items.into_iter().map(Into::into).collect();
+        self.blocks.extend((!items.is_empty()).then_some(Block::List(items)));
+        self
+    }
+
+    /// Adds a table.
+    pub fn grid(mut self, grid: Grid) -> Self {
+        self.blocks.push(Block::Grid(grid));
+        self
+    }
+
+    /// The whole document, ending in a newline.
+    pub fn render(&self, markup: Markup) -> String {
+        let blocks: Vec<String> = self.blocks.iter().map(|block| block.render(markup)).collect();
+        blocks.join("\n")
+    }
+}
+
+impl Block {
+    fn render(&self, markup: Markup) -> String {
+        let each = |parts: &[String], line: &dyn Fn(&str) -> String| -> String {
+            parts.iter().map(|part| line(part) + "\n").collect()
+        };
+        match (self, markup) {
+            (Self::Grid(grid), Markup::Text) => grid.render(Format::Text),
+            (Self::Grid(grid), Markup::Markdown) => grid.render(Format::Markdown),
+            (Self::Grid(grid), Markup::Latex) => grid.render(Format::Latex),
+            (Self::Paragraph(parts), Markup::Text) => each(parts, &|part| wrapped("", part)),
+            (Self::Paragraph(parts), Markup::Markdown) => each(parts, &escape::markdown),
+            (Self::Paragraph(parts), Markup::Latex) => each(parts, &escape::latex),
+            (Self::List(items), Markup::Text) => each(items, &|item| wrapped("- ", item)),
+            (Self::List(items), Markup::Markdown) => {
+                each(items, &|item| format!("- {}", escape::markdown(item)))
+            }
+            (Self::List(items), Markup::Latex) => {
+                let items = each(items, &|item| format!("  \\item {}", escape::latex(item)));
+                format!("\\begin{{itemize}}\n{items}\\end{{itemize}}\n")
+            }
+        }
+    }
+}
+
+/// Breaks text between words, with later lines hanging under the bullet.
+fn wrapped(bullet: &str, text: &str) -> String {
+    let mut lines = bullet.to_owned();
+    let mut column = bullet.len();
+    for (index, word) in escape::printable(text).split(' ').enumerate() {
+        let width = word.chars().count();
+        if index > 0 && column + 1 + width > LINE_WIDTH {
+            lines.push('\n');
+            lines.push_str(&" ".repeat(bullet.len()));
+            column = bullet.len();
+        } else if index > 0 {
+            lines.push(' ');
+            column += 1;
+        }
+        lines.push_str(word);
+        column += width;
+    }
+    lines
+}

@@ -1,0 +1,221 @@
+//! A small table that every format can show: rounded for people, exact for programs.
+
+use std::io;
+
+use comfy_table::{CellAlignment, presets};
+use regretless_table::CsvWriter;
+use serde_json::Value;
+
+use crate::{Format, escape, number};
+
+/// The longest name that a terminal's table shows in full.
+const TERMINAL_CELL_WIDTH: usize = 64;
+
+/// One value of a [`Grid`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// A name or a remark.
+    Text(String),
+    /// A whole number.
+    Count(usize),
+    /// A real number, and how it is shown to people.
+    Number(f64, String),
+    /// Yes or no.
+    Flag(bool),
+    /// Nothing: `null` in JSON and empty elsewhere.
+    Missing,
+}
+
+impl Cell {
+    /// A name or a remark.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// A number, if there is one, to be shown by one of the functions in [`number`].
+    pub fn number(value: impl Into<Option<f64>>, show: fn(f64) -> String) -> Self {
+        match value.into() {
+            Some(value) if value.is_finite() => Self::Number(value, show(value)),
+            _ => Self::Missing,
+        }
+    }
+
+    /// A measured value, if there is one.
+    pub fn figure(value: impl Into<Option<f64>>) -> Self {
+        Self::number(value, number::figure)
+    }
+
+    /// The value as people see it, not yet escaped.
+    pub(crate) fn shown(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Number(_, text) => text.clone(),
+            Self::Count(count) => number::count(*count),
+            Self::Flag(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+            Self::Missing => String::new(),
+        }
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Self::Count(_) | Self::Number(..))
+    }
+
+    fn json(&self) -> Value {
+        match self {
+            Self::Text(text) => text.as_str().into(),
+            Self::Count(count) => (*count).into(),
+            Self::Number(value, _) => (*value).into(),
+            Self::Flag(flag) => (*flag).into(),
+            Self::Missing => Value::Null,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    key: String,
+    pub(crate) heading: String,
+    cells: Vec<Cell>,
+}
+
+impl Column {
+    /// Numbers line up on the right.
+    pub(crate) fn is_numeric(&self) -> bool {
+        self.cells.iter().any(Cell::is_number)
+    }
+}
+
+/// A table, built a column at a time.
+///
+/// ```
+/// use regretless_report::{Cell, Format, Grid};
+///
+/// let grid = Grid::default()
+///     .column("task", "Task", ["Sepsis", "Stroke"].map(Cell::text))
+///     .column("auroc", "AUROC", [Cell::figure(0.91234567), Cell::Missing]);
+/// assert_eq!(grid.render(Format::Csv), "task,auroc\nSepsis,0.91234567\nStroke,\n");
+/// assert!(grid.render(Format::Markdown).contains("| Sepsis | 0.9123 |"));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Grid {
+    pub(crate) columns: Vec<Column>,
+}
+
+impl Grid {
+    /// Adds a column. JSON and CSV call it `key`; people see `heading`.
+    pub fn column(
+        mut self,
+        key: impl Into<String>,
+        heading: impl Into<String>,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> Self {
+        let cells = cells.into_iter().collect();
+        self.columns.push(Column { key: key.into(), heading: heading.into(), cells });
+        self
+    }
+
+    /// Leaves out the columns that have nothing to show.
+    pub fn without_empty_columns(mut self) -> Self {
+        self.columns.retain(|column| column.cells.iter().any(|cell| *cell != Cell::Missing));
+        self
+    }
+
+    /// Keeps only the columns with these keys, in their present order.
+    pub(crate) fn only(mut self, keys: &[&str]) -> Self {
+        self.columns.retain(|column| keys.contains(&column.key.as_str()));
+        self
+    }
+
+    /// The table, ending in a newline.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Text => self.text(),
+            Format::Json => format!("{:#}\n", self.to_json()),
+            Format::Csv => self.csv(),
+            Format::Markdown => self.markdown(),
+            Format::Latex => self.latex(),
+        }
+    }
+
+    /// An array with an object for each row, to nest in a larger answer.
+    pub fn to_json(&self) -> Value {
+        let object = |row: Vec<&Cell>| -> Value {
+            let cells = self.columns.iter().zip(row);
+            cells.map(|(column, cell)| (column.key.as_str(), cell.json())).collect()
+        };
+        self.rows().map(object).collect()
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<&Cell>> {
+        let height = self.columns.iter().map(|column| column.cells.len()).max().unwrap_or(0);
+        (0..height).map(|row| {
+            let cells = self.columns.iter().map(|column| column.cells.get(row));
+            cells.map(|cell| cell.unwrap_or(&Cell::Missing)).collect()
+        })
+    }
+
+    /// The headings and then each row, as escaped text.
+    fn escaped(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let headings = self.columns.iter().map(|column| escape(&column.heading)).collect();
+        let rows = self.rows().map(|row| row.iter().map(|cell| escape(&cell.shown())).collect());
+        std::iter::once(headings).chain(rows).collect()
+    }
+
+    fn text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING);
+        table.add_rows(self.escaped(|text| escape::shortened(text, TERMINAL_CELL_WIDTH)));
+        for (shown, column) in table.column_iter_mut().zip(&self.columns) {
+            shown.set_padding((2, 0));
+            if column.is_numeric() {
+                shown.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        table.trim_fmt() + "\n"
+    }
+
+    fn csv(&self) -> String {
+        let mut bytes = Vec::new();
+        self.write_csv(&mut bytes).expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("every cell is UTF-8")
+    }
+
+    fn write_csv(&self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let mut writer = CsvWriter::new(bytes);
+        for column in &self.columns {
+            writer.text(&column.key);
+        }
+        writer.end_row()?;
+        for row in self.rows() {
+            for cell in row {
+                match cell {
+                    Cell::Text(text) => writer.text(text),
+                    Cell::Count(count) => writer.integer(*count as u64),
+                    Cell::Number(value, _) => writer.number(*value),
+                    Cell::Flag(flag) => writer.text(&flag.to_string()),
+                    Cell::Missing => writer.text(""),
+                };
+            }
+            writer.end_row()?;
+        }
+        writer.finish().map(drop)
+    }
+
+    fn markdown(&self) -> String {
+        let rule = |column: &Column| if column.is_numeric() { "--:" } else { ":--" }.to_owned();
+        let mut rows = self.escaped(escape::markdown);
+        rows.insert(1, self.columns.iter().map(rule).collect());
+        rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
+    }
+
+    fn latex(&self) -> String {
+        let side = |column: &Column| if column.is_numeric() { 'r' } else { 'l' };
+        let sides: String = self.columns.iter().map(side).collect();
+        let rows = self.escaped(escape::latex);
+        let mut lines: Vec<_> = rows.iter().map(|row| row.join(" & ") + " \\\\\n").collect();
+        lines.insert(1, "\\hline\n".to_owned());
+        let body = lines.concat();
+        format!(
+            "\\noindent\\begin{{tabular}}{{{sides}}}\n\\hline\n{body}\\hline\n\\end{{tabular}}\n"
+        )
+    }
+}

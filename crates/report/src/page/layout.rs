@@ -1,0 +1,130 @@
+//! The frame of a page: a verdict, then sections of panels. The templates escape all of its text.
+
+use askama::Template;
+
+use super::weights::WeightControl;
+use crate::chart::{COLUMN_WIDTH, Chart};
+use crate::escape::printable;
+use crate::grid::Grid;
+
+#[derive(Template)]
+#[template(path = "page.html")]
+pub(crate) struct Page {
+    /// What kind of page this is, and of what data.
+    pub(crate) subject: String,
+    pub(crate) headline: String,
+    pub(crate) lead: Vec<String>,
+    pub(crate) key_figures: Vec<KeyFigure>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) sections: Vec<Section>,
+}
+
+impl Page {
+    pub(crate) fn html(&self) -> String {
+        self.to_string() + "\n"
+    }
+}
+
+pub(crate) struct KeyFigure {
+    pub(crate) value: String,
+    pub(crate) meaning: String,
+}
+
+impl KeyFigure {
+    pub(crate) fn new(value: String, meaning: impl Into<String>) -> Self {
+        Self { value, meaning: meaning.into() }
+    }
+}
+
+pub(crate) struct Section {
+    id: &'static str,
+    title: &'static str,
+    introduction: String,
+    panels: Vec<Panel>,
+}
+
+impl Section {
+    /// A section of the panels that exist, or nothing if none does.
+    pub(crate) fn of(
+        id: &'static str,
+        title: &'static str,
+        introduction: impl Into<String>,
+        panels: impl IntoIterator<Item = Option<Panel>>,
+    ) -> Option<Self> {
+        let panels: Vec<Panel> = panels.into_iter().flatten().collect();
+        (!panels.is_empty()).then(|| Self { id, title, introduction: introduction.into(), panels })
+    }
+}
+
+/// One question, its answer in words, and the evidence.
+pub(crate) struct Panel {
+    title: String,
+    finding: String,
+    parts: Vec<Part>,
+    is_wide: bool,
+}
+
+impl Panel {
+    pub(crate) fn new(title: impl Into<String>, finding: impl Into<String>) -> Self {
+        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), is_wide: false }
+    }
+
+    pub(crate) fn wide(self) -> Self {
+        Self { is_wide: true, ..self }
+    }
+
+    pub(crate) fn with(mut self, part: impl Into<Part>) -> Self {
+        let part = part.into();
+        self.is_wide |= matches!(&part, Part::Chart(chart) if chart.width > COLUMN_WIDTH);
+        self.parts.push(part);
+        self
+    }
+
+    /// Adds small print on how to read what is above it.
+    pub(crate) fn note(self, note: impl Into<String>) -> Self {
+        self.with(Part::Note(note.into()))
+    }
+
+    /// Adds a part that stays closed until the reader asks for it.
+    pub(crate) fn folded(self, summary: impl Into<String>, part: impl Into<Part>) -> Self {
+        self.with(Part::Folded(summary.into(), Box::new(part.into())))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "part.html")]
+pub(crate) struct PartView<'a> {
+    part: &'a Part,
+}
+
+pub(crate) enum Part {
+    Chart(Chart),
+    /// Small charts side by side.
+    Strip(Vec<Chart>),
+    /// A table, and whether its first row is the pick's.
+    Grid(Grid, bool),
+    Weights(WeightControl),
+    /// Text to copy into a manuscript.
+    Quotation(String),
+    Note(String),
+    Folded(String, Box<Part>),
+}
+
+impl Part {
+    fn view(&self) -> PartView<'_> {
+        PartView { part: self }
+    }
+}
+
+impl From<Chart> for Part {
+    fn from(chart: Chart) -> Self {
+        Self::Chart(chart)
+    }
+}
+
+impl From<Grid> for Part {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(grid, false)
+    }
+}

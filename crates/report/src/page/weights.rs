@@ -1,0 +1,69 @@
+//! Sliders with which the reader weighs the tasks and watches the ranking follow.
+
+use askama::Template;
+use regretless_select::{Ranked, Selection};
+use serde_json::{Value, json};
+
+use super::layout::{Panel, Part};
+use crate::escape::printable;
+use crate::number::count;
+use crate::words::terms;
+
+const MOST_SLIDERS: usize = 40;
+/// The regrets kept from tasks with no slider: the worst for the ranking, the rest to break ties.
+const KEPT_OF_THE_REST: usize = 4;
+/// The most regrets in a page, which keeps it small for thousands of methods.
+const MOST_REGRETS: usize = 50_000;
+
+#[derive(Template)]
+#[template(path = "weights.html")]
+pub(crate) struct WeightControl {
+    /// The names of the tasks that have a slider.
+    tasks: Vec<String>,
+    /// JSON for the script. It travels in an attribute, where the template escapes it.
+    methods: Value,
+}
+
+pub(super) fn panel(selection: &Selection) -> Panel {
+    let sliders = super::deciding_tasks(selection, MOST_SLIDERS);
+    let lines = &selection.ranking;
+    let lines = &lines[..lines.len().min(MOST_REGRETS / (sliders.len() + KEPT_OF_THE_REST))];
+    let control = WeightControl {
+        tasks: sliders.iter().map(|&task| printable(&selection.tasks[task]).into_owned()).collect(),
+        methods: lines.iter().map(|line| method(selection, line, &sliders)).collect(),
+    };
+    let finding = "Make a task count more or less, and the ranking follows. Each regret is multiplied by its task's weight.";
+    let mut note = "This ranks the observed scores and makes no allowance for noise.".to_owned();
+    if selection.weights.is_some() {
+        note += " The sliders act on top of the weights that were given.";
+    }
+    if !terms::is_minimax(selection) {
+        note += " It uses minimax regret, not the criterion of the verdict.";
+    }
+    if sliders.len() < selection.tasks.len() {
+        note +=
+            &format!(" The {} hardest tasks have a slider; the rest still count.", sliders.len());
+    }
+    if lines.len() < selection.ranking.len() {
+        note += &format!(" Only the leading {} methods take part.", count(lines.len()));
+    }
+    Panel::new("Try your own weights", finding).wide().with(Part::Weights(control)).note(note)
+}
+
+/// A method's weighted regrets: on each task with a slider, then its worst few on the others.
+fn method(selection: &Selection, line: &Ranked, sliders: &[usize]) -> Value {
+    let weight = |task: usize| selection.weights.as_ref().map_or(1.0, |weights| weights.0[task].1);
+    let regret = |task: usize| weight(task) * selection.regret.row(line.index)[task];
+    let mut rest: Vec<usize> =
+        (0..selection.tasks.len()).filter(|task| !sliders.contains(task)).collect();
+    rest.sort_by(|a, b| regret(*b).total_cmp(&regret(*a)));
+    rest.truncate(KEPT_OF_THE_REST);
+    // Ten digits are shorter, and make regrets that differ only by rounding tie exactly.
+    let rounded =
+        |task: &usize| format!("{:.9e}", regret(*task)).parse::<f64>().unwrap_or_default();
+    json!([
+        printable(&line.method),
+        sliders.iter().chain(&rest).map(rounded).collect::<Vec<_>>(),
+        rest.first().map(|&task| printable(&selection.tasks[task])),
+    ])
+}

@@ -1,0 +1,159 @@
+//! What each further analysis found, in a sentence or two.
+
+use regretless_select::{PathPoint, Portfolio, Selection};
+
+use super::{agreeing, joined, listed, terms};
+use crate::number::{self, count, counted, percent, plain, trimmed};
+
+/// The most changes of pick that a sentence follows.
+const SWITCHES_LISTED: usize = 4;
+
+pub(crate) fn weight_tolerance(selection: &Selection) -> String {
+    let tolerance = &selection.weight_tolerance;
+    let subject = match tolerance.method == selection.pick {
+        true if terms::is_minimax(selection) => "The pick".to_owned(),
+        _ => format!("The minimax pick, {},", tolerance.method),
+    };
+    let (Some(ratio), Some(task), Some(rival)) =
+        (tolerance.ratio, &tolerance.task, &tolerance.rival)
+    else {
+        return format!("{subject} holds whatever the task weights.");
+    };
+    let beyond = if selection.weights.is_some() { ", on top of your weights" } else { "" };
+    match trimmed(&number::lower(ratio)).as_str() {
+        "1" => format!("{subject} gives way to {rival} as soon as {task} counts a little more."),
+        ratio => format!(
+            "{subject} holds while no task counts more than {ratio} times another{beyond}. Past \
+             that, weight on {task} favours {rival}."
+        ),
+    }
+}
+
+pub(crate) fn radius_path(selection: &Selection) -> String {
+    let mix = if selection.prior.is_some() { "your task mix" } else { "an equal mix of tasks" };
+    let Some((first, switches)) = selection.radius_curve.path.split_first() else {
+        return String::new();
+    };
+    if switches.is_empty() {
+        return format!(
+            "{} is best for {mix}, and stays so however far the mix drifts.",
+            first.pick
+        );
+    }
+    let from = |point: &PathPoint| format!("{} from {}", point.pick, plain(point.radius));
+    let mut steps: Vec<String> = switches.iter().map(from).collect();
+    if steps.len() > SWITCHES_LISTED {
+        let passed = steps.len() - 2;
+        steps.splice(1..=passed, [counted(passed, "other")]);
+    }
+    format!(
+        "{} is best for {mix}. As the radius of doubt grows, the pick becomes {}.",
+        first.pick,
+        steps.join(", then ")
+    )
+}
+
+pub(crate) fn without_task(selection: &Selection) -> Option<String> {
+    let outcomes = &selection.without_task;
+    let (task, worst) =
+        outcomes.iter().max_by(|a, b| a.1.held_out_regret.total_cmp(&b.1.held_out_regret))?;
+    let deciding: Vec<&str> = outcomes
+        .iter()
+        .filter(|(_, outcome)| outcome.pick != selection.pick)
+        .map(|(task, _)| task)
+        .collect();
+    let change = match deciding.as_slice() {
+        [] => "Leaving out any one task keeps the pick.".to_owned(),
+        [only] => format!("Leaving out {only} changes the pick to {}.", outcomes.get(only)?.pick),
+        many => format!("Leaving out any one of {} changes the pick.", listed(many)),
+    };
+    Some(match worst.held_out_regret {
+        0.0 => change,
+        regret => format!(
+            "{change} On a task unseen when choosing, regret reached {} ({task}).",
+            plain(regret)
+        ),
+    })
+}
+
+/// The removals of another method that change the pick, with the new pick.
+pub(crate) fn deciding_methods(selection: &Selection) -> Vec<(&str, &str)> {
+    let changes = selection.without_method.iter().filter(|(_, pick)| **pick != selection.pick);
+    changes.map(|(removed, pick)| (removed, pick.as_str())).collect()
+}
+
+pub(crate) fn without_method(selection: &Selection) -> String {
+    match deciding_methods(selection).as_slice() {
+        [] => "Leaving out any one other method keeps the pick.".to_owned(),
+        [(removed, pick)] => {
+            format!("Without {removed} in the comparison, the pick would be {pick}.")
+        }
+        many => format!(
+            "The pick changes if any one of {} is left out of the comparison.",
+            listed(many.iter().map(|(removed, _)| removed))
+        ),
+    }
+}
+
+pub(crate) fn game(selection: &Selection) -> String {
+    let game = &selection.game;
+    let worst = terms::worst_regret(selection);
+    match game.mix.0.as_slice() {
+        [_] => format!("No random mix of methods has a smaller {worst}."),
+        mix => format!(
+            "Choosing at random among {} would bring the expected {worst} to {}.",
+            listed(mix.iter().map(|(method, share)| format!("{method} ({})", percent(*share)))),
+            plain(game.value)
+        ),
+    }
+}
+
+pub(crate) fn portfolio(selection: &Selection, portfolio: &Portfolio) -> String {
+    let size = portfolio.methods.len();
+    let (best, proof) = if portfolio.exact {
+        ("best", String::new())
+    } else {
+        let floor = trimmed(&number::lower(portfolio.lower_bound));
+        ("best found", format!(" It is not proven best, but no set goes below {floor}."))
+    };
+    format!(
+        "The {best} set of {}, {}, has a {} of {}{}.{proof}",
+        counted(size, "method"),
+        joined(&portfolio.methods),
+        terms::worst_regret(selection),
+        plain(portfolio.max_regret),
+        agreeing(size, "", " when each task uses its best member")
+    )
+}
+
+pub(crate) fn resampling(selection: &Selection) -> Option<String> {
+    let noise = selection.uncertainty.as_ref()?;
+    Some(format!(
+        "It is picked in {} of {} resamples. Judged on data left out of the choice, the {} of a \
+         pick is {}.",
+        percent(selection.best().pick_frequency?),
+        count(noise.resamples),
+        terms::worst_regret(selection),
+        plain(noise.out_of_bag_regret)
+    ))
+}
+
+pub(crate) fn rank_test(selection: &Selection) -> Option<String> {
+    let friedman = selection.friedman.as_ref()?;
+    Some(format!(
+        "Friedman's test {} in ranks ({}); Nemenyi's critical difference is {}.",
+        if friedman.p_value < selection.alpha {
+            "finds a difference"
+        } else {
+            "finds no difference"
+        },
+        p_statement(friedman.p_value),
+        plain(friedman.critical_difference)
+    ))
+}
+
+/// "p = 0.021" or "p < 0.001".
+pub(crate) fn p_statement(probability: f64) -> String {
+    let shown = number::p_value(probability);
+    shown.strip_prefix('<').map_or_else(|| format!("p = {shown}"), |limit| format!("p < {limit}"))
+}

@@ -1,0 +1,141 @@
+//! A selection's notes, in words.
+
+use regretless_select::{Note, Selection};
+
+use super::verdict::unscored_tasks;
+use super::{agreeing, listed, terms};
+use crate::number::{counted, plain};
+
+/// The most incomplete methods that get a sentence each.
+const INCOMPLETE_LISTED: usize = 2;
+
+/// The notes that should worry the reader, and those that only inform.
+pub(super) fn worded(selection: &Selection) -> (Vec<String>, Vec<String>) {
+    let each = |word: fn(&Selection, &Note) -> Option<String>| -> Vec<String> {
+        selection.notes.iter().filter_map(|note| word(selection, note)).collect()
+    };
+    let (mut warnings, mut remarks) = (each(warning), each(remark));
+    let unscored = unscored_tasks(selection);
+    if !unscored.is_empty() {
+        let (pick, tasks) = (&selection.pick, listed(unscored));
+        warnings.insert(
+            0,
+            format!("{pick} has no score on {tasks}, so its true worst case is unknown."),
+        );
+    }
+    remarks.extend(incomplete(selection));
+    (warnings, remarks)
+}
+
+fn warning(selection: &Selection, note: &Note) -> Option<String> {
+    let pick = &selection.pick;
+    Some(match note {
+        Note::OnlyCandidate => format!("Only {pick} could be picked, so no choice was made."),
+        Note::Tied { methods } => format!(
+            "{pick} is tied with {}, and is named only because its name sorts first.",
+            listed(methods)
+        ),
+        Note::NoisyTask { task, standard_error, pick_without } => format!(
+            "One noisy task, {task}, decides the pick (standard error {}). Without it the pick is \
+             {pick_without}.",
+            plain(*standard_error)
+        ),
+        Note::SimplerIsPlausible { method } => format!(
+            "The simpler {method} may be just as good: the data do not show that the complexity of \
+             {pick} earns its place."
+        ),
+        Note::PickLacksRepeats { tasks } => format!(
+            "{pick} lacks some folds or runs on {}. Its score there is the mean of the rest, which \
+             may flatter it.",
+            listed(tasks)
+        ),
+        Note::IncompleteMayWin { methods } => format!(
+            "{} may be better, but {} scores on some tasks and cannot be picked.",
+            listed(methods),
+            agreeing(methods.len(), "lacks", "lack")
+        ),
+        Note::TasksWithoutShare { tasks } => {
+            format!("The task mix that you gave has no share for {}.", listed(tasks))
+        }
+        Note::OneTask
+        | Note::TieBroken { .. }
+        | Note::MissingCountedWorst { .. }
+        | Note::TasksDropped { .. }
+        | Note::BorrowedErrors { .. }
+        | Note::RerunsOnly => return None,
+        // The verdict's own sentences and the findings say these.
+        Note::CannotSeparate { .. } | Note::NoBounds { .. } | Note::DependsOnMenu { .. } => {
+            return None;
+        }
+    })
+}
+
+fn remark(selection: &Selection, note: &Note) -> Option<String> {
+    Some(match note {
+        Note::OneTask => "With one task, the pick is simply the best method on it.".to_owned(),
+        Note::TieBroken { methods } => format!(
+            "{} {} it on {}; the next worst regrets break the tie.",
+            listed(methods),
+            agreeing(methods.len(), "ties with", "tie with"),
+            terms::measure(selection.criterion)
+        ),
+        Note::MissingCountedWorst { cells } => {
+            format!(
+                "{} counted as the worst on the task.",
+                counted(*cells, "missing score") + agreeing(*cells, " was", " were")
+            )
+        }
+        Note::TasksDropped { tasks } => {
+            format!(
+                "For lack of scores, {} left out: {}.",
+                counted(tasks.len(), "task") + agreeing(tasks.len(), " was", " were"),
+                listed(tasks)
+            )
+        }
+        Note::BorrowedErrors { cells } => format!(
+            "{} had no repeat or standard error, and counted as the noisiest on the same task.",
+            counted(*cells, "score")
+        ),
+        Note::RerunsOnly => "The bound covers only reruns on these same data. If the runs are \
+             train/test splits, give --test-fraction."
+            .to_owned(),
+        _ => return None,
+    })
+}
+
+/// What was done about missing scores, if anything was asked for.
+pub(super) fn treatment_of_gaps(selection: &Selection) -> Vec<String> {
+    let is_treatment =
+        |note: &&Note| matches!(note, Note::MissingCountedWorst { .. } | Note::TasksDropped { .. });
+    selection.notes.iter().filter(is_treatment).filter_map(|note| remark(selection, note)).collect()
+}
+
+fn incomplete(selection: &Selection) -> Vec<String> {
+    let methods = &selection.incomplete.0;
+    if methods.len() <= INCOMPLETE_LISTED {
+        let sentence = |(method, tasks): &(String, Vec<String>)| {
+            format!("{method} cannot be picked: it has no score on {}.", listed(tasks))
+        };
+        return methods.iter().map(sentence).collect();
+    }
+    let lacking = methods
+        .iter()
+        .map(|(method, tasks)| format!("{method} ({})", counted(tasks.len(), "task")));
+    vec![format!(
+        "{} lack scores and cannot be picked: {}.",
+        counted(methods.len(), "method"),
+        listed(lacking)
+    )]
+}
+
+/// Why the verdict has no bound.
+pub(super) fn no_bounds(selection: &Selection) -> String {
+    let cause = selection.notes.iter().find_map(|note| match note {
+        Note::NoBounds { tasks } if !tasks.is_empty() => {
+            Some(format!("there are no repeats or standard errors on {}", listed(tasks)))
+        }
+        _ => None,
+    });
+    let cause = cause.unwrap_or_else(|| "each score was measured once".to_owned());
+    format!("There is no bound on how much of this is noise: {cause}.")
+}

@@ -1,0 +1,114 @@
+//! What a selection's criterion, scale, direction and source of noise are called.
+
+use regretless_select::{Better, Criterion, Direction, Divergence, Scale, Selection, Source};
+
+use crate::number::{count, exact_percent};
+
+pub(crate) fn criterion(criterion: Criterion) -> &'static str {
+    match criterion {
+        Criterion::MinimaxRegret => "minimax regret",
+        Criterion::WeightedMinimaxRegret => "weighted minimax regret",
+        Criterion::TailRegret => "tail regret",
+        Criterion::Robust => "robust expected regret",
+        Criterion::Mean => "mean regret",
+        Criterion::Maximin => "maximin",
+        Criterion::Wins => "most wins",
+        Criterion::MeanRank => "mean rank",
+    }
+}
+
+/// The quantity by which a criterion compares methods.
+pub(crate) fn measure(criterion: Criterion) -> &'static str {
+    match criterion {
+        Criterion::MinimaxRegret => "worst regret",
+        Criterion::WeightedMinimaxRegret => "worst weighted regret",
+        Criterion::TailRegret => "tail regret",
+        Criterion::Robust => "worst expected regret",
+        Criterion::Mean => "mean regret",
+        Criterion::Maximin => "worst score",
+        Criterion::Wins => "tasks won",
+        Criterion::MeanRank => "mean rank",
+    }
+}
+
+/// What the ranking's `max_regret` and `upper_bound` measure.
+pub(crate) fn worst_regret(selection: &Selection) -> &'static str {
+    let weighted = selection.weights.is_some();
+    measure(if weighted { Criterion::WeightedMinimaxRegret } else { Criterion::MinimaxRegret })
+}
+
+/// Whether the ranking is in order of `max_regret`, which the bounds and the plausible set concern.
+pub(crate) fn is_minimax(selection: &Selection) -> bool {
+    matches!(selection.criterion, Criterion::MinimaxRegret | Criterion::WeightedMinimaxRegret)
+}
+
+pub(crate) fn score(selection: &Selection) -> &str {
+    selection.metric.as_deref().unwrap_or("score")
+}
+
+/// The title of an axis of regrets, with their unit.
+pub(crate) fn with_unit(quantity: &str, selection: &Selection) -> String {
+    let unit = match (selection.scale, &selection.metric) {
+        (Scale::Absolute, Some(metric)) => metric,
+        (Scale::Absolute, None) => "absolute",
+        (Scale::Relative, _) => "relative",
+        (Scale::Range, _) => "share of range",
+    };
+    format!("{} ({unit})", super::capitalised(quantity))
+}
+
+pub(crate) fn direction(selection: &Selection) -> String {
+    match &selection.better {
+        Direction::All(better) => format!("{better} {} is better", score(selection)),
+        Direction::ByTask(tasks) => {
+            let higher = tasks.iter().filter(|(_, better)| **better == Better::Higher).count();
+            let lower = tasks.0.len() - higher;
+            format!(
+                "higher is better on {} of the tasks and lower on {}",
+                count(higher),
+                count(lower)
+            )
+        }
+    }
+}
+
+pub(crate) fn regret_definition(scale: Scale) -> &'static str {
+    match scale {
+        Scale::Absolute => "the gap to the best score on a task",
+        Scale::Relative => "the gap to the best score on a task, over the larger of the two scores",
+        Scale::Range => "the gap to the best score on a task, over the gap from best to worst",
+    }
+}
+
+pub(crate) fn divergence(divergence: Divergence) -> &'static str {
+    match divergence {
+        Divergence::Tv => "total-variation",
+        Divergence::Kl => "Kullback-Leibler",
+    }
+}
+
+/// Where the standard errors come from.
+pub(crate) fn source(source: Source) -> &'static str {
+    match source {
+        Source::Runs => "the spread over independent runs",
+        Source::Folds => {
+            "the spread over folds, with Nadeau and Bengio's correction for their overlap"
+        }
+        Source::Splits => {
+            "the spread over splits, with Nadeau and Bengio's correction for their overlap"
+        }
+        Source::Rows => "resampling the held-out predictions jointly for all methods and tasks",
+        Source::StandardErrors => "the standard error given with each score",
+    }
+}
+
+/// "95%".
+pub(crate) fn level(selection: &Selection) -> String {
+    exact_percent(1.0 - selection.alpha)
+}
+
+/// "95%" or "95%, approximate".
+pub(crate) fn confidence(selection: &Selection) -> String {
+    let approximate = selection.uncertainty.as_ref().is_some_and(|noise| noise.approximate);
+    format!("{}{}", level(selection), if approximate { ", approximate" } else { "" })
+}

@@ -1,0 +1,150 @@
+//! The answer, how sure it is, and what should worry the reader.
+
+use regretless_select::{Better, Criterion, Direction, Scale, Selection};
+
+use super::{agreeing, listed, notes, terms};
+use crate::number::{self, count, counted, exact_percent, plain, trimmed};
+
+pub(crate) struct Verdict {
+    pub(crate) headline: String,
+    /// What was observed of the pick.
+    pub(crate) claim: String,
+    /// How much of that may be noise.
+    pub(crate) certainty: String,
+    /// The criterion, the scale and the direction.
+    pub(crate) basis: String,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) remarks: Vec<String>,
+}
+
+impl Verdict {
+    pub(crate) fn of(selection: &Selection) -> Self {
+        let (warnings, remarks) = notes::worded(selection);
+        Self {
+            headline: format!("Use {}.", selection.pick),
+            claim: claim(selection),
+            certainty: certainty(selection),
+            basis: format!(
+                "Chosen by {}, on the {} scale; {}.",
+                terms::criterion(selection.criterion),
+                selection.scale,
+                terms::direction(selection)
+            ),
+            warnings,
+            remarks,
+        }
+    }
+}
+
+fn claim(selection: &Selection) -> String {
+    let value = plain(selection.best().value);
+    let reason = match (&selection.robust, selection.tail) {
+        (Some(robust), _) => format!(
+            "For task mixes within a {} radius of {} of {}, it has the least worst expected \
+             regret, {value}. ",
+            terms::divergence(robust.divergence),
+            plain(robust.radius),
+            robust
+                .cases
+                .map_or("yours".to_owned(), |cases| format!("the {} cases seen", plain(cases))),
+        ),
+        (_, Some(tail)) => format!(
+            "It has the least mean regret over its worst {} of tasks, {value}. ",
+            exact_percent(tail)
+        ),
+        _ if selection.criterion == Criterion::WeightedMinimaxRegret => {
+            format!("With your task weights, it has the least worst weighted regret, {value}. ")
+        }
+        _ => String::new(),
+    };
+    reason + &reach(selection)
+}
+
+/// How far the pick ever fell from the best, without weights.
+fn reach(selection: &Selection) -> String {
+    let worst = selection.best().unweighted_max_regret;
+    let methods = counted(selection.methods.len(), "method");
+    let place = match selection.tasks.len() {
+        _ if !unscored_tasks(selection).is_empty() => "On every task for which it has a score",
+        1 => "On the one task",
+        _ => "On every task",
+    };
+    if selection.methods.len() == 1 {
+        return "It is the only method.".to_owned();
+    }
+    if worst == 0.0 {
+        return format!("{place} it had the best {} of {methods}.", terms::score(selection));
+    }
+    match selection.scale {
+        Scale::Absolute => {
+            let unit = selection.metric.as_ref().map(|metric| format!(" {metric}"));
+            let gap = plain(worst) + &unit.unwrap_or_default();
+            format!("{place} it scored within {gap} of the best of {methods}.")
+        }
+        Scale::Relative | Scale::Range => format!(
+            "{place} its gap to the best of {methods} was at most {}% of {} (regret {}).",
+            plain(100.0 * worst),
+            yardstick(selection),
+            plain(worst)
+        ),
+    }
+}
+
+/// What a relative or range regret is a share of.
+fn yardstick(selection: &Selection) -> String {
+    let is_positive = |method| {
+        selection.scores.row(method).iter().all(|score| !score.is_sign_negative() || score.is_nan())
+    };
+    let all_positive = (0..selection.methods.len()).all(is_positive);
+    match (selection.scale, &selection.better) {
+        (Scale::Range, _) => "the gap from best to worst".to_owned(),
+        (_, Direction::All(Better::Lower)) if all_positive => {
+            format!("its own {}", terms::score(selection))
+        }
+        (_, Direction::All(Better::Higher)) if all_positive => {
+            format!("the best {}", terms::score(selection))
+        }
+        _ => "the larger of the two scores".to_owned(),
+    }
+}
+
+/// The tasks on which the pick has no score and was counted as the worst method.
+pub(super) fn unscored_tasks(selection: &Selection) -> Vec<&str> {
+    let unscored = selection.by_task.iter().filter(|task| task.pick_score.is_none());
+    unscored.map(|task| task.task.as_str()).collect()
+}
+
+fn certainty(selection: &Selection) -> String {
+    let (Some(noise), Some(bound)) = (&selection.uncertainty, selection.best().upper_bound) else {
+        return notes::no_bounds(selection);
+    };
+    let subject = match (selection.criterion, selection.scale) {
+        (Criterion::MinimaxRegret, Scale::Absolute) => "it is within".to_owned(),
+        _ => format!("its {} is at most", terms::worst_regret(selection)),
+    };
+    let bound = trimmed(&number::upper(bound));
+    let bound =
+        format!("Allowing for noise, {subject} {bound} ({}).", terms::confidence(selection));
+    let others: Vec<&String> =
+        noise.plausible.iter().filter(|name| **name != selection.pick).collect();
+    let rivals = match others.len() {
+        _ if selection.ranking.len() == 1 => return bound,
+        _ if selection.best().plausible == Some(false) => {
+            format!("If only the worst task counted, the data would favour {}.", listed(&others))
+        }
+        0 if terms::is_minimax(selection) => "Every other method is ruled out.".to_owned(),
+        0 => "It is also the only plausible pick by minimax regret.".to_owned(),
+        left => format!(
+            "{} other {} cannot be ruled out{}: the data cannot separate {}.",
+            count(left),
+            agreeing(left, "method", "methods"),
+            if terms::is_minimax(selection) { "" } else { " by minimax regret" },
+            match left {
+                1 => format!("it from {}", others[0]),
+                _ if left + 1 == selection.ranking.len() => "any of the methods".to_owned(),
+                _ => "them from it".to_owned(),
+            }
+        ),
+    };
+    format!("{bound} {rivals}")
+}
