@@ -7,9 +7,11 @@ pub mod dense;
 pub mod math;
 mod matrix;
 pub mod panels;
+mod scaler;
 mod seed;
 pub mod simd;
 pub mod vector;
 
 pub use matrix::Matrix;
+pub use scaler::Scaler;
 pub use seed::{Rng, Seed};

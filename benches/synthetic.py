@@ -1,0 +1,73 @@
+"""Seeded synthetic cohorts. No row is a real patient's.
+
+`python -m benches.synthetic` rewrites examples/synthetic_cohort.csv.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from benches.harness import ROOT
+
+Array = NDArray[Any]
+
+LINEAGES = ("Myeloid", "Lymphoid", "Erythroid", "Mixed")
+TARGETS = (*LINEAGES, "AnyBlast")
+# (Myeloid, Lymphoid, Erythroid, Mixed) -> patients out of 546. The remaining 328 are negative.
+PATTERNS = {
+    (1, 0, 0, 0): 74, (0, 1, 0, 0): 56, (0, 0, 1, 0): 19, (0, 0, 0, 1): 4,
+    (1, 1, 0, 0): 10, (1, 0, 1, 0): 28, (1, 1, 0, 1): 18, (1, 0, 0, 1): 4, (0, 1, 0, 1): 5,
+}  # fmt: skip
+LATENT, HIDDEN, NOISE = 12, 48, 0.35
+BLAST_SHIFT = 2.3  # shared by all lineages
+LINEAGE_SHIFT = np.array([1.4, 1.05, 1.1, 0.0])
+BIMODAL_SHIFT = np.array([1.5, 1.0])  # Myeloid, Lymphoid: two subtypes on opposite sides
+
+
+def make_cohort(rows: int = 546, features: int = 128, seed: int = 0) -> pd.DataFrame:
+    """An id, correlated features from a random tanh network, and five related outcomes."""
+    rng = np.random.default_rng(seed)
+    w1 = rng.normal(size=(LATENT, HIDDEN)) / np.sqrt(LATENT)
+    b1 = rng.normal(scale=0.5, size=HIDDEN)
+    w2 = rng.normal(size=(HIDDEN, features)) / np.sqrt(HIDDEN)
+    scale, offset = rng.lognormal(sigma=0.3, size=features), rng.normal(size=features)
+
+    counts = [round(n * rows / 546) for n in PATTERNS.values()]
+    y = np.repeat([*PATTERNS, (0, 0, 0, 0)], [*counts, rows - sum(counts)], axis=0)
+    y = rng.permutation(y)
+    blast = y.max(axis=1)
+
+    z = rng.normal(size=(rows, LATENT))
+    z[:, 0] += BLAST_SHIFT * blast
+    z[:, 1:5] += LINEAGE_SHIFT * y
+    z[:, 5:7] += BIMODAL_SHIFT * y[:, :2] * rng.choice([-1, 1], size=(rows, 2))
+    x = np.tanh(z @ w1 + b1) @ w2
+    x = (x / x.std(axis=0) + NOISE * rng.normal(size=x.shape)) * scale + offset
+
+    table = pd.DataFrame(x, columns=[f"f{j:03d}" for j in range(features)])
+    labels = pd.DataFrame(y, columns=LINEAGES).assign(AnyBlast=blast)
+    ids = pd.Series([f"P{i:06d}" for i in range(rows)], name="id")
+    return pd.concat([ids, table, labels], axis=1)
+
+
+def make_arrays(
+    rows: int, features: int, seed: int = 0, target: str = "Myeloid"
+) -> tuple[Array, Array]:
+    """The features and one outcome of a cohort."""
+    cohort = make_cohort(rows, features, seed)
+    return np.ascontiguousarray(cohort.iloc[:, 1 : features + 1]), cohort[target].to_numpy()
+
+
+def mostly_binary(x: Array, seed: int = 0) -> Array:
+    """Nine columns in ten become flags, most of them rare, as in a registry."""
+    shares = np.random.default_rng(seed).beta(0.7, 5, size=x.shape[1]).clip(0.005)
+    flags = x > np.array([np.quantile(c, 1 - s) for c, s in zip(x.T, shares, strict=True)])
+    return np.where(np.arange(x.shape[1]) % 10 == 0, x, flags)
+
+
+if __name__ == "__main__":
+    make_cohort().to_csv(ROOT / "examples/synthetic_cohort.csv", index=False, float_format="%.5f")

@@ -1,0 +1,3 @@
+//! The command line, end to end. Each topic is a module.
+
+mod sandbox;
