@@ -3,6 +3,7 @@
 //! A kernel is written once, generic over [`simd::Simd`], and [`vectorize!`] compiles it for each
 //! instruction set. Sums run in a fixed order, so results never depend on the thread count.
 
+pub mod batch;
 pub mod dense;
 pub mod math;
 mod matrix;

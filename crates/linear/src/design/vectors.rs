@@ -1,0 +1,84 @@
+//! A list of vectors, dense or sparse: the rows of a design, or its columns.
+
+use regretless_kernels::Matrix;
+use regretless_kernels::vector::{axpy, dot};
+
+use super::SparseMatrix;
+
+/// Vectors of one length, held as the rows of a matrix.
+#[derive(Clone, Debug)]
+pub(crate) enum Vectors {
+    Dense(Matrix),
+    Sparse(SparseMatrix),
+}
+
+impl Vectors {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Dense(matrix) => matrix.rows(),
+            Self::Sparse(matrix) => matrix.rows(),
+        }
+    }
+
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Dense(matrix) => matrix.cols(),
+            Self::Sparse(matrix) => matrix.cols(),
+        }
+    }
+
+    /// The number of values held, which is the cost of one pass.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Dense(matrix) => matrix.as_slice().len(),
+            Self::Sparse(matrix) => matrix.values().len(),
+        }
+    }
+
+    /// The values that one vector stores.
+    #[inline]
+    pub fn stored(&self, index: usize) -> &[f64] {
+        match self {
+            Self::Dense(matrix) => matrix.row(index),
+            Self::Sparse(matrix) => matrix.row(index).1,
+        }
+    }
+
+    pub fn squared_norm(&self, index: usize) -> f64 {
+        dot(self.stored(index), self.stored(index))
+    }
+
+    /// `vector · dense`.
+    #[inline]
+    pub fn dot(&self, index: usize, dense: &[f64]) -> f64 {
+        match self {
+            Self::Dense(matrix) => dot(matrix.row(index), dense),
+            Self::Sparse(matrix) => matrix.dot(index, dense),
+        }
+    }
+
+    /// `sum += scale · vector`.
+    #[inline]
+    pub fn add_to(&self, index: usize, scale: f64, sum: &mut [f64]) {
+        match self {
+            Self::Dense(matrix) => axpy(sum, scale, matrix.row(index)),
+            Self::Sparse(matrix) => {
+                matrix.entries(index).for_each(|(place, value)| sum[place] += scale * value);
+            }
+        }
+    }
+
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        match self {
+            Self::Dense(matrix) => Self::Dense(matrix.select_rows(indices)),
+            Self::Sparse(matrix) => Self::Sparse(matrix.select_rows(indices)),
+        }
+    }
+
+    pub fn transposed(&self) -> Self {
+        match self {
+            Self::Dense(matrix) => Self::Dense(matrix.transposed()),
+            Self::Sparse(matrix) => Self::Sparse(matrix.transposed()),
+        }
+    }
+}
