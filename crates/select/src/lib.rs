@@ -1,23 +1,47 @@
 //! From scores to the method with the least worst-case regret, with bounds.
+//!
+//! ```
+//! use regretless_select::{Better, Options, Scores, select};
+//!
+//! let scores = Scores::from_rows(
+//!     &["Specialist", "AllRounder"],
+//!     &["common", "rare", "mixed"],
+//!     Better::Higher,
+//!     &[[0.95, 0.70, 0.91], [0.93, 0.80, 0.90]],
+//! );
+//! let selection = select(&scores, &Options::default())?;
+//! assert_eq!(selection.pick, "AllRounder");
+//! assert_eq!(selection.criteria.wins, "Specialist");
+//! # Ok::<(), regretless_select::Error>(())
+//! ```
+//!
+//! Methods, tasks and repeats are sorted by name before anything is computed, and all resampling
+//! has a fixed seed. So neither the order of the input nor the number of threads changes a result.
 
+mod analysis;
+mod cells;
+mod contest;
+mod criteria;
 mod error;
+mod game;
+mod notes;
+mod numeric;
 mod options;
+mod portfolio;
+mod problem;
+mod ranks;
+mod regret;
 mod result;
+mod robust;
+mod rule;
 mod scores;
+mod stability;
+mod summary;
+mod tolerance;
+mod uncertainty;
 
+pub use analysis::select;
 pub use error::Error;
 pub use options::{Better, Divergence, Missing, Options, Scale, TaskValues, Weights};
 pub use result::*;
 pub use scores::{Cell, Design, Family, Method, Resamples, Scores, Task};
-
-/// Runs the whole decision analysis.
-pub fn select(_scores: &Scores, _options: &Options) -> Result<Selection, Error> {
-    Err(Error::Scores("the analysis is not built yet".into()))
-}
-
-impl Options {
-    /// Checks the options against the tasks, so that a long run can fail before it starts.
-    pub fn check(&self, _tasks: &[Task]) -> Result<(), Error> {
-        Ok(())
-    }
-}

@@ -1,0 +1,192 @@
+//! What the pick would be with other tasks, or with another menu of methods.
+
+use std::cmp::Ordering;
+
+use rand::RngExt;
+use rayon::prelude::*;
+use regretless_kernels::{Matrix, Seed};
+
+use crate::analysis::Decision;
+use crate::numeric::{self, REGRET_TIE, tied};
+use crate::{Named, WithoutTask, contest::Contest, regret::Span, rule::Measure};
+
+/// The cells that resampling the tasks may visit, which sets the number of resamples.
+const RESAMPLING_WORK: usize = 50_000_000;
+
+impl Decision<'_> {
+    /// The pick when each task counts `counts[t]` times.
+    fn pick_on(&self, counts: &[usize]) -> usize {
+        let contest = self.contest();
+        let shares = |share: &dyn Fn(usize) -> f64| {
+            numeric::shares(counts.iter().enumerate().map(|(t, &n)| n as f64 * share(t)))
+        };
+        let mix = shares(&|t| self.rule.mix[t]).or_else(|| shares(&|_| 1.0)).unwrap_or_default();
+        let present = |m: usize| contest.falling(m).filter(|&(t, _)| counts[t] > 0);
+        let repeated = |m: usize| {
+            present(m).flat_map(|(t, regret)| std::iter::repeat_n(regret.to_bits(), counts[t]))
+        };
+        let valued = self.contenders.iter().map(|&m| (self.rule.measure.of(present(m), &mix), m));
+        let best = valued.min_by(|&(mine, a), &(theirs, b)| {
+            let by_value =
+                if tied(mine, theirs) { Ordering::Equal } else { mine.total_cmp(&theirs) };
+            by_value.then_with(|| repeated(a).cmp(repeated(b)))
+        });
+        best.map_or(self.pick(), |(_, m)| m)
+    }
+
+    /// The pick without each task; empty if there is only one.
+    pub fn picks_without_task(&self) -> Vec<usize> {
+        let tasks = self.contest().tasks();
+        let without = |left_out: usize| {
+            self.pick_on(&(0..tasks).map(|t| usize::from(t != left_out)).collect::<Vec<_>>())
+        };
+        // Only the few tasks that are some leading method's worst can change a minimax pick.
+        let decisive = self.decisive_tasks();
+        let pick = |t: usize| if decisive[t] { without(t) } else { self.pick() };
+        if tasks < 2 { Vec::new() } else { (0..tasks).into_par_iter().map(pick).collect() }
+    }
+
+    fn decisive_tasks(&self) -> Vec<bool> {
+        let contest = self.contest();
+        let clear_lead = self
+            .ranking
+            .get(1)
+            .is_none_or(|&second| self.values[second] > self.values[self.pick()]);
+        let mut decisive =
+            vec![!(self.rule.measure == Measure::Worst && clear_lead); contest.tasks()];
+        self.contenders.iter().for_each(|&m| decisive[contest.worst_task(m)] = true);
+        decisive
+    }
+
+    pub fn without_task(&self, picks: &[usize]) -> Named<WithoutTask> {
+        if picks.is_empty() {
+            return Named(Vec::new());
+        }
+        let contest = self.contest();
+        self.problem.by_task(|t| WithoutTask {
+            pick: self.problem.method_name(picks[t]),
+            max_regret: Measure::Worst
+                .of(contest.falling(picks[t]).filter(|&(other, _)| other != t), &[]),
+            held_out_regret: contest.regret.row(picks[t])[t],
+        })
+    }
+
+    /// How often each method is picked when the tasks are drawn with replacement. Methods with the
+    /// same regrets share their picks.
+    pub fn task_frequencies(&self) -> Vec<f64> {
+        let (methods, tasks) = (self.plain.methods(), self.plain.tasks());
+        let visits = if self.rule.measure == Measure::Worst {
+            methods + tasks
+        } else {
+            self.contenders.len() * tasks
+        };
+        let resamples = (RESAMPLING_WORK / visits).clamp(100, 2000);
+        let resampled = |index: usize| {
+            let (mut rng, mut counts) =
+                (Seed::default().named("tasks").child(index as u64).rng(), vec![0; tasks]);
+            (0..tasks).for_each(|_| counts[rng.random_range(0..tasks as u32) as usize] += 1);
+            self.pick_on(&counts)
+        };
+        let (mut picked, mut copies) = (vec![0.0; methods], vec![0.0; methods]);
+        (0..resamples)
+            .into_par_iter()
+            .map(resampled)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|m| picked[m] += 1.0);
+        let original =
+            |m: usize| self.covered_by[m].filter(|_| self.dominated_by(m).is_none()).unwrap_or(m);
+        (0..methods).for_each(|m| copies[original(m)] += 1.0);
+        (0..methods).map(|m| picked[original(m)] / copies[original(m)] / resamples as f64).collect()
+    }
+
+    /// The pick without each other method.
+    pub fn without_method(&self) -> Named<String> {
+        let problem = &self.problem;
+        // Regrets change only on the tasks whose best or worst score leaves with the method.
+        let mut changed = vec![Vec::new(); problem.methods.len()];
+        for (t, &span) in problem.spans.iter().enumerate() {
+            let mut ends = vec![problem.holder(t, span.best), problem.holder(t, span.worst)];
+            ends.dedup();
+            for gone in ends {
+                let scored =
+                    |&(m, _): &(usize, f64)| m != gone && !problem.means.row(t)[m].is_nan();
+                let rest = Span::of(
+                    problem
+                        .utility
+                        .row(t)
+                        .iter()
+                        .copied()
+                        .enumerate()
+                        .filter(scored)
+                        .map(|(_, score)| score),
+                );
+                if rest != span {
+                    changed[gone].push((t, rest));
+                }
+            }
+        }
+        let others: Vec<usize> =
+            problem.listed_methods().into_iter().filter(|&m| m != self.pick()).collect();
+        let entry = |&gone: &usize| {
+            (
+                problem.method_name(gone),
+                problem.method_name(self.pick_without(gone, &changed[gone])),
+            )
+        };
+        Named(others.par_iter().map(entry).collect())
+    }
+
+    /// `changed` lists the tasks whose span changes, in order, with the new span.
+    fn pick_without(&self, gone: usize, changed: &[(usize, Span)]) -> usize {
+        if changed.is_empty() {
+            return self.pick();
+        }
+        let (problem, contest, rule) = (&self.problem, self.contest(), &self.rule);
+        let regret = |m: usize, &(t, span): &(usize, Span)| {
+            // A gap that was filled with the old worst score takes the new one.
+            let score = problem.utility.row(t)[m].max(span.worst);
+            if span.best < span.worst {
+                0.0
+            } else {
+                rule.weight(t) * span.regret(problem.scale, score)
+            }
+        };
+        let row = |m: usize| {
+            let mut row = contest.regret.row(m).to_vec();
+            changed.iter().for_each(|change| row[change.0] = regret(m, change));
+            row
+        };
+        // No measure falls by more than the regret that falls most, nor a worst regret below one that stays.
+        let floor = |m: usize| match rule.measure {
+            Measure::Worst => Measure::Worst.of(
+                contest
+                    .falling(m)
+                    .filter(|(t, _)| changed.binary_search_by_key(t, |c| c.0).is_err()),
+                &[],
+            ),
+            _ => {
+                self.values[m]
+                    - numeric::max(
+                        changed
+                            .iter()
+                            .map(|change| contest.regret.row(m)[change.0] - regret(m, change)),
+                    )
+                    .max(0.0)
+            }
+        };
+        let to_beat = rule.measure.of_row(&row(self.pick()), &rule.mix);
+        let close = |&m: &usize| {
+            m == self.pick()
+                || (m != gone && floor(m) <= to_beat + 2.0 * REGRET_TIE * self.values[m])
+        };
+        let rivals: Vec<usize> = contest.standings.iter().copied().filter(close).collect();
+
+        let mut regrets: Vec<f64> = rivals.iter().flat_map(|&m| row(m)).collect();
+        numeric::snap(&mut regrets, REGRET_TIE);
+        let rematch = Contest::new(Matrix::from_vec(rivals.len(), contest.tasks(), regrets), |m| m);
+        let mut values: Vec<f64> =
+            (0..rivals.len()).map(|m| rule.measure.of(rematch.falling(m), &rule.mix)).collect();
+        rivals[rematch.ranked(&mut values)[0]]
+    }
+}
