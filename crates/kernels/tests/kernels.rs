@@ -1,0 +1,117 @@
+//! Each kernel against plain scalar arithmetic, at every SIMD level that this CPU has.
+
+use rand::RngExt;
+use regretless_kernels::dense::Dense;
+use regretless_kernels::math::{exp_f32, exp_f64, ln_1p_unit};
+use regretless_kernels::panels::{Line, Points};
+use regretless_kernels::simd::*;
+use regretless_kernels::vector::{axpy, dot, squared_distance};
+use regretless_kernels::{Matrix, Scaler, Seed, vectorize};
+
+fn random(rows: usize, cols: usize) -> Matrix {
+    let mut rng = Seed::new(rows as u64).child(cols as u64).rng();
+    Matrix::from_fn(rows, cols, |_, _| rng.random_range(-1.0..1.0))
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected} at {}", level_name());
+}
+
+/// One test, since the level is a setting of the whole process.
+#[test]
+fn every_level_agrees_with_scalar_arithmetic() {
+    let levels = at_each_level(|| {
+        check_sums();
+        check_distances();
+        vectorize!(simd => check_functions(simd));
+        level_name()
+    });
+    assert!(levels.iter().all(|(asked, used)| asked == used));
+}
+
+fn check_sums() {
+    for len in 0..150 {
+        let both = random(2, len);
+        let (a, b) = (both.row(0), both.row(1));
+        assert_near(dot(a, b), a.iter().zip(b).map(|(a, b)| a * b).sum(), 1e-13);
+        assert_near(squared_distance(a, b), a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum(), 1e-12);
+        let mut sum = a.to_vec();
+        axpy(&mut sum, 3.0, b);
+        (0..len).for_each(|i| assert_near(sum[i], a[i] + 3.0 * b[i], 1e-15));
+    }
+}
+
+fn check_distances() {
+    for (points, queries, features) in [(1, 1, 1), (33, 9, 7), (70, 67, 130)] {
+        let (exact, queries) = (random(points, features), random(queries, features));
+        let packed = Points::new(&exact.map(|value| value as f32), 0..points);
+        let single = queries.map(|value| value as f32);
+        let mut distances = vec![Line::default(); queries.rows() * packed.lines()];
+        packed.squared_distances(&single.iter_rows().collect::<Vec<_>>(), &mut distances);
+        for (query, found) in queries.iter_rows().zip(distances.chunks(packed.lines())) {
+            let (real, padding) = Line::flat(found).split_at(points);
+            for (point, &found) in exact.iter_rows().zip(real) {
+                assert_near(found.into(), squared_distance(query, point), 1e-4);
+            }
+            assert!(padding.iter().all(|&far| far == f32::INFINITY));
+        }
+    }
+}
+
+#[inline(always)]
+fn check_functions<S: Simd>(simd: S) {
+    for step in 0..=2000 {
+        let unit = f64::from(step) / 2000.0;
+        let (narrow, wide) = ((unit * 148.0 - 60.0) as f32, unit * 1409.0 - 700.0);
+        let single = f64::from(exp_f32(simd, S::f32s::splat(simd, narrow))[1]);
+        assert_near(single / f64::from(narrow).exp(), 1.0, 3e-7);
+        assert_near(exp_f64(simd, S::f64s::splat(simd, wide))[1] / wide.exp(), 1.0, 4e-16);
+        assert_near(ln_1p_unit::<S, _, 16>(simd, S::f64s::splat(simd, unit))[1], unit.ln_1p(), 4e-16);
+    }
+    assert_near(exp_f32(simd, S::f32s::splat(simd, f32::NEG_INFINITY))[0].into(), 0.0, 1e-26);
+}
+
+#[test]
+fn scaling_gives_the_same_values_in_any_units() {
+    let x = Matrix::from_fn(4, 1, |row, _| [1.0, 2.0, 3.0, 6.0][row]);
+    let expected = [-2.0, -1.0, 0.0, 3.0].map(|deviation| deviation / 3.5_f64.sqrt());
+    for (unit, offset) in [(1.0, 0.0), (2.5e307, 0.0), (1e-300, 0.0), (1e-310, 0.0), (0.125, 1e14)] {
+        let x = x.map(|value| value * unit + offset);
+        let scaler = Scaler::fit(&x);
+        assert_near(scaler.deviation(0) / unit, 3.5_f64.sqrt(), 1e-12);
+        scaler.transform(&x).column(0).zip(expected).for_each(|(z, want)| assert_near(z, want, 1e-12));
+    }
+}
+
+#[test]
+fn a_constant_column_is_centred_and_a_wild_value_stays_finite() {
+    let scaler = Scaler::fit(&Matrix::from_vec(2, 2, vec![0.1, 1e-300, 0.1, 2e-300]));
+    assert_eq!(scaler.transform(&Matrix::from_vec(1, 2, vec![0.1, 1e300])).as_slice(), [0.0, 1e9]);
+}
+
+#[test]
+fn cholesky_solves_a_gram_system_and_refuses_an_indefinite_one() {
+    let (x, truth) = (random(30, 9), random(1, 9));
+    let mut gram = Matrix::zeros(9, 9);
+    f64::multiply(gram.view_mut(), x.view().transpose(), x.view());
+    let mut solution: Vec<f64> = gram.iter_rows().map(|row| dot(row, truth.row(0))).collect();
+    let mut factor = Matrix::zeros(9, 9);
+    f64::multiply_lower(factor.view_mut(), x.view().transpose(), x.view());
+    assert!(f64::cholesky(factor.view_mut()));
+    f64::cholesky_solve(factor.view(), &mut solution);
+    solution.iter().zip(truth.row(0)).for_each(|(&found, &want)| assert_near(found, want, 1e-12));
+    assert!(!f64::cholesky(Matrix::from_vec(2, 2, vec![1.0, 2.0, 2.0, 1.0]).view_mut()));
+}
+
+#[test]
+fn transposing_swaps_the_indices() {
+    let x = random(70, 5);
+    assert_eq!(x.transposed(), Matrix::from_fn(5, 70, |row, col| x[(col, row)]));
+}
+
+#[test]
+fn seeds_in_a_tree_are_distinct() {
+    let leaves = |root| (0..20).flat_map(move |a| (0..20).map(move |b| Seed::new(root).child(a).child(b).value()));
+    assert_eq!((0..20).flat_map(leaves).collect::<std::collections::BTreeSet<_>>().len(), 8000);
+}

@@ -1,0 +1,160 @@
+//! Probabilities from scores: Platt's sigmoid, fitted to cross-validated scores.
+
+use std::collections::BTreeMap;
+
+use regretless_kernels::math::{sigmoid, softplus};
+use serde::{Deserialize, Serialize};
+
+use crate::archive::{Reader, Stored, Writer};
+use crate::{Labels, LoadError};
+
+const FOLDS: usize = 5;
+
+/// `P(positive) = 1 / (1 + exp(−(slope · score + intercept)))`, with a positive slope.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sigmoid {
+    /// The change in log odds per unit of score.
+    pub slope: f64,
+    /// The log odds at a score of 0.
+    pub intercept: f64,
+}
+
+impl Sigmoid {
+    /// Minimises the log loss against Platt's smoothed labels (Platt, 1999; Lin, Lin and Weng, 2007).
+    ///
+    /// Where the best slope is not positive, as with few cases it can be by chance, the curve is all
+    /// but flat and still rises: calibration never inverts a ranking.
+    pub fn fit(scores: &[f64], labels: &Labels) -> Self {
+        const FLAT_SLOPE: f64 = 1e-6;
+        let [negative, positive] = labels.masses();
+        let targets = [1.0 / (negative + 2.0), (positive + 1.0) / (positive + 2.0)];
+        let centre = scores.iter().sum::<f64>() / scores.len() as f64;
+        let spread = scores.iter().fold(0.0, |most: f64, score| most.max((score - centre).abs()));
+        let spread = if spread > 1e-12 { spread } else { 1.0 };
+        let points: Vec<Point> = (scores.iter().zip(labels.y))
+            .map(|(score, &y)| Point {
+                score: (score - centre) / spread,
+                target: targets[usize::from(y)],
+                weight: labels.weights[usize::from(y)],
+            })
+            .collect();
+
+        let rate = (negative * targets[0] + positive * targets[1]) / (negative + positive);
+        let flat = (rate / (1.0 - rate)).ln();
+        let [slope, intercept] = match minimise(&points, [0.0, flat]) {
+            [slope, intercept] if slope > FLAT_SLOPE => [slope, intercept],
+            _ => [FLAT_SLOPE, flat],
+        };
+        Self { slope: slope / spread, intercept: intercept - slope * centre / spread }
+    }
+
+    /// The probability at `score`.
+    pub fn probability(&self, score: f64) -> f64 {
+        sigmoid(self.slope * score + self.intercept)
+    }
+}
+
+struct Point {
+    score: f64,
+    target: f64,
+    weight: f64,
+}
+
+/// Newton's method on the slope and the intercept, halving any step that raises the loss.
+fn minimise(points: &[Point], mut at: [f64; 2]) -> [f64; 2] {
+    let loss = |[slope, intercept]: [f64; 2]| -> f64 {
+        let term = |p: &Point| {
+            let z = slope * p.score + intercept;
+            p.weight * (softplus(z) - p.target * z)
+        };
+        points.iter().map(term).sum()
+    };
+    let mut lowest = loss(at);
+    for _ in 0..100 {
+        let (mut gradient, mut hessian) = ([0.0; 2], [1e-12, 0.0, 1e-12]);
+        for &Point { score, target, weight } in points {
+            let p = sigmoid(at[0] * score + at[1]);
+            let (error, curve) = (weight * (p - target), weight * p * (1.0 - p));
+            gradient = [gradient[0] + error * score, gradient[1] + error];
+            let [ss, s, one] = hessian;
+            hessian = [ss + curve * score * score, s + curve * score, one + curve];
+        }
+        let [ss, s, one] = hessian;
+        let step = [one * gradient[0] - s * gradient[1], ss * gradient[1] - s * gradient[0]]
+            .map(|part| part / (ss * one - s * s));
+        let moved = |size: f64| [at[0] - size * step[0], at[1] - size * step[1]];
+        if step[0] * gradient[0] + step[1] * gradient[1] < 1e-8 * lowest {
+            return moved(1.0);
+        }
+        let mut trials =
+            (0..40).map(|halvings| moved(0.5_f64.powi(halvings))).map(|to| (to, loss(to)));
+        let Some(better) = trials.find(|trial| trial.1 < lowest) else { break };
+        (at, lowest) = better;
+    }
+    at
+}
+
+impl Stored for Sigmoid {
+    fn save(&self, writer: &mut Writer) {
+        writer.array("sigmoid", [self.slope, self.intercept]);
+    }
+
+    fn load(reader: &mut Reader) -> Result<Self, LoadError> {
+        let stored = reader.exactly("sigmoid", 2)?;
+        Ok(Self { slope: stored[0], intercept: stored[1] })
+    }
+}
+
+/// For each calibration fold, which rows it holds out. The rest always hold both classes; where no
+/// such folds exist there are none, and the caller calibrates on its training scores.
+pub(crate) fn held_out_folds(labels: &Labels) -> Vec<Vec<bool>> {
+    let count = FOLDS.min(labels.counts().into_iter().min().unwrap_or(0));
+    let fold_of = match labels.groups {
+        Some(groups) => grouped_folds(labels, groups, count),
+        None => stratified_folds(labels, count),
+    };
+    let held = |fold| fold_of.iter().map(|&own| own == fold).collect::<Vec<bool>>();
+    let folds: Vec<_> = (0..count).map(held).filter(|held| held.contains(&true)).collect();
+    let trains_on =
+        |held: &[bool], class| held.iter().zip(labels.y).any(|(&h, &y)| !h && y == class);
+    let usable = folds.iter().all(|held| trains_on(held, false) && trains_on(held, true));
+    if usable { folds } else { Vec::new() }
+}
+
+/// Consecutive runs of each class: the folds of scikit-learn's unshuffled `StratifiedKFold`.
+fn stratified_folds(labels: &Labels, count: usize) -> Vec<usize> {
+    let mut fold_of = vec![0; labels.y.len()];
+    let mut dealt = 0;
+    for class in [labels.y[0], !labels.y[0]] {
+        let rows: Vec<usize> = (0..labels.y.len()).filter(|&row| labels.y[row] == class).collect();
+        let mut folds: Vec<usize> = (dealt..dealt + rows.len()).map(|turn| turn % count).collect();
+        folds.sort_unstable();
+        dealt += rows.len();
+        rows.into_iter().zip(folds).for_each(|(row, fold)| fold_of[row] = fold);
+    }
+    fold_of
+}
+
+/// Whole groups, those with most of the rarer class first, each to the fold that lacks it most.
+fn grouped_folds(labels: &Labels, groups: &[u32], count: usize) -> Vec<usize> {
+    let [negatives, positives] = labels.counts();
+    let rare = positives <= negatives;
+    // Rows of the rare and the common class, and the first row, so that a group's number is irrelevant.
+    let mut sizes: BTreeMap<u32, ([usize; 2], usize)> = BTreeMap::new();
+    for (row, (&group, &y)) in groups.iter().zip(labels.y).enumerate() {
+        sizes.entry(group).or_insert(([0; 2], row)).0[usize::from(y != rare)] += 1;
+    }
+    let mut order: Vec<_> = sizes.into_iter().collect();
+    order.sort_by_key(|&(_, (size, first))| (std::cmp::Reverse(size), first));
+    let mut filled = vec![[0; 2]; count];
+    let mut fold_of = BTreeMap::new();
+    for (group, (size, _)) in order {
+        let class = usize::from(size[0] == 0);
+        let emptiest =
+            (0..count).min_by_key(|&fold| (filled[fold][class], filled[fold][1 - class]));
+        let fold = emptiest.unwrap_or(0);
+        filled[fold] = [filled[fold][0] + size[0], filled[fold][1] + size[1]];
+        fold_of.insert(group, fold);
+    }
+    groups.iter().map(|group| fold_of[group]).collect()
+}

@@ -1,0 +1,63 @@
+//! What is known of the training rows besides their features.
+
+use crate::FitError;
+
+/// The outcome of each training row.
+#[derive(Clone, Copy, Debug)]
+pub struct Labels<'a> {
+    /// True for the positive class.
+    pub y: &'a [bool],
+    /// The weight of a negative row and of a positive one.
+    pub weights: [f64; 2],
+    /// Rows with one number stay together in calibration folds.
+    pub groups: Option<&'a [u32]>,
+}
+
+impl<'a> Labels<'a> {
+    /// Unweighted labels of independent rows.
+    pub fn new(y: &'a [bool]) -> Self {
+        Self { y, weights: [1.0; 2], groups: None }
+    }
+
+    /// The same labels, weighted so that both classes count alike.
+    #[must_use]
+    pub fn balanced(self) -> Self {
+        let half = self.y.len() as f64 / 2.0;
+        Self { weights: self.counts().map(|count| half / count.max(1) as f64), ..self }
+    }
+
+    /// The numbers of negative and positive rows.
+    pub fn counts(&self) -> [usize; 2] {
+        let positives = self.y.iter().filter(|&&y| y).count();
+        [self.y.len() - positives, positives]
+    }
+
+    /// The total weights of the negative and the positive rows.
+    pub(crate) fn masses(&self) -> [f64; 2] {
+        let counts = self.counts();
+        [0, 1].map(|class| counts[class] as f64 * self.weights[class])
+    }
+
+    pub(crate) fn log_odds(&self) -> f64 {
+        let [negative, positive] = self.masses();
+        (positive / negative).ln()
+    }
+
+    #[inline(always)]
+    pub(crate) fn weight(&self, row: usize) -> f64 {
+        self.weights[usize::from(self.y[row])]
+    }
+
+    pub(crate) fn check(&self, rows: usize) -> Result<(), FitError> {
+        let problem = if self.y.len() != rows || self.groups.is_some_and(|all| all.len() != rows) {
+            "the labels and groups must have one entry for each row of features"
+        } else if self.counts().contains(&0) {
+            "the training rows hold only one class; give rows of both"
+        } else if !self.weights.iter().all(|weight| (1e-6..=1e6).contains(weight)) {
+            "each class weight must be from 1e-6 to 1e6"
+        } else {
+            return Ok(());
+        };
+        Err(FitError::Data(problem.into()))
+    }
+}

@@ -1,0 +1,68 @@
+//! Settings by name, as users type them. The names are scikit-learn's.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use serde_json::{Map, Value, json};
+
+use crate::{Learner, SettingError};
+
+impl Learner {
+    /// Every setting with its value; `null` stands for the automatic choice.
+    pub fn settings(&self) -> Map<String, Value> {
+        json!(self)["settings"].as_object().cloned().unwrap_or_default()
+    }
+
+    /// Changes one setting, as in `set("n_estimators", "500")`. `auto` restores an automatic choice.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
+        let known: Vec<String> = self.settings().into_iter().map(|(name, _)| name).collect();
+        let Some(name) = known.iter().find(|name| name.eq_ignore_ascii_case(key.trim())) else {
+            let likeness = |name: &&String| (strsim::jaro_winkler(name, key) * 1e6) as u32;
+            let nearest = known.iter().max_by_key(likeness).map_or("", String::as_str);
+            let all = known.join(", ");
+            let message =
+                format!("no setting {key:?}; did you mean {nearest}? The settings: {all}");
+            return Err(SettingError(message));
+        };
+        let mut whole = json!(self);
+        whole["settings"][name] = parse(value.trim());
+        let changed: Self = serde_json::from_value(whole).map_err(|error| {
+            let wanted = match error.to_string() {
+                text if text.ends_with("f64") => "a number".into(),
+                text if text.ends_with("usize") => "a positive whole number".into(),
+                text => format!("another value ({text})"),
+            };
+            SettingError(format!("{name} cannot be {value:?}; give {wanted}"))
+        })?;
+        changed.check()?;
+        *self = changed;
+        Ok(())
+    }
+}
+
+fn parse(text: &str) -> Value {
+    match (text.parse::<u64>(), text.parse::<f64>(), text.parse::<bool>()) {
+        (Ok(whole), ..) => whole.into(),
+        (_, Ok(number), _) if number.is_finite() => number.into(),
+        (.., Ok(flag)) => flag.into(),
+        _ if text.eq_ignore_ascii_case("auto") => Value::Null,
+        _ => text.into(),
+    }
+}
+
+/// Refuses a value outside `range`; an absent one stands for the automatic choice.
+pub(crate) fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+) -> Result<(), SettingError> {
+    match value.into() {
+        Some(value) if !range.contains(&value) => {
+            let (low, high) = range.into_inner();
+            Err(SettingError(format!(
+                "{name} cannot be {value}; give a value from {low} to {high}"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
