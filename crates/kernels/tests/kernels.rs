@@ -35,7 +35,11 @@ fn check_sums() {
         let both = random(2, len);
         let (a, b) = (both.row(0), both.row(1));
         assert_near(dot(a, b), a.iter().zip(b).map(|(a, b)| a * b).sum(), 1e-13);
-        assert_near(squared_distance(a, b), a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum(), 1e-12);
+        assert_near(
+            squared_distance(a, b),
+            a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum(),
+            1e-12,
+        );
         let mut sum = a.to_vec();
         axpy(&mut sum, 3.0, b);
         (0..len).for_each(|i| assert_near(sum[i], a[i] + 3.0 * b[i], 1e-15));
@@ -67,7 +71,11 @@ fn check_functions<S: Simd>(simd: S) {
         let single = f64::from(exp_f32(simd, S::f32s::splat(simd, narrow))[1]);
         assert_near(single / f64::from(narrow).exp(), 1.0, 3e-7);
         assert_near(exp_f64(simd, S::f64s::splat(simd, wide))[1] / wide.exp(), 1.0, 4e-16);
-        assert_near(ln_1p_unit::<S, _, 16>(simd, S::f64s::splat(simd, unit))[1], unit.ln_1p(), 4e-16);
+        assert_near(
+            ln_1p_unit::<S, _, 16>(simd, S::f64s::splat(simd, unit))[1],
+            unit.ln_1p(),
+            4e-16,
+        );
     }
     assert_near(exp_f32(simd, S::f32s::splat(simd, f32::NEG_INFINITY))[0].into(), 0.0, 1e-26);
 }
@@ -76,11 +84,16 @@ fn check_functions<S: Simd>(simd: S) {
 fn scaling_gives_the_same_values_in_any_units() {
     let x = Matrix::from_fn(4, 1, |row, _| [1.0, 2.0, 3.0, 6.0][row]);
     let expected = [-2.0, -1.0, 0.0, 3.0].map(|deviation| deviation / 3.5_f64.sqrt());
-    for (unit, offset) in [(1.0, 0.0), (2.5e307, 0.0), (1e-300, 0.0), (1e-310, 0.0), (0.125, 1e14)] {
+    for (unit, offset) in [(1.0, 0.0), (2.5e307, 0.0), (1e-300, 0.0), (1e-310, 0.0), (0.125, 1e14)]
+    {
         let x = x.map(|value| value * unit + offset);
         let scaler = Scaler::fit(&x);
         assert_near(scaler.deviation(0) / unit, 3.5_f64.sqrt(), 1e-12);
-        scaler.transform(&x).column(0).zip(expected).for_each(|(z, want)| assert_near(z, want, 1e-12));
+        scaler
+            .transform(&x)
+            .column(0)
+            .zip(expected)
+            .for_each(|(z, want)| assert_near(z, want, 1e-12));
     }
 }
 
@@ -112,6 +125,8 @@ fn transposing_swaps_the_indices() {
 
 #[test]
 fn seeds_in_a_tree_are_distinct() {
-    let leaves = |root| (0..20).flat_map(move |a| (0..20).map(move |b| Seed::new(root).child(a).child(b).value()));
+    let leaves = |root| {
+        (0..20).flat_map(move |a| (0..20).map(move |b| Seed::new(root).child(a).child(b).value()))
+    };
     assert_eq!((0..20).flat_map(leaves).collect::<std::collections::BTreeSet<_>>().len(), 8000);
 }

@@ -7,7 +7,8 @@ use crate::data::{fit, learners, mean_distance, predict, shifted};
 
 fn auroc(y: &[bool], p: &[f64]) -> f64 {
     let class = |class| p.iter().zip(y).filter(move |(_, y)| **y == class).map(|(p, _)| *p);
-    let wins = class(true).flat_map(|a| class(false).map(move |b| if a == b { 0.5 } else { f64::from(a > b) }));
+    let wins = class(true)
+        .flat_map(|a| class(false).map(move |b| if a == b { 0.5 } else { f64::from(a > b) }));
     wins.sum::<f64>() / (class(true).count() * class(false).count()) as f64
 }
 
@@ -102,7 +103,9 @@ fn leans_toward_the_heavier_class() {
     let features = Features::new(x.map(f64::round));
     for (name, learner) in learners() {
         let [plain, weighted] = [Labels::new(&y), Labels::new(&y).balanced()].map(|labels| {
-            predict(&learner.fit(&features, &labels, Seed::new(0)).unwrap(), &rows).iter().sum::<f64>()
+            predict(&learner.fit(&features, &labels, Seed::new(0)).unwrap(), &rows)
+                .iter()
+                .sum::<f64>()
         });
         assert!(weighted > 1.1 * plain, "{name}: {weighted} against {plain}");
     }

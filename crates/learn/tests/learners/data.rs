@@ -10,7 +10,12 @@ pub fn shifted(rows: usize, cols: usize, seed: u64) -> (Matrix, Vec<bool>) {
     let mut rng = Seed::new(seed).rng();
     let y: Vec<bool> = (0..rows).map(|row| row == 0 || (row > 1 && rng.random_bool(0.3))).collect();
     let shift = |row: usize, col: usize| if y[row] && col < 3 { 1.5 } else { 0.0 };
-    (Matrix::from_fn(rows, cols, |row, col| rng.sample::<f64, _>(StandardNormal) + shift(row, col)), y)
+    (
+        Matrix::from_fn(rows, cols, |row, col| {
+            rng.sample::<f64, _>(StandardNormal) + shift(row, col)
+        }),
+        y,
+    )
 }
 
 pub fn learners() -> impl Iterator<Item = (&'static str, Learner)> {

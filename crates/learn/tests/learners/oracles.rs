@@ -70,13 +70,17 @@ fn a_forest_looks_past_constant_features_until_its_leaves_are_pure() {
 #[test]
 fn a_decomposed_svm_ranks_as_a_whole_one_does() {
     let ((x, y), (rows, _)) = (shifted(900, 6, 0), shifted(200, 6, 1));
-    let tripled = (x.select_rows((0..2700).map(|row| row / 3)), Vec::from_iter((0..2700).map(|row| y[row / 3])));
+    let tripled = (
+        x.select_rows((0..2700).map(|row| row / 3)),
+        Vec::from_iter((0..2700).map(|row| y[row / 3])),
+    );
     let svm = |c| Learner::Svm(Svm { c, ..Svm::default() });
-    let [whole, decomposed] = [fit(&svm(3.0), &x, &y), fit(&svm(1.0), &tripled.0, &tripled.1)].map(|model| {
-        let log_odds = predict(&model, &rows).iter().map(|p| (p / (1.0 - p)).ln()).collect();
-        let log_odds = Matrix::from_vec(200, 1, log_odds);
-        Scaler::fit(&log_odds).transform(&log_odds).into_vec()
-    });
+    let [whole, decomposed] =
+        [fit(&svm(3.0), &x, &y), fit(&svm(1.0), &tripled.0, &tripled.1)].map(|model| {
+            let log_odds = predict(&model, &rows).iter().map(|p| (p / (1.0 - p)).ln()).collect();
+            let log_odds = Matrix::from_vec(200, 1, log_odds);
+            Scaler::fit(&log_odds).transform(&log_odds).into_vec()
+        });
     assert!(mean_distance(&whole, &decomposed) < 2e-4);
 }
 

@@ -3,10 +3,15 @@ use regretless_learn::{Forest, Learner};
 #[test]
 fn settings_change_by_name() {
     let mut forest = Learner::named("RF_100").unwrap();
-    for (key, value) in [("N_estimators", "7"), ("max_depth", "2"), ("max_features", "3"), ("max_depth", "auto")] {
+    for (key, value) in
+        [("N_estimators", "7"), ("max_depth", "2"), ("max_features", "3"), ("max_depth", "auto")]
+    {
         forest.set(key, value).unwrap();
     }
-    assert_eq!(forest, Learner::Forest(Forest { trees: 7, max_depth: None, max_features: Some(3) }));
+    assert_eq!(
+        forest,
+        Learner::Forest(Forest { trees: 7, max_depth: None, max_features: Some(3) })
+    );
 }
 
 #[test]
