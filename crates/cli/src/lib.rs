@@ -1,1 +1,104 @@
-//! The regretless command line.
+//! The regretless command line. Each subcommand is one file that parses, calls and prints.
+
+mod completions;
+mod flags;
+mod output;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, Once};
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+
+/// The exit code for bad input or usage.
+const REFUSED: u8 = 2;
+/// The exit code for a fault of our own.
+const BUG: u8 = 70;
+
+/// Pick the one method that is never far from the best, whichever task turns up.
+#[derive(Parser)]
+#[command(name = "regretless", bin_name = "regretless", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to work on; the result is the same for any number [default: one per core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Resources")]
+    threads: Option<NonZeroUsize>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  regretless select scores.csv
+  regretless evaluate cohort.csv --targets relapse,death --out run
+  regretless fit cohort.csv --from run --out model.rgl
+  regretless predict model.rgl new-patients.csv
+
+Results go to standard output, and progress and notes to standard error. Bad input or usage exits with 2.";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// Runs the command line `args`, whose first item is the program's name, and gives the exit code.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            _ = usage.print();
+            return if usage.use_stderr() { REFUSED } else { 0 };
+        }
+    };
+    keep_panics_quiet();
+    match panic::catch_unwind(AssertUnwindSafe(|| cli.run())) {
+        Ok(Ok(())) => 0,
+        Ok(Err(error)) if output::is_closed_pipe(&error) => 0,
+        Ok(Err(error)) => {
+            output::say("error", format_args!("{error:#}"));
+            REFUSED
+        }
+        Err(_) => {
+            let fault = LAST_PANIC.lock().map(|fault| fault.clone()).unwrap_or_default();
+            output::say(
+                "error",
+                format_args!("this is a bug in regretless; please report it: {fault}"),
+            );
+            BUG
+        }
+    }
+}
+
+impl Cli {
+    fn run(self) -> anyhow::Result<()> {
+        let threads = self.threads.map_or(0, NonZeroUsize::get);
+        anyhow::ensure!(threads <= 1024, "--threads is {threads}. Give at most 1024");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+        pool.context("cannot start the threads; ask for fewer with --threads")?
+            .install(|| self.command.run())
+    }
+}
+
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// A library may panic on a damaged file, which the reader turns into an ordinary error. So a panic is
+/// only recorded, and is shown if nothing catches it.
+fn keep_panics_quiet() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        panic::set_hook(Box::new(|fault| {
+            if let Ok(mut last) = LAST_PANIC.lock() {
+                *last = fault.to_string();
+            }
+        }));
+    });
+}

@@ -1,0 +1,130 @@
+//! Flags that several subcommands share.
+
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use regretless_report::Format;
+use regretless_select::{Divergence, Missing, Options, Scale, TaskValues, Weights};
+use regretless_table::{Decimal, Delimiter, ReadOptions, Table};
+
+use crate::output;
+
+/// A parser for one of a few `words`, which help and shell completion then know.
+pub(crate) fn one_of<T>(
+    words: impl IntoIterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err: ToString> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words)
+        .try_map(|word| word.to_lowercase().parse().map_err(|error: T::Err| error.to_string()))
+}
+
+/// How to read a table.
+#[derive(clap::Args, Debug, Clone)]
+#[command(next_help_heading = "Reading the file", about = None, long_about = None)]
+pub(crate) struct InputFlags {
+    /// The sheet to read, in a workbook where several hold tables
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The first row is data; call the columns 0, 1, 2…
+    #[arg(long)]
+    no_header: bool,
+    /// Columns whose numbers are codes of categories
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    categorical: Vec<String>,
+    /// What separates the cells: tab, space, or a mark such as ';' [default: detected]
+    #[arg(long, value_name = "MARK")]
+    delimiter: Option<Delimiter>,
+    /// The decimal mark, if the numbers all read both ways, like 1,234
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = one_of::<Decimal>(["point", "comma"]))]
+    decimal: Option<Decimal>,
+}
+
+impl InputFlags {
+    pub fn options(&self) -> ReadOptions {
+        let Self { sheet, no_header, categorical, delimiter, decimal } = self.clone();
+        ReadOptions { sheet, no_header, categorical, delimiter, decimal }
+    }
+
+    /// Reads a table, and tells the user what the reader left out.
+    pub fn read(&self, path: &Path) -> anyhow::Result<Table> {
+        let table = regretless_table::read(path, &self.options())?;
+        output::notes(table.notes());
+        Ok(table)
+    }
+}
+
+/// How to choose among the methods.
+#[derive(clap::Args, Debug, Clone)]
+#[command(next_help_heading = "The decision", about = None, long_about = None)]
+pub(crate) struct DecisionFlags {
+    /// How to measure the gap to a task's best score [default: from the metric]
+    #[arg(long, value_name = "SCALE", ignore_case = true, value_parser = one_of::<Scale>(["absolute", "relative", "range"]))]
+    regret: Option<Scale>,
+    /// Let methods with missing scores compete [default: they cannot be picked]
+    #[arg(long, value_name = "HOW", ignore_case = true, value_parser = one_of::<Missing>(["worst", "drop-tasks"]))]
+    missing: Option<Missing>,
+    /// Weigh each task's regret; for a cohort also prevalence or inverse-prevalence
+    #[arg(long, value_name = "TASK=W,...")]
+    weights: Option<Weights>,
+    /// Pick for task mixes near this one
+    #[arg(long, value_name = "TASK=P,...")]
+    prior: Option<TaskValues>,
+    /// Pick for the task mixes that these counts of cases leave possible
+    #[arg(long, value_name = "TASK=N,...")]
+    counts: Option<TaskValues>,
+    /// How far the task mix may be from --prior [default: 0.2]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    radius: Option<f64>,
+    /// How that distance is measured: total variation or Kullback–Leibler
+    #[arg(long, value_name = "NAME", default_value_t = Options::default().divergence, ignore_case = true, value_parser = one_of::<Divergence>(["tv", "kl"]))]
+    divergence: Divergence,
+    /// Pick by the mean of this worst fraction of the regrets, so that one odd task cannot decide
+    #[arg(long, value_name = "F", allow_negative_numbers = true)]
+    tail: Option<f64>,
+    /// Also find the best set of K methods
+    #[arg(long, value_name = "K")]
+    portfolio: Option<usize>,
+    /// The chance that a bound may fail
+    #[arg(long, value_name = "A", default_value_t = Options::default().alpha, allow_negative_numbers = true)]
+    alpha: f64,
+}
+
+impl DecisionFlags {
+    pub fn options(&self) -> Options {
+        let Self {
+            regret,
+            missing,
+            weights,
+            prior,
+            counts,
+            radius,
+            divergence,
+            tail,
+            portfolio,
+            alpha,
+        } = self.clone();
+        Options {
+            regret,
+            missing,
+            weights,
+            prior,
+            counts,
+            radius,
+            divergence,
+            tail,
+            portfolio,
+            alpha,
+        }
+    }
+}
+
+/// How to print the result.
+#[derive(clap::Args, Debug, Clone, Copy)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub(crate) struct FormatFlag {
+    /// The form of the result on standard output
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = one_of::<Format>(["text", "json", "csv", "markdown", "latex"]))]
+    pub format: Format,
+}

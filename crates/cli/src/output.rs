@@ -1,0 +1,30 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context;
+use regretless_table::printable;
+
+/// Writes a result to standard output. If its reader has gone, the command ends quietly.
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).context("cannot write to standard output")
+}
+
+/// Tells the user what was left out or assumed.
+pub(crate) fn notes(notes: impl IntoIterator<Item = impl Display>) {
+    notes.into_iter().for_each(|note| say("note", note));
+}
+
+/// Writes `kind: message` to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.
+pub(crate) fn say(kind: &str, message: impl Display) {
+    let lines: Vec<_> =
+        message.to_string().split('\n').map(|line| printable(line).into_owned()).collect();
+    _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n"));
+}
+
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
