@@ -1,4 +1,9 @@
 //! Every format, on the worked example and on awkward tables and names.
 
+mod cohort;
+mod formats;
 mod grid;
 mod numbers;
+mod page;
+mod tables;
+mod verdict;

@@ -1,0 +1,106 @@
+use regretless_report::{Format, Report, number};
+use regretless_select::{Better, Missing, Options, Scale, Scores};
+
+use crate::tables::*;
+
+#[test]
+fn the_worked_example_leads_with_its_verdict() {
+    let text = text_of(&worked_example(), Options::default());
+    assert!(text.starts_with(
+        "Use TrimmedMean. On every task it scored within 0.007 AUROC of the best of 4 methods."
+    ));
+    assert_says(&text, "There is no bound");
+    assert_says(&text, "Chosen by minimax regret, on the absolute scale; higher AUROC is better.");
+    assert_says(&text, "no task counts more than 3.25 times another");
+    assert_says(&text, "weight on Mixed favours TrimmedMean_2");
+}
+
+#[test]
+fn it_says_what_another_criterion_gains_and_pays() {
+    let text = text_of(&worked_example(), Options::default());
+    assert_says(&text, "would pick AdaptiveSelect: it wins more tasks (2 against 0)");
+    assert_says(&text, "its regret on Mixed is 0.056, where the pick's is 0.004");
+    assert_says(
+        &text,
+        "Maximin would pick TrimmedMean_2: it has a better worst score (0.812 against 0.808)",
+    );
+}
+
+#[test]
+fn it_says_whether_the_data_separate_the_methods() {
+    let noisy = selected(&with_errors(worked_example(), 0.05));
+    let text = unwrapped(&Report::new(&noisy).render(Format::Text));
+    let bound = number::trimmed(&number::upper(noisy.best().upper_bound.unwrap()));
+    assert_says(&text, &format!("Allowing for noise, it is within {bound} (95%)."));
+    assert_says(&text, "3 other methods cannot be ruled out: the data cannot separate any");
+
+    let exact = text_of(&with_errors(worked_example(), 1e-5), Options::default());
+    assert_says(&exact, "Every other method is ruled out.");
+    assert!(!exact.contains("cannot separate"));
+}
+
+#[test]
+fn it_names_the_criterion_that_the_user_chose() {
+    let prior = Options {
+        prior: Some("Myeloid=1,AnyBlast=1".parse().unwrap()),
+        radius: Some(0.1),
+        ..Options::default()
+    };
+    let text = text_of(&worked_example(), prior);
+    assert!(
+        text.starts_with(
+            "Use AdaptiveSelect. For task mixes within a total-variation radius of 0.1"
+        )
+    );
+    assert_says(&text, "within 0.056 AUROC");
+    assert_says(&text, "the pick becomes TrimmedMean from 0.125");
+
+    let weights = Options {
+        weights: Some("Myeloid=1,Mixed=8,AnyBlast=1".parse().unwrap()),
+        ..Options::default()
+    };
+    let text = text_of(&worked_example(), weights);
+    assert!(text.starts_with(
+        "Use TrimmedMean_2. With your task weights, it has the least worst weighted regret, 0.0013."
+    ));
+    assert_says(&text, "within 0.013 AUROC");
+
+    let tail = Options { tail: Some(0.5), ..Options::default() };
+    assert_says(&text_of(&worked_example(), tail), "over its worst 50% of tasks");
+}
+
+#[test]
+fn relative_and_range_regret_say_what_they_are_a_share_of() {
+    let losses =
+        Scores::from_rows(&["A", "B"], &["x", "y"], Better::Lower, &[[1.0, 40.0], [4.0, 30.0]]);
+    let text = text_of(&losses, Options::default());
+    assert_says(&text, "at most 25% of its own score");
+    assert_says(&text, "relative scale; lower score is better");
+    let range = Options { regret: Some(Scale::Range), ..Options::default() };
+    assert_says(&text_of(&losses, range), "at most 100% of the gap from best to worst");
+}
+
+#[test]
+fn ties_and_gaps_are_never_passed_over() {
+    let table =
+        |rows: &[[f64; 2]]| Scores::from_rows(&["A", "B", "C"], &["x", "y"], Better::Higher, rows);
+    let tied = table(&[[0.9, 0.8], [0.8, 0.9], [0.1, 0.1]]);
+    assert_says(&text_of(&tied, Options::default()), "A is tied with B");
+
+    let gap = table(&[[0.9, f64::NAN], [0.5, 0.8], [0.4, 0.81]]);
+    let text = text_of(&gap, Options::default());
+    assert_says(&text, "A cannot be picked: it has no score on y.");
+    assert_says(&text, "A may be better");
+
+    let text = text_of(&gap, Options { missing: Some(Missing::Worst), ..Options::default() });
+    assert!(text.starts_with("Use A. On every task for which it has a score"));
+    assert_says(&text, "A has no score on y, so its true worst case is unknown.");
+}
+
+#[test]
+fn the_text_fits_a_screen_for_a_thousand_methods() {
+    let text = Report::new(&selected(&scattered(1000, 12))).render(Format::Text);
+    assert!(text.lines().count() <= 36, "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+    assert_says(&text, "990 more methods");
+}
