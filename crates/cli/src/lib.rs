@@ -3,6 +3,7 @@
 mod completions;
 mod flags;
 mod output;
+mod select;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -39,12 +40,14 @@ Results go to standard output, and progress and notes to standard error. Bad inp
 
 #[derive(Subcommand)]
 enum Command {
+    Select(Box<select::Args>),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Select(args) => select::run(*args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use anyhow::Context;
 use regretless_table::printable;
@@ -27,4 +28,21 @@ pub(crate) fn say(kind: &str, message: impl Display) {
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Refuses an `output`, given by `flag`, that is one of the command's own `inputs`.
+pub(crate) fn refuse_to_overwrite(
+    output: &Path,
+    inputs: &[impl AsRef<Path>],
+    flag: &str,
+) -> anyhow::Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let is_input =
+        inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    anyhow::ensure!(
+        !is_input,
+        "{}: this file is an input, and would be lost. Give {flag} another name",
+        output.display()
+    );
+    Ok(())
 }

@@ -111,11 +111,15 @@ impl Column {
         self.is_categorical || self.typing.is_text
     }
 
+    /// Whether any cell is a number.
+    pub fn has_numbers(&self) -> bool {
+        let is_ambiguous = matches!(self.typing.fault, Some((_, Fault::Ambiguous)));
+        is_ambiguous || self.cells.numbers.iter().any(|value| !value.is_nan())
+    }
+
     /// Whether every cell is missing.
     pub fn is_all_missing(&self) -> bool {
-        self.typing.fault.is_none()
-            && !self.typing.is_text
-            && self.cells.numbers.iter().all(|value| value.is_nan())
+        self.typing.fault.is_none() && !self.typing.is_text && !self.has_numbers()
     }
 
     /// Whether its numbers were written as percentages. `91.8%` is read as 91.8.

@@ -1,0 +1,133 @@
+//! `regretless select`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use regretless_report::Report;
+use regretless_scores::{Directions, Layout, Rows};
+use regretless_table::{Error, write_atomically};
+
+use crate::flags::{DecisionFlags, FormatFlag, InputFlags, one_of};
+use crate::output;
+
+/// Pick the safest method from a table of scores
+///
+/// A long table has a row per score, under headers such as method,task,auroc, with run (or seed) for
+/// independent repeats, or fold (and perhaps repeat) for cross-validation. A wide table has methods along
+/// one side and tasks along the other. Several files, or a folder, are read as one table.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretless select examples/scores.csv
+  regretless select leaderboard.xlsx --rows methods --better higher --report report.html
+  regretless select lm-eval-results/ --metric acc --portfolio 2 --format json")]
+pub(crate) struct Args {
+    /// Files or folders of scores; - is standard input
+    #[arg(required = true)]
+    scores: Vec<PathBuf>,
+    #[command(flatten)]
+    layout: LayoutFlags,
+    #[command(flatten)]
+    decision: DecisionFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    format: FormatFlag,
+    /// Also write a self-contained page with charts
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The table", about = None, long_about = None)]
+struct LayoutFlags {
+    /// Which scores are better; exceptions follow, as in higher,latency=lower [default: from the metric's name]
+    #[arg(long, value_name = "higher|lower")]
+    better: Option<Directions>,
+    /// What the scores measure; in a table of several metrics, the one to use
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// What the rows of a wide table are [default: from the first header]
+    #[arg(long, value_name = "WHAT", ignore_case = true, value_parser = one_of::<Rows>(["methods", "tasks"]))]
+    rows: Option<Rows>,
+    /// The columns that together name a method
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    method_column: Vec<String>,
+    /// The columns that together name a task
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    task_column: Vec<String>,
+    /// The column of scores in a long table
+    #[arg(long, value_name = "C")]
+    score_column: Option<String>,
+    /// The column that tells independent runs apart
+    #[arg(long, value_name = "C")]
+    run_column: Option<String>,
+    /// The column that tells the folds of cross-validation apart
+    #[arg(long, value_name = "C")]
+    fold_column: Option<String>,
+    /// The repeats are train/test splits of the same rows, and each tests on this share of them
+    #[arg(long, value_name = "F", allow_negative_numbers = true)]
+    test_fraction: Option<f64>,
+    /// Columns, methods or tasks to leave out: names, ranges (A:D) or patterns ('mmlu_*')
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Methods or tasks to use although they look like an average, a rank or a size
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    keep: Vec<String>,
+}
+
+impl From<LayoutFlags> for Layout {
+    fn from(flags: LayoutFlags) -> Self {
+        Self {
+            better: flags.better.unwrap_or_default(),
+            metric: flags.metric,
+            rows: flags.rows,
+            method_column: flags.method_column,
+            task_column: flags.task_column,
+            score_column: flags.score_column,
+            run_column: flags.run_column,
+            fold_column: flags.fold_column,
+            test_fraction: flags.test_fraction,
+            ignore: flags.ignore,
+            keep: flags.keep,
+        }
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let reading =
+        regretless_scores::read(&args.scores, &args.input.options(), &args.layout.into())?;
+    let selection = regretless_select::select(&reading.scores, &args.decision.options());
+    let selection = selection.with_context(|| reading.source.clone())?;
+    let mut report = Report::new(&selection).with_notes(&reading.notes);
+    if let Some(page) = &args.report {
+        output::refuse_to_overwrite(page, &reading.files, "--report")?;
+        if reading.files.iter().all(|file| file.is_file()) {
+            report = report.with_input(name_of(&args.scores), hash_of(&reading.files)?);
+        }
+        write_atomically(page, |out| out.write_all(report.html().as_bytes()))?;
+    }
+    output::notes(&reading.notes);
+    output::print(|out| report.write(args.format.format, out))
+}
+
+/// The input's name without its folders, which are no business of those who get the page.
+fn name_of(paths: &[PathBuf]) -> String {
+    let name =
+        |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    match paths {
+        [only] => name(only),
+        _ => format!("{} and {} more", name(&paths[0]), paths.len() - 1),
+    }
+}
+
+/// The BLAKE3 hash of the files, one after another.
+fn hash_of(files: &[PathBuf]) -> Result<String, Error> {
+    let mut hasher = blake3::Hasher::new();
+    for path in files {
+        let hashed = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
+        hashed.map_err(|cause| Error::reading(path.display(), cause))?;
+    }
+    Ok(hasher.finalize().to_string())
+}

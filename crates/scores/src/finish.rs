@@ -1,0 +1,344 @@
+//! From all that the tables hold to the scores that count.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use regretless_select::{Cell, Design, Method, Scores};
+use regretless_table::{Error, Names, category_key, listed, quoted};
+
+use crate::collect::{Collected, Entry};
+use crate::extras::{is_pooled, is_side_figure, pools_the_others};
+use crate::plan::Keys;
+
+/// Methods × tasks, however few of the pairs have a score.
+const MOST_PAIRS: usize = 25_000_000;
+
+type KeyOf = fn(&mut Keys<u32>) -> &mut u32;
+const METHOD: KeyOf = |keys| &mut keys.method;
+const TASK: KeyOf = |keys| &mut keys.task;
+const RUN: KeyOf = |keys| &mut keys.run;
+const FOLD: KeyOf = |keys| &mut keys.fold;
+
+impl Collected<'_> {
+    pub fn into_scores(mut self, notes: &mut Vec<String>) -> Result<Scores, Error> {
+        let mut seen = HashSet::default();
+        notes.extend(
+            self.plans
+                .iter()
+                .flat_map(|plan| &plan.notes)
+                .filter(|&note| seen.insert(note))
+                .cloned(),
+        );
+        let names = &self.names;
+        for (key, names) in
+            [(METHOD, &names.method), (TASK, &names.task), (RUN, &names.run), (FOLD, &names.fold)]
+        {
+            join_spellings(&mut self.entries, &names.names, key);
+        }
+        self.drop_ignored()?;
+        self.drop_extras(notes);
+        self.drop_tasks_without_scores(notes)?;
+        if self.imputed > 0 {
+            notes.push(format!(
+                "{} scores that are marked as imputed count as missing",
+                self.imputed
+            ));
+        }
+        renumber(&mut self.entries, &mut self.names.method.names, METHOD);
+        renumber(&mut self.entries, &mut self.names.task.names, TASK);
+        let (methods, tasks) = (self.names.method.names.len(), self.names.task.names.len());
+        if methods.saturating_mul(tasks) > MOST_PAIRS {
+            let problem = format!(
+                "{methods} methods on {tasks} tasks are past the limit of {MOST_PAIRS} pairs. Check --method-column and --task-column"
+            );
+            return Err(Error::invalid(self.source, problem));
+        }
+        let metrics = self.metric_of_each_task()?;
+        self.refuse_duplicates()?;
+        let tasks = self.tasks(&metrics, notes)?;
+        let (repeats, cells) = self.cells();
+        let design = self.design(repeats.len())?;
+        let methods = self.names.method.names.into_iter().map(Method::new).collect();
+        Ok(Scores { methods, tasks, repeats, cells, design, ..Scores::default() })
+    }
+
+    fn drop(&mut self, key: KeyOf, numbers: &[usize]) {
+        if !numbers.is_empty() {
+            let numbers: HashSet<_> = numbers.iter().collect();
+            self.entries.retain_mut(|entry| !numbers.contains(&(*key(&mut entry.keys) as usize)));
+        }
+    }
+
+    /// What `--ignore` names that is no column must be a method or a task.
+    fn drop_ignored(&mut self) -> Result<(), Error> {
+        let is_column =
+            |choice: &String| self.plans.iter().any(|plan| plan.roles.ignored.contains(choice));
+        let choices: Vec<String> =
+            self.layout.ignore.iter().filter(|choice| !is_column(choice)).cloned().collect();
+        if choices.is_empty() {
+            return Ok(());
+        }
+        let (methods, tasks) = (self.names.method.names.len(), self.names.task.names.len());
+        let columns = self.plans[0].table.columns().iter().map(|column| column.name());
+        let all = Names::new(
+            self.names.method.names.iter().chain(&self.names.task.names).map(String::as_str),
+        );
+        let chosen = all.resolve("method or task", &choices).map_err(|problem| {
+            let known = Names::new(columns.chain(
+                self.names.method.names.iter().chain(&self.names.task.names).map(String::as_str),
+            ));
+            Error::invalid(
+                self.source,
+                format!(
+                    "in --ignore, {}",
+                    known.resolve("name", &choices).err().unwrap_or(problem)
+                ),
+            )
+        })?;
+        self.drop(METHOD, &chosen);
+        self.drop(
+            TASK,
+            &chosen
+                .iter()
+                .filter(|at| (methods..methods + tasks).contains(at))
+                .map(|at| at - methods)
+                .collect::<Vec<_>>(),
+        );
+        Ok(())
+    }
+
+    /// The rows of wide tables that are averages or sizes, and the methods that only pool the others.
+    fn drop_extras(&mut self, notes: &mut Vec<String>) {
+        if !self.plans.iter().all(|plan| plan.is_wide) {
+            return;
+        }
+        let kept = Names::new(&self.layout.keep);
+        let such = |names: &[String], fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..names.len())
+                .filter(|&at| fits(&names[at]) && kept.find(&names[at]).is_none())
+                .collect()
+        };
+        let tasks = such(&self.names.task.names, &|name| is_side_figure(name) || is_pooled(name));
+        self.drop(TASK, &tasks);
+        let mut methods = such(&self.names.method.names, &is_side_figure);
+        self.drop(METHOD, &methods);
+        let suspects = such(&self.names.method.names, &is_pooled);
+        methods.extend(suspects.iter().take(20).filter(|&&method| self.is_pool(method, &suspects)));
+        self.drop(METHOD, &methods);
+        for (what, numbers, names) in [
+            ("tasks", tasks, &self.names.task.names),
+            ("methods", methods, &self.names.method.names),
+        ] {
+            if !numbers.is_empty() {
+                notes.push(format!(
+                    "left out, as they are no {what} (--keep uses them): {}",
+                    listed(numbers.iter().map(|&at| &names[at]))
+                ));
+            }
+        }
+    }
+
+    fn is_pool(&self, method: usize, suspects: &[usize]) -> bool {
+        let mut by_task = HashMap::new();
+        for Entry { keys, score, .. } in self.entries.iter().filter(|entry| !entry.score.is_nan()) {
+            let (own, others) =
+                by_task.entry((keys.task, keys.run, keys.fold)).or_insert((f64::NAN, Vec::new()));
+            if keys.method as usize == method {
+                *own = *score;
+            } else if suspects.binary_search(&(keys.method as usize)).is_err() {
+                others.push(*score);
+            }
+        }
+        pools_the_others(
+            &mut by_task.into_values().filter(|(own, _)| !own.is_nan()).collect::<Vec<_>>(),
+        )
+    }
+
+    fn drop_tasks_without_scores(&mut self, notes: &mut Vec<String>) -> Result<(), Error> {
+        let mut has_score = vec![None; self.names.task.names.len()];
+        for entry in &self.entries {
+            *has_score[entry.keys.task as usize].get_or_insert(false) |= !entry.score.is_nan();
+        }
+        let empty: Vec<_> =
+            (0..has_score.len()).filter(|&task| has_score[task] == Some(false)).collect();
+        self.drop(TASK, &empty);
+        if self.entries.is_empty() {
+            return Err(Error::invalid(
+                self.source,
+                "no score is left to compare. Check the file, --score-column and --ignore",
+            ));
+        }
+        if !empty.is_empty() {
+            notes.push(format!(
+                "left out, as no method has a score on them: {}",
+                listed(empty.iter().map(|&task| &self.names.task.names[task]))
+            ));
+        }
+        Ok(())
+    }
+
+    fn refuse_duplicates(&self) -> Result<(), Error> {
+        let key = |Entry { keys, .. }: &Entry| [keys.method, keys.task, keys.run, keys.fold];
+        let mut seen = HashSet::with_capacity_and_hasher(self.entries.len(), Default::default());
+        let Some(second) = self.entries.iter().find(|entry| !seen.insert(key(entry))) else {
+            return Ok(());
+        };
+        let first = self.entries.iter().find(|entry| key(entry) == key(second)).unwrap_or(second);
+        let (plan, first_plan) = (self.plan_of(second), self.plan_of(first));
+        let differs = |column: &&&regretless_table::Column| {
+            let is_label = column.is_text()
+                || column.numbers().is_ok_and(|all| all.iter().all(|value| value.fract() == 0.0));
+            let is_score = plan.series.iter().any(|series| std::ptr::eq(series.scores, **column));
+            is_label
+                && !is_score
+                && !plan.roles.is_index(column)
+                && column.cell(first.row as usize) != column.cell(second.row as usize)
+        };
+        let mend = match std::ptr::eq(plan, first_plan)
+            .then(|| plan.roles.rest.iter().find(differs))
+            .flatten()
+        {
+            Some(column) => {
+                let with = |columns: &[&regretless_table::Column]| {
+                    quoted(
+                        &columns
+                            .iter()
+                            .chain([column])
+                            .map(|column| column.name())
+                            .collect::<Vec<_>>()
+                            .join(","),
+                    )
+                };
+                format!(
+                    "The rows differ in {0}: pass --method-column {1} if that is part of the method, --task-column {2} if it is part of the task, or --run-column {0} if they are repeats",
+                    quoted(column.name()),
+                    with(&plan.roles.method),
+                    with(&plan.roles.task)
+                )
+            }
+            None => "Remove one, or add a column called run or fold that tells them apart".into(),
+        };
+        let other = first_plan.table.row_place(first.row as usize);
+        Err(self.error(
+            second,
+            format!(
+                "{} already has a score on {}, in {other}. {mend}",
+                self.method_name(second),
+                self.task_name(second)
+            ),
+        ))
+    }
+
+    /// The ids of the repeats, and the cells.
+    fn cells(&self) -> (Vec<String>, Vec<Cell>) {
+        let (mut repeats, mut numbers) = (Vec::new(), HashMap::new());
+        let mut cell = |&Entry { ref keys, score, error, weight, .. }: &Entry| {
+            let repeat = *numbers.entry((keys.run, keys.fold)).or_insert_with(|| {
+                let parts = [
+                    &self.names.run.names[keys.run as usize],
+                    &self.names.fold.names[keys.fold as usize],
+                ];
+                repeats.push(
+                    parts
+                        .into_iter()
+                        .filter(|part| !part.is_empty())
+                        .cloned()
+                        .collect::<Vec<_>>()
+                        .join(" / "),
+                );
+                repeats.len() - 1
+            });
+            let (error, weight) =
+                ((!error.is_nan()).then_some(error), if weight.is_nan() { 1.0 } else { weight });
+            Cell {
+                method: keys.method as usize,
+                task: keys.task as usize,
+                repeat,
+                score,
+                error,
+                weight,
+            }
+        };
+        let cells = self.entries.iter().map(&mut cell).collect();
+        (if repeats.len() > 1 { repeats } else { Vec::new() }, cells)
+    }
+
+    fn design(&self, repeats: usize) -> Result<Design, Error> {
+        if let Some(test_fraction) = self.layout.test_fraction {
+            let no_repeats = || {
+                Error::invalid(
+                    self.source,
+                    "--test-fraction describes repeats, and there are none. Name their column with --run-column",
+                )
+            };
+            return (repeats > 0)
+                .then_some(Design::Splits { test_fraction })
+                .ok_or_else(no_repeats);
+        }
+        if self.names.fold.names.len() < 2 {
+            return Ok(Design::Runs);
+        }
+        let distinct: HashSet<_> = self
+            .entries
+            .iter()
+            .map(|Entry { keys, .. }| (keys.task, keys.run, keys.fold))
+            .collect();
+        let (mut in_run, mut in_task) = (HashMap::new(), vec![0; self.names.task.names.len()]);
+        for (task, run, _) in distinct {
+            let count = in_run.entry((task, run)).or_insert(0);
+            *count += 1;
+            in_task[task as usize] = in_task[task as usize].max(*count);
+        }
+        // Where tasks differ, the fewest folds give the widest bounds.
+        Ok(in_task
+            .into_iter()
+            .filter(|&folds| folds > 1)
+            .min()
+            .map_or(Design::Runs, |folds| Design::Folds { folds }))
+    }
+}
+
+/// Makes one name of `Lasso` and `lasso`, unless both have a score in one place and so are two things.
+fn join_spellings(entries: &mut [Entry], names: &[String], key: KeyOf) {
+    let mut firsts = HashMap::with_capacity(names.len());
+    let group: Vec<u32> = (0..)
+        .zip(names)
+        .map(|(number, name)| *firsts.entry(category_key(name)).or_insert(number))
+        .collect();
+    if firsts.len() == names.len() {
+        return;
+    }
+    let (mut uses, mut owners, mut is_split) =
+        (vec![0; names.len()], HashMap::new(), vec![false; names.len()]);
+    for entry in entries.iter() {
+        let mut keys = entry.keys.clone();
+        let own = *key(&mut keys);
+        *key(&mut keys) = group[own as usize];
+        uses[own as usize] += 1;
+        is_split[group[own as usize] as usize] |=
+            *owners.entry([keys.method, keys.task, keys.run, keys.fold]).or_insert(own) != own;
+    }
+    let mut commonest: Vec<usize> = (0..names.len()).collect();
+    for (number, &group) in group.iter().enumerate() {
+        if uses[number] > uses[commonest[group as usize]] {
+            commonest[group as usize] = number;
+        }
+    }
+    for entry in entries {
+        let group = group[*key(&mut entry.keys) as usize] as usize;
+        if !is_split[group] {
+            *key(&mut entry.keys) = commonest[group] as u32;
+        }
+    }
+}
+
+/// Keeps the names that entries use, in the order of their first use.
+fn renumber(entries: &mut [Entry], names: &mut Vec<String>, key: KeyOf) {
+    let mut before = std::mem::take(names);
+    let mut numbers = vec![None; before.len()];
+    for entry in entries {
+        let number = key(&mut entry.keys);
+        *number = *numbers[*number as usize].get_or_insert_with(|| {
+            names.push(std::mem::take(&mut before[*number as usize]));
+            names.len() as u32 - 1
+        });
+    }
+}

@@ -1,0 +1,129 @@
+//! Parquet, a column at a time and in parallel.
+
+mod cells;
+mod shared_file;
+
+use std::fs::File;
+
+use parquet::column::reader::ColumnReader;
+use parquet::errors::{ParquetError, Result as Parsed};
+use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
+use parquet::schema::types::ColumnDescPtr;
+use rayon::prelude::*;
+
+use self::cells::read_column;
+use self::shared_file::SharedFile;
+use super::bytes::Bytes as Source;
+use super::draft::Draft;
+use super::{Amount, damaged};
+use crate::cells::Cells;
+use crate::error::RowNumbers;
+use crate::{Error, limits, listed};
+
+const BATCH_CELLS: usize = 1 << 20;
+
+pub(super) struct Parquet {
+    pub source: String,
+    file: Box<dyn FileReader>,
+    /// The columns with one value to a row, and their positions in the file.
+    columns: Vec<(usize, ColumnDescPtr)>,
+    readers: Vec<ColumnReader>,
+    next_group: usize,
+    left_in_group: usize,
+    rows_given: Option<usize>,
+    notes: Vec<String>,
+}
+
+impl Parquet {
+    pub fn open(bytes: Source, file: Option<File>) -> Result<Self, Error> {
+        let source = bytes.source.clone();
+        let (size, opened) = match file.filter(|_| !bytes.is_gzip) {
+            Some(file) => open_reader(SharedFile::new(file)),
+            None => open_reader(bytes::Bytes::from(bytes.into_vec()?)),
+        };
+        let file = opened.map_err(|reason| damaged(&source, reason))?;
+        let unpacked = file
+            .metadata()
+            .row_groups()
+            .iter()
+            .flat_map(|group| group.columns())
+            .map(|chunk| chunk.uncompressed_size());
+        let unpacked = unpacked.fold(0, |sum: u64, size| sum.saturating_add(size.unsigned_abs()));
+        limits::check_expansion(size, unpacked)
+            .map_err(|problem| Error::invalid(&source, problem))?;
+        let all =
+            file.metadata().file_metadata().schema_descr().columns().iter().cloned().enumerate();
+        let (columns, lists): (Vec<_>, Vec<_>) =
+            all.partition(|(_, column)| column.max_rep_level() == 0);
+        limits::check_shape(&source, 0, columns.len(), limits::CELLS)?;
+        let lists = (!lists.is_empty())
+            .then(|| listed(lists.iter().map(|(_, column)| &column.path().parts()[0])));
+        let notes = lists
+            .map(|lists| format!("{source}: left out, as columns of lists: {lists}"))
+            .into_iter()
+            .collect();
+        Ok(Self {
+            source,
+            file,
+            columns,
+            readers: Vec::new(),
+            next_group: 0,
+            left_in_group: 0,
+            rows_given: None,
+            notes,
+        })
+    }
+
+    pub fn read(&mut self, amount: Amount) -> Result<Option<Draft>, Error> {
+        let groups = self.file.metadata().row_groups();
+        let left = groups[self.next_group..]
+            .iter()
+            .fold(self.left_in_group, |sum, group| sum.saturating_add(group.num_rows() as usize));
+        let rows = if amount == Amount::All {
+            left
+        } else {
+            left.min(BATCH_CELLS.div_ceil(self.columns.len().max(1)))
+        };
+        if rows == 0 && self.rows_given.is_some() {
+            return Ok(None);
+        }
+        limits::check_shape(&self.source, rows, self.columns.len(), limits::CELLS)?;
+        let columns = self.read_rows(rows).map_err(|reason| match reason {
+            ParquetError::NYI(problem) => Error::invalid(&self.source, problem),
+            reason => damaged(&self.source, reason),
+        })?;
+        let first = self.rows_given.replace(self.rows_given.unwrap_or(0) + rows).unwrap_or(0);
+        let names = self.columns.iter().map(|(_, column)| column.path().string()).collect();
+        let draft = Draft::new(&self.source, RowNumbers::Counted("row", first + 1), names, columns);
+        Ok(Some(Draft { notes: std::mem::take(&mut self.notes), ..draft }))
+    }
+
+    fn read_rows(&mut self, mut rows: usize) -> Parsed<Vec<Cells>> {
+        let mut columns: Vec<_> =
+            self.columns.iter().map(|_| Cells::with_capacity(rows.min(BATCH_CELLS / 16))).collect();
+        while rows > 0 {
+            if self.left_in_group == 0 {
+                let group = self.file.get_row_group(self.next_group)?;
+                self.readers = self
+                    .columns
+                    .iter()
+                    .map(|(at, _)| group.get_column_reader(*at))
+                    .collect::<Parsed<_>>()?;
+                (self.left_in_group, self.next_group) =
+                    (group.metadata().num_rows() as usize, self.next_group + 1);
+            }
+            let count = rows.min(self.left_in_group);
+            let work = self.readers.par_iter_mut().zip(&mut columns).zip(&self.columns);
+            let results: Vec<_> = work
+                .map(|((reader, cells), (_, column))| read_column(reader, column, count, cells))
+                .collect();
+            results.into_iter().collect::<Parsed<()>>()?;
+            (rows, self.left_in_group) = (rows - count, self.left_in_group - count);
+        }
+        Ok(columns)
+    }
+}
+
+fn open_reader(content: impl ChunkReader + 'static) -> (u64, Parsed<Box<dyn FileReader>>) {
+    (content.len(), SerializedFileReader::new(content).map(|reader| Box::new(reader) as _))
+}
