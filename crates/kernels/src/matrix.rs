@@ -1,6 +1,6 @@
 //! The one dense matrix type.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use faer::{MatMut, MatRef};
 
@@ -68,6 +68,12 @@ impl<T: Copy + Default> Matrix<T> {
     /// The entries of one column, from the top.
     pub fn column(&self, col: usize) -> impl ExactSizeIterator<Item = T> + Clone {
         self.iter_rows().map(move |row| row[col])
+    }
+
+    /// Ranges of columns, so narrow that a few running sums for each stay in the first-level cache.
+    pub fn column_bands(&self) -> impl Iterator<Item = Range<usize>> {
+        const BAND: usize = 512;
+        (0..self.cols).step_by(BAND).map(|start| start..self.cols.min(start + BAND))
     }
 
     /// Every entry, row after row.

@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use crate::simd::*;
-use crate::{Matrix, vectorize};
+use crate::vectorize;
 
 /// The number of columns in a panel.
 pub const WIDTH: usize = 32;
@@ -161,16 +161,36 @@ pub struct Points {
 }
 
 impl Points {
-    /// Packs the given rows of `matrix`.
-    pub fn new(matrix: &Matrix<f32>, rows: impl ExactSizeIterator<Item = usize>) -> Self {
-        let (features, count) = (matrix.cols(), rows.len().div_ceil(WIDTH));
-        let mut panels = vec![Line::default(); count * features];
-        let mut norms = vec![Line([f32::INFINITY; WIDTH]); count];
-        for (index, row) in rows.map(|row| matrix.row(row)).enumerate() {
-            for (line, &value) in panels[index / WIDTH * features..].iter_mut().zip(row) {
-                line[index % WIDTH] = value;
+    /// Packs rows of `features` values each.
+    pub fn new<'a>(features: usize, mut rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Self {
+        let count = rows.len().div_ceil(WIDTH);
+        let (mut panels, mut norms) =
+            (Vec::with_capacity(count * features), Vec::with_capacity(count));
+        let mut members = Vec::with_capacity(WIDTH);
+        for _ in 0..count {
+            members.clear();
+            members.extend(rows.by_ref().take(WIDTH));
+            let mut norm = Line([f32::INFINITY; WIDTH]);
+            norm[..members.len()].fill(0.0);
+            // A stretch of features at a time, so that the lines being filled stay in the cache.
+            for first in (0..features).step_by(64) {
+                let start = panels.len();
+                panels.resize(start + (features - first).min(64), Line::default());
+                for (lane, row) in members.iter().enumerate().take(WIDTH) {
+                    for (line, &value) in panels[start..].iter_mut().zip(&row[first..]) {
+                        line[lane] = value;
+                    }
+                }
+                let mut squares = Line::default();
+                for line in &panels[start..] {
+                    squares
+                        .iter_mut()
+                        .zip(line.iter())
+                        .for_each(|(sum, value)| *sum += value * value);
+                }
+                norm.iter_mut().zip(squares.iter()).for_each(|(norm, squares)| *norm += squares);
             }
-            norms[index / WIDTH][index % WIDTH] = crate::vector::dot(row, row);
+            norms.push(norm);
         }
         Self { features, panels, norms }
     }

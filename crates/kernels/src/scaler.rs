@@ -1,5 +1,7 @@
 //! Standardisation that survives values near 1e300 and 1e-300, and large offsets.
 
+use std::ops::Range;
+
 use crate::{Matrix, vectorize};
 
 /// Standardised values stop here, so that their squares fit single precision.
@@ -7,7 +9,7 @@ const FARTHEST: f64 = 1e9;
 
 /// Maps column `j` to `(x · prescale[j] − mean[j]) · factor[j]`: mean 0 and variance 1 on the rows
 /// it was fitted to. A constant column is only centred.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scaler {
     /// An exact power of two that brings the column near 1, so that no square overflows.
     pub prescale: Vec<f64>,
@@ -22,14 +24,19 @@ pub struct Scaler {
 impl Scaler {
     /// Fits to at least one row of finite values.
     pub fn fit(x: &Matrix) -> Self {
-        vectorize!(_ => Self::fit_columns(x))
+        let mut scaler = Self::default();
+        for band in x.column_bands() {
+            vectorize!(_ => scaler.fit_band(x, band));
+        }
+        scaler
     }
 
     #[inline(always)]
-    fn fit_columns(x: &Matrix) -> Self {
-        let (first, count, cols) = (x.row(0), x.rows() as f64, x.cols());
+    fn fit_band(&mut self, x: &Matrix, band: Range<usize>) {
+        let rows = x.iter_rows().map(|row| &row[band.clone()]);
+        let (first, count, cols) = (&x.row(0)[band.clone()], x.rows() as f64, band.len());
         let (mut low, mut high) = (first.to_vec(), first.to_vec());
-        for row in x.iter_rows() {
+        for row in rows.clone() {
             for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(row) {
                 *low = if value < *low { value } else { *low };
                 *high = if value > *high { value } else { *high };
@@ -42,18 +49,24 @@ impl Scaler {
 
         // Summing differences from the first row keeps the digits that an offset would swallow.
         let mut mean: Vec<f64> = (0..cols).map(|j| first[j] * prescale[j]).collect();
-        let shift = deviation_sums(x, &prescale, &mean, |deviation| deviation);
+        let shift = deviation_sums(rows.clone(), &prescale, &mean, |deviation| deviation);
         mean.iter_mut().zip(shift).for_each(|(mean, shift)| *mean += shift / count);
-        let squares = deviation_sums(x, &prescale, &mean, |deviation| deviation * deviation);
-        let factor = (0..cols).map(|j| if constant[j] { 1.0 } else { (count / squares[j]).sqrt() });
-        Self { factor: factor.collect(), prescale, mean, constant }
+        let squares = deviation_sums(rows, &prescale, &mean, |deviation| deviation * deviation);
+        self.factor
+            .extend((0..cols).map(|j| if constant[j] { 1.0 } else { (count / squares[j]).sqrt() }));
+        self.prescale.extend(prescale);
+        self.mean.extend(mean);
+        self.constant.extend(constant);
     }
 
-    /// The standardised values of one row.
+    /// The standardised values of some columns of a row.
     #[inline(always)]
-    pub fn row<'a>(&'a self, row: &'a [f64]) -> impl ExactSizeIterator<Item = f64> + 'a {
-        let scales = self.prescale.iter().zip(&self.mean).zip(&self.factor);
-        row.iter().zip(scales).map(|(value, ((prescale, mean), factor))| {
+    pub fn apply(&self, row: &[f64], cols: Range<usize>) -> impl ExactSizeIterator<Item = f64> {
+        let scales = self.prescale[cols.clone()]
+            .iter()
+            .zip(&self.mean[cols.clone()])
+            .zip(&self.factor[cols.clone()]);
+        row[cols].iter().zip(scales).map(|(value, ((prescale, mean), factor))| {
             ((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST)
         })
     }
@@ -69,11 +82,16 @@ impl Scaler {
     }
 
     fn transform_to<T: Copy + Default>(&self, x: &Matrix, round: impl Fn(f64) -> T) -> Matrix<T> {
-        let mut values = Vec::with_capacity(x.rows() * x.cols());
-        vectorize!(_ => for row in x.iter_rows() {
-            values.extend(self.row(row).map(&round));
+        let mut scaled = Matrix::zeros(x.rows(), x.cols());
+        vectorize!(_ => for band in x.column_bands() {
+            for row in 0..x.rows() {
+                let values = self.apply(x.row(row), band.clone());
+                for (slot, value) in scaled.row_mut(row)[band.clone()].iter_mut().zip(values) {
+                    *slot = round(value);
+                }
+            }
         });
-        Matrix::from_vec(x.rows(), x.cols(), values)
+        scaled
     }
 
     /// The standard deviation of a column in its own units; 0 if it is constant.
@@ -83,9 +101,14 @@ impl Scaler {
 }
 
 #[inline(always)]
-fn deviation_sums(x: &Matrix, scale: &[f64], centre: &[f64], of: impl Fn(f64) -> f64) -> Vec<f64> {
-    let mut sums = vec![0.0; x.cols()];
-    for row in x.iter_rows() {
+fn deviation_sums<'a>(
+    rows: impl Iterator<Item = &'a [f64]>,
+    scale: &[f64],
+    centre: &[f64],
+    of: impl Fn(f64) -> f64,
+) -> Vec<f64> {
+    let mut sums = vec![0.0; scale.len()];
+    for row in rows {
         for (((sum, value), scale), centre) in sums.iter_mut().zip(row).zip(scale).zip(centre) {
             *sum += of(value * scale - centre);
         }

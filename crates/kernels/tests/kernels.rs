@@ -49,7 +49,7 @@ fn check_sums() {
 fn check_distances() {
     for (points, queries, features) in [(1, 1, 1), (33, 9, 7), (70, 67, 130)] {
         let (exact, queries) = (random(points, features), random(queries, features));
-        let packed = Points::new(&exact.map(|value| value as f32), 0..points);
+        let packed = Points::new(features, exact.map(|value| value as f32).iter_rows());
         let single = queries.map(|value| value as f32);
         let mut distances = vec![Line::default(); queries.rows() * packed.lines()];
         packed.squared_distances(&single.iter_rows().collect::<Vec<_>>(), &mut distances);

@@ -35,8 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (began, mut least) = (Instant::now(), f64::INFINITY);
     loop {
-        let start = Instant::now();
-        let model = learner.fit(&Features::new(train.clone()), &Labels::new(&y), Seed::new(0))?;
+        let (owned, start) = (train.clone(), Instant::now());
+        let model = learner.fit(&Features::new(owned), &Labels::new(&y), Seed::new(0))?;
         let probabilities = predict_all(&[&model], &test);
         least = least.min(start.elapsed().as_secs_f64());
         if began.elapsed().as_secs_f64() >= seconds {

@@ -81,10 +81,12 @@ fn class_means(
 ) -> [Vec<f64>; 2] {
     let mut sums = [vec![0.0; features.cols()], vec![0.0; features.cols()]];
     let scaler = features.scaler();
-    vectorize!(_ => for (row, &y) in features.raw().iter_rows().zip(labels.y) {
-        let class = usize::from(y);
-        for ((sum, value), centre) in sums[class].iter_mut().zip(scaler.row(row)).zip(&centres[class]) {
-            *sum += of(value - centre);
+    vectorize!(_ => for band in features.raw().column_bands() {
+        for (row, &y) in features.raw().iter_rows().zip(labels.y) {
+            let (sums, centres) = (&mut sums[usize::from(y)][band.clone()], &centres[usize::from(y)][band.clone()]);
+            for ((sum, value), centre) in sums.iter_mut().zip(scaler.apply(row, band.clone())).zip(centres) {
+                *sum += of(value - centre);
+            }
         }
     });
     for (sums, count) in sums.iter_mut().zip(labels.counts()) {

@@ -13,7 +13,7 @@ use crate::{FitError, Learner};
 /// The training rows of one fit. Nothing here depends on labels, so one value serves every learner
 /// and every outcome with these rows.
 pub struct Features {
-    raw: Matrix,
+    raw: Arc<Matrix>,
     finite: bool,
     scaler: OnceLock<Arc<Scaler>>,
     single: OnceLock<Matrix<f32>>,
@@ -29,7 +29,7 @@ impl Features {
         let values = raw.as_slice().iter();
         let finite = vectorize!(_ => values.fold(true, |all, value| all & value.is_finite()));
         Self {
-            raw,
+            raw: Arc::new(raw),
             finite,
             scaler: OnceLock::new(),
             single: OnceLock::new(),
@@ -82,7 +82,9 @@ impl Features {
     }
 
     pub(crate) fn reference(&self) -> &Arc<Reference> {
-        cached(&self.reference, || Arc::new(Reference::new(self.scaler().transform(&self.raw))))
+        cached(&self.reference, || {
+            Arc::new(Reference::new(self.raw.clone(), self.scaler().clone(), self.single()))
+        })
     }
 
     /// The squared distances between all standardised rows.

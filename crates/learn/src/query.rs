@@ -38,17 +38,12 @@ impl<'a> Query<'a> {
     }
 
     /// At least the `count` nearest training rows of each row, nearest first.
-    pub(crate) fn neighbours(
-        &self,
-        scaler: &Arc<Scaler>,
-        reference: &Arc<Reference>,
-        count: usize,
-    ) -> Rc<Matrix<u32>> {
+    pub(crate) fn neighbours(&self, reference: &Arc<Reference>, count: usize) -> Rc<Matrix<u32>> {
         // One search then serves both default kNNs, whichever asks first.
         const USUAL_MOST: usize = 10;
         let search = || {
             let count = count.max(USUAL_MOST).min(reference.len());
-            reference.nearest(&self.standardised(scaler), &self.single(scaler), count)
+            reference.nearest(self.raw, &self.single(&reference.scaler), count)
         };
         self.neighbours.get(reference, |found| found.cols() >= count, search)
     }

@@ -4,7 +4,7 @@ mod search;
 
 use std::sync::Arc;
 
-use regretless_kernels::{Scaler, Seed};
+use regretless_kernels::Seed;
 pub(crate) use search::Reference;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,6 @@ pub struct Knn {
 
 #[derive(Clone, Debug)]
 pub(crate) struct KnnModel {
-    scaler: Arc<Scaler>,
     reference: Arc<Reference>,
     labels: Vec<u32>,
     weights: [f64; 2],
@@ -51,7 +50,6 @@ impl Fit for Knn {
             return Err(FitError::Data(problem + "; lower n_neighbors"));
         }
         Ok(KnnModel {
-            scaler: features.scaler().clone(),
             reference: features.reference().clone(),
             labels: labels.y.iter().map(|&y| y.into()).collect(),
             weights: labels.weights,
@@ -68,17 +66,12 @@ impl Predict for KnnModel {
             let positive = positives as f64 * self.weights[1];
             positive / (positive + (self.neighbours - positives) as f64 * self.weights[0])
         };
-        query
-            .neighbours(&self.scaler, &self.reference, self.neighbours)
-            .iter_rows()
-            .map(vote)
-            .collect()
+        query.neighbours(&self.reference, self.neighbours).iter_rows().map(vote).collect()
     }
 }
 
 impl Stored for KnnModel {
     fn save(&self, writer: &mut Writer) {
-        writer.shared("scaler", &self.scaler);
         writer.shared("reference", &self.reference);
         writer.array("labels", &self.labels[..]);
         writer.array("weights", self.weights);
@@ -92,7 +85,6 @@ impl Stored for KnnModel {
         let weights = reader.exactly::<f64>("weights", 2)?;
         reader.require("weights", weights.iter().all(|&weight| weight > 0.0))?;
         Ok(Self {
-            scaler: reader.shared("scaler")?,
             labels: reader.exactly("labels", reference.len())?.to_vec(),
             weights: [weights[0], weights[1]],
             reference,

@@ -1,11 +1,13 @@
 //! Exact nearest neighbours at the speed of single precision: a rough pass keeps every row that its
-//! rounding error could place among the nearest, and double precision orders those few.
+//! rounding error could place among the nearest, and double precision settles the near ties.
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use regretless_kernels::panels::{Line, Points, WIDTH};
 use regretless_kernels::simd::*;
 use regretless_kernels::vector::{dot_with, squared_distance_with};
-use regretless_kernels::{Matrix, vectorize};
+use regretless_kernels::{Matrix, Scaler, vectorize};
 
 use crate::LoadError;
 use crate::archive::{Reader, Stored, Writer};
@@ -13,35 +15,39 @@ use crate::archive::{Reader, Stored, Writer};
 /// The rows searched for in one pass over the reference.
 const BAND: usize = 64;
 
-/// Standardised training rows, ready to be searched.
+/// Training rows, ready to be searched.
 #[derive(Debug)]
 pub(crate) struct Reference {
-    rows: Matrix,
+    pub scaler: Arc<Scaler>,
+    raw: Arc<Matrix>,
     points: Points,
 }
 
 impl Reference {
-    pub fn new(rows: Matrix) -> Self {
-        Self { points: Points::new(&rows.map(|value| value as f32), 0..rows.rows()), rows }
+    /// `single` is `raw` standardised by `scaler`.
+    pub fn new(raw: Arc<Matrix>, scaler: Arc<Scaler>, single: &Matrix<f32>) -> Self {
+        Self { points: Points::new(single.cols(), single.iter_rows()), raw, scaler }
     }
 
     pub fn len(&self) -> usize {
-        self.rows.rows()
+        self.raw.rows()
     }
 
-    /// The `count` nearest rows to each query, given in both precisions; nearest first.
-    pub fn nearest(&self, exact: &Matrix, rough: &Matrix<f32>, count: usize) -> Matrix<u32> {
-        let mut nearest = Matrix::zeros(exact.rows(), count);
-        let rough: Vec<&[f32]> = rough.iter_rows().collect();
-        let bands = nearest.as_mut_slice().par_chunks_mut(BAND * count).zip(rough.par_chunks(BAND));
-        let grain = crate::grain(BAND * self.rows.as_slice().len() / 32);
+    /// The `count` nearest rows to each query, given raw and standardised; nearest first.
+    pub fn nearest(&self, raw: &Matrix, single: &Matrix<f32>, count: usize) -> Matrix<u32> {
+        let mut nearest = Matrix::zeros(raw.rows(), count);
+        let single: Vec<&[f32]> = single.iter_rows().collect();
+        let bands =
+            nearest.as_mut_slice().par_chunks_mut(BAND * count).zip(single.par_chunks(BAND));
+        let grain = crate::grain(BAND * self.raw.as_slice().len() / 32);
         bands.enumerate().with_min_len(grain).for_each_init(
-            || vec![Shortlist::default(); BAND],
-            |lists, (band, (nearest, rough))| {
+            || (vec![Shortlist::default(); BAND], [vec![0.0; raw.cols()], vec![0.0; raw.cols()]]),
+            |(lists, scratch), (band, (nearest, single))| {
                 vectorize!(simd => {
-                    self.shortlist(simd, rough, count, lists);
-                    for (offset, nearest) in nearest.chunks_mut(count).enumerate() {
-                        self.settle(simd, exact.row(band * BAND + offset), &mut lists[offset], nearest);
+                    self.shortlist(simd, single, count, lists);
+                    for (offset, (nearest, list)) in nearest.chunks_mut(count).zip(lists).enumerate() {
+                        self.settle(simd, raw.row(band * BAND + offset), list, scratch);
+                        nearest.iter_mut().zip(&list.entries).for_each(|(row, &entry)| *row = entry as u32);
                     }
                 });
             },
@@ -50,13 +56,19 @@ impl Reference {
     }
 
     #[inline(always)]
-    fn shortlist<S: Simd>(&self, simd: S, rough: &[&[f32]], count: usize, lists: &mut [Shortlist]) {
-        for (list, query) in lists.iter_mut().zip(rough) {
+    fn shortlist<S: Simd>(
+        &self,
+        simd: S,
+        queries: &[&[f32]],
+        count: usize,
+        lists: &mut [Shortlist],
+    ) {
+        for (list, query) in lists.iter_mut().zip(queries) {
             list.restart(count, query.len(), dot_with(simd, query, query));
         }
         self.points.for_each_tile(
             simd,
-            rough,
+            queries,
             #[inline(always)]
             |first, line, tile| {
                 for (list, distances) in lists[first..].iter_mut().zip(tile) {
@@ -73,16 +85,51 @@ impl Reference {
         );
     }
 
+    /// Puts a shortlist in its true order.
     #[inline(always)]
-    fn settle<S: Simd>(&self, simd: S, query: &[f64], list: &mut Shortlist, nearest: &mut [u32]) {
+    fn settle<S: Simd>(
+        &self,
+        simd: S,
+        query: &[f64],
+        list: &mut Shortlist,
+        scratch: &mut [Vec<f64>; 2],
+    ) {
         list.prune();
-        list.exact.clear();
-        for &entry in &list.entries {
-            let distance = squared_distance_with(simd, query, self.rows.row(entry as u32 as usize));
-            list.exact.push((distance.to_bits(), entry as u32));
+        list.entries.sort_unstable();
+        let (margin, [scaled_query, scaled_row]) = (list.margin, scratch);
+        let near_ties = list.entries.chunk_by_mut(|&a, &b| rough(b) <= margin.above(rough(a)));
+        for tie in near_ties.filter(|tie| tie.len() > 1) {
+            self.standardise(query, scaled_query);
+            list.exact.clear();
+            for &entry in &*tie {
+                self.standardise(self.raw.row(entry as u32 as usize), scaled_row);
+                let distance = squared_distance_with(simd, scaled_query, scaled_row);
+                list.exact.push((distance.to_bits(), entry as u32));
+            }
+            list.exact.sort_unstable();
+            tie.iter_mut().zip(&list.exact).for_each(|(entry, &(_, row))| *entry = row.into());
         }
-        list.exact.sort_unstable();
-        nearest.iter_mut().zip(&list.exact).for_each(|(slot, &(_, row))| *slot = row);
+    }
+
+    #[inline(always)]
+    fn standardise(&self, row: &[f64], scaled: &mut [f64]) {
+        for (slot, value) in scaled.iter_mut().zip(self.scaler.apply(row, 0..row.len())) {
+            *slot = value;
+        }
+    }
+}
+
+/// How far apart two rough distances from one query must be for their order to be certain.
+#[derive(Clone, Copy, Default)]
+struct Margin {
+    rounding: f32,
+    query_norm: f32,
+}
+
+impl Margin {
+    /// A rough distance is off by at most `rounding · (‖q‖² + ‖p‖²)`, where `‖p‖² ≤ 2‖q‖² + 2‖p − q‖²`.
+    fn above(self, distance: f32) -> f32 {
+        distance + 2.0 * self.rounding * (3.0 * self.query_norm + 2.0 * distance)
     }
 }
 
@@ -96,15 +143,20 @@ struct Shortlist {
     prune_at: usize,
     /// No row with a larger rough distance can be among the nearest.
     limit: f32,
-    rounding: f32,
-    query_norm: f32,
+    margin: Margin,
+}
+
+fn rough(entry: u64) -> f32 {
+    f32::from_bits((entry >> 32) as u32)
 }
 
 impl Shortlist {
     fn restart(&mut self, count: usize, features: usize, query_norm: f32) {
         self.entries.clear();
         (self.count, self.prune_at, self.limit) = (count, 2 * count, f32::MAX);
-        (self.rounding, self.query_norm) = ((features + 8) as f32 * f32::EPSILON, query_norm);
+        // Half a unit in the last place for each product, and some for the norms and the inputs.
+        self.margin =
+            Margin { rounding: (0.55 * features as f32 + 40.0) * f32::EPSILON, query_norm };
     }
 
     fn add(&mut self, distances: &Line, mut lanes: u64, first_row: usize) {
@@ -121,13 +173,9 @@ impl Shortlist {
 
     fn prune(&mut self) {
         if self.entries.len() > self.count {
-            let last =
-                f32::from_bits((*self.entries.select_nth_unstable(self.count - 1).1 >> 32) as u32);
-            // A rough distance is off by at most rounding · (‖q‖² + ‖p‖²), where ‖p‖² ≤ 2‖q‖² + 2‖p − q‖²,
-            // and two of them are compared.
-            self.limit = last + 2.0 * self.rounding * (3.0 * self.query_norm + 2.0 * last);
-            let limit = u64::from(self.limit.to_bits());
-            self.entries.retain(|entry| entry >> 32 <= limit);
+            self.limit =
+                self.margin.above(rough(*self.entries.select_nth_unstable(self.count - 1).1));
+            self.entries.retain(|&entry| rough(entry) <= self.limit);
             self.prune_at = 3 * self.entries.len();
         }
     }
@@ -135,10 +183,13 @@ impl Shortlist {
 
 impl Stored for Reference {
     fn save(&self, writer: &mut Writer) {
-        writer.array("rows", self.rows.as_slice());
+        writer.shared("scaler", &self.scaler);
+        writer.array("rows", self.raw.as_slice());
     }
 
     fn load(reader: &mut Reader) -> Result<Self, LoadError> {
-        reader.rows("rows").map(Self::new)
+        let (raw, scaler) = (reader.rows("rows")?, reader.shared::<Scaler>("scaler")?);
+        let single = scaler.transform_f32(&raw);
+        Ok(Self::new(Arc::new(raw), scaler, &single))
     }
 }

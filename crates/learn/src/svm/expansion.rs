@@ -19,7 +19,7 @@ pub(super) struct Expansion {
 impl Expansion {
     /// Each term is a row of `x` and its coefficient.
     pub fn new(x: &Matrix<f32>, terms: &[(usize, f32)], gamma: f32) -> Self {
-        let centres = Points::new(x, terms.iter().map(|term| term.0));
+        let centres = Points::new(x.cols(), terms.iter().map(|term| x.row(term.0)));
         Self { centres, coefficients: Line::pack(terms.iter().map(|term| term.1), 0.0), gamma }
     }
 

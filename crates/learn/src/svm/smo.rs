@@ -20,7 +20,7 @@ pub(crate) fn pairwise_distances(
     x: &Matrix<f32>,
     rows: impl ExactSizeIterator<Item = usize> + Clone,
 ) -> Vec<Line> {
-    let points = Points::new(x, rows.clone());
+    let points = Points::new(x.cols(), rows.clone().map(|row| x.row(row)));
     let mut distances = vec![Line::default(); rows.len() * points.lines()];
     points.squared_distances(&rows.map(|row| x.row(row)).collect::<Vec<_>>(), &mut distances);
     distances

@@ -207,7 +207,7 @@ fn search(
 #[inline(always)]
 fn fill(bins: &Bins, samples: &[Sample], features: std::ops::Range<usize>, histogram: &mut [Line]) {
     histogram.fill(Line::default());
-    for sample in samples {
+    for &sample in samples {
         let codes = &bins.codes.row(sample.row as usize)[features.clone()];
         // A full block's length is a constant, so its loop unrolls.
         match codes.first_chunk::<LANES>() {

@@ -172,10 +172,12 @@ impl<'a> Grower<'a> {
             let features = &self.features[start..end];
             let used = features.iter().fold(1, |most, &f| most.max(self.bins.count(f as usize)));
             let histogram = &mut self.histogram[..used];
-            histogram.fill(Line::default());
-            for sample in &self.samples[range.clone()] {
-                let codes = self.bins.codes.row(sample.row as usize);
-                histogram::add(histogram, sample, features.iter().map(|&f| codes[f as usize]));
+            let samples = &self.samples[range.clone()];
+            match features.len() {
+                ..=4 => fill::<4>(self.bins, samples, features, histogram),
+                5..=8 => fill::<8>(self.bins, samples, features, histogram),
+                9..=12 => fill::<12>(self.bins, samples, features, histogram),
+                _ => fill::<LANES>(self.bins, samples, features, histogram),
             }
             let cuts = Cuts::find(simd, histogram, totals);
             let feature = |lane: usize| features[lane] as usize;
@@ -186,6 +188,19 @@ impl<'a> Grower<'a> {
             start = end;
         }
         best
+    }
+}
+
+/// Fills `N` lanes, a constant so that the loop over them unrolls. Lanes past the last feature repeat
+/// the first, and so lose every tie to it.
+#[inline(always)]
+fn fill<const N: usize>(bins: &Bins, samples: &[Sample], features: &[u32], histogram: &mut [Line]) {
+    let columns: [usize; N] =
+        std::array::from_fn(|lane| *features.get(lane).unwrap_or(&features[0]) as usize);
+    histogram.fill(Line::default());
+    for &sample in samples {
+        let codes = bins.codes.row(sample.row as usize);
+        histogram::add(histogram, sample, columns.iter().map(|&column| codes[column]));
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) const LANES: usize = WIDTH / 2;
 
 /// Adds one sample, whose bin in each lane comes from `codes`.
 #[inline(always)]
-pub(super) fn add(histogram: &mut [Line], sample: &Sample, codes: impl Iterator<Item = u8>) {
+pub(super) fn add(histogram: &mut [Line], sample: Sample, codes: impl Iterator<Item = u8>) {
     for (lane, code) in (0..LANES).zip(codes) {
         let cell = &mut histogram[usize::from(code)].as_chunks_mut::<2>().0[lane];
         *cell = [cell[0] + sample.pair[0], cell[1] + sample.pair[1]];
