@@ -26,7 +26,7 @@ def duration(seconds: float | None) -> str:
 
 
 def line(row: Comparison) -> str:
-    ratio = "" if row.ratio is None else f"{row.ratio:.1f}×"
+    ratio = "" if row.ratio is None else f"{row.ratio:.{1 + (row.ratio < 3)}f}×"
     if row.ratio is not None and row.target is not None and row.ratio < row.target:
         ratio = f"**{ratio}** (aim {row.target:g}×)"
     ours, theirs = duration(row.seconds), duration(row.peer_seconds)

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from benches.harness import Comparison, build, fastest
+from benches.harness import Comparison, build, fastest, measure
 from benches.peers import (
     BASE,
     UNSCALED,
@@ -32,7 +32,6 @@ from benches.synthetic import make_arrays, mostly_binary
 SHAPES = [(100, 10, False), (350, 128, False), (1088, 111, True), (200, 10_000, False)]
 LARGE_SHAPES = [(5000, 128, False), (50_000, 50, False)]
 LIBRARIES = {
-    "LogReg": "scikit-learn, Newton",
     "ElasticNet_LR": "glum",
     "SVM_RBF": "scikit-learn, given the kernel",
     "RF_100": "oneDAL",
@@ -49,8 +48,7 @@ def peers(name: str, rows: int, features: int) -> dict[str, Learner]:
 
     found = {LIBRARIES.get(name, "scikit-learn"): fastest_stack()[name]}
     if name == "LogReg":
-        lbfgs = {"scikit-learn, L-BFGS": estimator(LogisticRegression, "f4")}
-        return lbfgs if features > 1000 else found | lbfgs
+        found["scikit-learn, L-BFGS"] = estimator(LogisticRegression, "f4")
     if name == "SVM_RBF":
         one_dal = {"oneDAL": platt(SVC())}
         return one_dal if rows > 10_000 else found | one_dal
@@ -68,9 +66,11 @@ def run_peer(name: str, learner: Learner, x: Array, y: Array, z: Array) -> Array
     return learner(x, y, z, 0)
 
 
-def run_rust(name: str, x: Array, y: Array, rows: int, threads: int = 1) -> tuple[float, Array]:
+def run_rust(
+    name: str, x: Array, y: Array, rows: int, threads: int = 1, budget: float = 0.2
+) -> tuple[float, Array]:
     program = build("-p", "regretless-learn", "--example", "time_learner")
-    command = [str(part) for part in (program, name, x.shape[1], rows, threads, 0.2)]
+    command = [str(part) for part in (program, name, x.shape[1], rows, threads, budget)]
     done = subprocess.run(command, input=np.c_[x, y].tobytes(), stdout=subprocess.PIPE, check=True)
     seconds, probabilities = json.loads(done.stdout)
     return seconds, np.array(probabilities)
@@ -94,10 +94,19 @@ def compare(rows: int, features: int, flags: bool) -> Iterator[Comparison]:
         yield Comparison(name, shape, seconds, peer, peer_seconds, 2, note)
 
 
+def mlp_against_peak() -> Comparison:
+    program = build("-p", "regretless-learn", "--example", "mlp_peak")
+    seconds, floor, multiply_adds = json.loads(measure(program).stdout)
+    note = f"{floor / seconds:.0%} of {2e-9 * multiply_adds / floor:.0f} GFLOP/s"
+    return Comparison(
+        "MLP_small, 200 epochs", "350 × 128", seconds, "the FMA peak", floor, 0.7, note
+    )
+
+
 def run(quick: bool) -> list[Comparison]:
     peers("LogReg", 1, 1)  # loads the libraries, so that the limit on threads reaches them
     unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
     with threadpool_limits(1), unchecked, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
         shapes = SHAPES if quick else SHAPES + LARGE_SHAPES
-        return [row for shape in shapes for row in compare(*shape)]
+        return [row for shape in shapes for row in compare(*shape)] + [mlp_against_peak()]

@@ -132,8 +132,14 @@ def fastest_stack() -> dict[str, Learner]:
         return y[faiss.knn(z.astype("f4"), x.astype("f4"), k)[1]].mean(axis=1)
 
     newton = partial(estimator, LogisticRegression, solver="newton-cholesky")
+
+    def ridge(x: Array, y: Array, z: Array, seed: int) -> Array:
+        # Newton's method is the quickest until its Hessian grows large.
+        solver = newton("f4") if x.shape[1] <= 1000 else estimator(LogisticRegression, "f4")
+        return solver(x, y, z, seed)
+
     return stock_stack() | {
-        "LogReg": newton("f4"),
+        "LogReg": ridge,
         "ElasticNet_LR": partial(elastic_net, 0.5),
         "SVM_RBF": svm,
         "RF_100": estimator(OneDalForest, "f4", n_estimators=100, max_bins=BINS, n_jobs=1),
