@@ -11,6 +11,7 @@ pub mod panels;
 mod scaler;
 mod seed;
 pub mod simd;
+pub mod stop;
 pub mod vector;
 
 pub use matrix::Matrix;

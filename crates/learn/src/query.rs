@@ -72,6 +72,7 @@ impl<K, V> Memo<K, V> {
 pub fn predict_all(models: &[&Model], rows: &Matrix) -> Vec<Vec<f64>> {
     const PIECE: usize = 512;
     let predict = |rows: &Matrix| -> Vec<Vec<f64>> {
+        regretless_kernels::stop::point();
         let query = Query::new(rows);
         models.iter().map(|model| model.predict(&query)).collect()
     };

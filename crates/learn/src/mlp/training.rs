@@ -36,6 +36,7 @@ pub(super) fn train(
     let mut order: Vec<u32> = (0..x.rows() as u32).collect();
     let (mut lowest, mut stale) = (f64::INFINITY, 0);
     for _ in 0..mlp.epochs {
+        regretless_kernels::stop::point();
         order.shuffle(rng);
         let mut loss = 0.0;
         for batch in order.chunks(BATCH) {

@@ -53,6 +53,7 @@ impl Problem<'_> {
         }
         let mut members = Vec::new();
         for _ in 0..MOST_ROUNDS {
+            regretless_kernels::stop::point();
             let (high, low) = dual.extremes();
             if high - low <= tolerance {
                 return Ok(());

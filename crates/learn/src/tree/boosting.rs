@@ -100,6 +100,7 @@ struct Booster<'a> {
 
 impl Booster<'_> {
     fn next_tree(&mut self, samples: &mut [Sample], histograms: &mut [Vec<Line>]) -> Tree {
+        regretless_kernels::stop::point();
         vectorize!(simd => self.differentiate(simd));
         let pairs = Line::flat(&self.residuals).iter().zip(Line::flat(&self.weights));
         for ((sample, row), (&residual, &weight)) in samples.iter_mut().zip(0..).zip(pairs) {

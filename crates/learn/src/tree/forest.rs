@@ -106,6 +106,7 @@ impl<'a> Grower<'a> {
 
     #[inline(always)]
     fn grow<S: Simd>(&mut self, simd: S, labels: &Labels, rng: &mut Rng) -> Tree {
+        regretless_kernels::stop::point();
         // The order that the last tree left would make this one depend on the thread count.
         self.features.iter_mut().zip(0..).for_each(|(slot, feature)| *slot = feature);
         self.tree.restart();
