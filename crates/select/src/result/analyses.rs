@@ -104,7 +104,8 @@ pub struct RadiusCurve {
     pub path: Vec<PathPoint>,
     /// Rising radii from 0 to where nothing changes any more, with every switch point.
     pub radii: Vec<f64>,
-    /// For each method on the path, its worst expected regret at each of `radii`.
+    /// The worst expected regret at each of `radii`: of each method on the path, then of the leading
+    /// others, up to four in all.
     pub worst_regret: Named<Vec<f64>>,
 }
 

@@ -7,6 +7,8 @@ use crate::{Divergence, PathPoint, RadiusCurve, contest::Contest, problem::Probl
 
 /// The points, besides the switches, at which the curves are drawn.
 const CURVE_STEPS: usize = 50;
+/// The leading methods' curves join those of the path until there are this many.
+const FEWEST_CURVES: usize = 4;
 /// Radii closer than this are one switch point.
 const SAME_RADIUS: f64 = 1e-9;
 
@@ -72,11 +74,15 @@ pub fn radius_curve(
     radii.sort_by(f64::total_cmp);
     radii.dedup();
 
-    let picks: Vec<usize> = switches.iter().map(|&(_, pick)| pick).collect();
-    let distinct = picks.iter().enumerate().filter(|&(at, m)| !picks[..at].contains(m));
-    let curve = |(_, &m): (usize, &usize)| {
-        (problem.method_name(m), radii.iter().map(|&radius| worst(m, radius)).collect())
-    };
+    let mut drawn = Vec::new();
+    let on_path = switches.iter().map(|&(_, pick)| pick);
+    for (at, m) in on_path.chain(contest.standings.iter().copied()).enumerate() {
+        if (at < switches.len() || drawn.len() < FEWEST_CURVES) && !drawn.contains(&m) {
+            drawn.push(m);
+        }
+    }
+    let curve =
+        |m: usize| (problem.method_name(m), radii.iter().map(|&radius| worst(m, radius)).collect());
     let point = |&(radius, m): &(f64, usize)| PathPoint {
         radius,
         pick: problem.method_name(m),
@@ -85,7 +91,7 @@ pub fn radius_curve(
     RadiusCurve {
         divergence,
         path: switches.iter().map(point).collect(),
-        worst_regret: distinct.map(curve).collect(),
+        worst_regret: drawn.into_iter().map(curve).collect(),
         radii,
     }
 }

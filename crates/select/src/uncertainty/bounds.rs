@@ -5,8 +5,14 @@
 
 use rayon::prelude::*;
 
-use super::{noise::Noise, quantiles::Quantiles};
-use crate::{Scale, analysis::Decision, numeric};
+use super::{
+    noise::{Noise, Pair},
+    quantiles::Quantiles,
+};
+use crate::{Scale, Source, analysis::Decision, numeric};
+
+/// Beyond this skewness the expansion that corrects for it is no guide.
+const MOST_SKEWNESS: f64 = 0.3;
 
 pub struct Bounds<'a> {
     decision: &'a Decision<'a>,
@@ -19,6 +25,8 @@ struct Rivals {
     best_first: Vec<usize>,
     greatest_error: f64,
     least_freedom: u32,
+    /// For range regret, the standard error of the range as a share of it; otherwise 0.
+    unit_error: f64,
 }
 
 impl<'a> Bounds<'a> {
@@ -30,7 +38,15 @@ impl<'a> Bounds<'a> {
                 .map(|(_, m)| m)
                 .collect();
             let cells = || best_first.iter().map(|&m| noise.cell(t, m));
+            let ends = decision.problem.spans[t];
+            let [best, worst] =
+                [ends.best, ends.worst].map(|score| decision.problem.holder(t, score));
             Rivals {
+                unit_error: if decision.problem.scale == Scale::Range {
+                    noise.pair(&decision.problem, t, worst, best).error
+                } else {
+                    0.0
+                },
                 greatest_error: numeric::max(cells().map(|cell| cell.error)),
                 least_freedom: cells().map(|cell| cell.freedom).min().unwrap_or(1),
                 best_first,
@@ -67,9 +83,10 @@ impl<'a> Bounds<'a> {
         let mut bound = self.decision.contest().worst(m);
         for (t, _) in self.decision.contest().falling(m).filter(|&(t, _)| rule.weight(t) > 0.0) {
             let (rivals, span, scores) = (&self.tasks[t], problem.spans[t], problem.utility.row(t));
-            let greatest_error = self.noise.cell(t, m).error + rivals.greatest_error;
-            let reach = quantiles.at(rivals.least_freedom) * greatest_error
-                / span.unit(problem.scale, 0.0, scores[m]);
+            let error = self.noise.cell(t, m).error + rivals.greatest_error;
+            let error = error / span.unit(problem.scale, 0.0, scores[m]) + rivals.unit_error;
+            let skewness = if self.noise.source == Source::Rows { MOST_SKEWNESS } else { 0.0 };
+            let reach = skewed(quantiles.at(rivals.least_freedom), skewness) * error;
             let ceiling = match problem.scale {
                 Scale::Relative if span.worst >= 0.0 || span.best <= 0.0 => 1.0,
                 Scale::Relative => 2.0,
@@ -83,10 +100,12 @@ impl<'a> Bounds<'a> {
                     break;
                 }
                 let pair = self.noise.pair(problem, t, m, rival);
-                bound = bound.max(
-                    rule.weight(t)
-                        * (pair.lag + quantiles.at(pair.freedom) * pair.error).min(ceiling),
+                let limit = limit(
+                    &pair,
+                    skewed(quantiles.at(pair.freedom), pair.skewness),
+                    rivals.unit_error,
                 );
+                bound = bound.max(rule.weight(t) * limit.min(ceiling));
             }
         }
         bound
@@ -104,4 +123,18 @@ impl<'a> Bounds<'a> {
             })
         })
     }
+}
+
+/// The upper limit of one lag. For range regret it holds whether the unit is taken as the observed
+/// range or as the true one, which is itself estimated but gives no regret above 1.
+fn limit(pair: &Pair, quantile: f64, unit_error: f64) -> f64 {
+    let fixed_unit = pair.lag + quantile * pair.error;
+    let true_unit = pair.lag + quantile * pair.error.hypot(fixed_unit.clamp(0.0, 1.0) * unit_error);
+    fixed_unit.max(true_unit.min(1.0))
+}
+
+/// Widens a quantile for a lag that is skewed to the right, whose standard error is too small just
+/// when the lag is: the first Cornish–Fisher term of a studentised mean (Johnson, 1978).
+fn skewed(quantile: f64, skewness: f64) -> f64 {
+    quantile + skewness.clamp(0.0, MOST_SKEWNESS) * (2.0 * quantile * quantile + 1.0) / 6.0
 }

@@ -28,6 +28,8 @@ pub struct Pair {
     pub lag: f64,
     pub error: f64,
     pub freedom: u32,
+    /// The skewness of its resamples, where rows were resampled; otherwise 0.
+    pub skewness: f64,
 }
 
 pub struct Noise {
@@ -217,11 +219,18 @@ impl Noise {
             Scale::Relative if mine != 0.0 => [1.0, theirs / mine],
             _ => [1.0, 1.0],
         };
-        let (error, freedom) = if m == rival {
-            (0.0, KNOWN)
-        } else {
-            self.difference((by_theirs, self.cell(t, rival)), (by_mine, self.cell(t, m)))
-        };
+        if m == rival {
+            return Pair { lag, error: 0.0, freedom: KNOWN, skewness: 0.0 };
+        }
+        let (first, second) = (self.cell(t, rival), self.cell(t, m));
+        let (error, freedom) = self.difference((by_theirs, first), (by_mine, second));
+        let mut skewness = 0.0;
+        if self.source == Source::Rows && error > 0.0 {
+            let terms =
+                self.loadings[first.terms.clone()].iter().zip(&self.loadings[second.terms.clone()]);
+            let cubes = terms.map(|(x, y)| ((by_theirs * x - by_mine * y) / error).powi(3));
+            skewness = (cubes.len() as f64).sqrt() * cubes.sum::<f64>();
+        }
         let unit = problem.spans[t].unit(problem.scale, theirs, mine);
         // With no unit, any noise at all leaves every regret possible.
         let error = if unit > 0.0 {
@@ -229,7 +238,7 @@ impl Noise {
         } else {
             f64::from(u8::from(error > 0.0))
         };
-        Pair { lag, error, freedom }
+        Pair { lag, error, freedom, skewness }
     }
 }
 

@@ -6,21 +6,22 @@
 //! pick: its regrets are capped at the least worst regret, and whatever lies within a margin of
 //! mattering is moved up until it matters (moment selection; Andrews and Soares, 2010). The draws
 //! are joint, so a best score that two regrets share cancels, and so does noise that methods share.
+//! A rival moves only with its observed worst task, which never overstates its worst regret's rise.
 
 use rand::RngExt;
 use rand_distr::ChiSquared;
 use rayon::prelude::*;
-use regretless_kernels::{Matrix, Seed, vectorize};
+use regretless_kernels::{Matrix, Seed};
 
 use super::draws::{LANES, Lanes, greater, lanes};
 use super::noise::{KNOWN, Noise};
-use crate::{analysis::Decision, numeric, regret::Span};
+use crate::{Scale, analysis::Decision, numeric};
 
-/// The margin, in standard errors, within which a score may be the best of its task, a rival the
-/// true pick, and a task a method's worst.
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The margins, in standard errors, within which a score may be the best of its task, a rival may
+/// be a true pick, and a task may be a method's worst. The coverage benchmark checks them.
+const BEST_MARGIN: f64 = 0.5;
+const RIVAL_MARGIN: f64 = 1.5;
+const TASK_MARGIN: f64 = 1.5;
 /// A task this many standard errors short of mattering is not simulated.
 const FAR: f64 = 4.0;
 /// With fewer draws than this, or more numbers than this to keep, the test is not run.
@@ -49,7 +50,8 @@ pub struct Trial {
 }
 
 impl<'a> Test<'a> {
-    /// `None` if no method that passed the screen is in doubt, or the table is too large.
+    /// `None` if no method that passed the screen is in doubt, if the table is too large, or for
+    /// range regret, whose units are too uncertain for so sharp a test.
     pub fn new(
         decision: &'a Decision<'a>,
         noise: &'a Noise,
@@ -60,7 +62,7 @@ impl<'a> Test<'a> {
         let least = contest.worst(contest.leader());
         let doubted: Vec<usize> =
             (0..problem.candidates).filter(|&m| screened[m] && contest.worst(m) > least).collect();
-        if doubted.is_empty() || draws < FEWEST_DRAWS {
+        if doubted.is_empty() || draws < FEWEST_DRAWS || problem.scale == Scale::Range {
             return None;
         }
         let oracles: Vec<usize> = problem
@@ -76,23 +78,18 @@ impl<'a> Test<'a> {
         let leader_error = worst_error(contest.leader());
 
         let near = |&(t, m): &(usize, usize)| {
-            let own = decision.rule.weight(t) * noise.cell(t, m).error
-                / problem.spans[t].unit(problem.scale, 0.0, problem.spans[t].best);
-            contest.regret.row(m)[t]
-                + FAR * (error(t, m).max(if m == oracles[t] { own } else { 0.0 }) + leader_error)
-                >= least
+            contest.regret.row(m)[t] + FAR * (error(t, m) + leader_error) >= least
         };
         let cells = (0..contest.tasks()).flat_map(|t| doubted.iter().map(move |&m| (t, m)));
         let watched: Vec<(usize, usize)> = cells.filter(near).collect();
-        let (kj, kk) = (knob("KJ", 1.0), knob("KK", 1.0));
         let behind_best = Matrix::from_fn(contest.tasks(), problem.methods.len(), |t, m| {
             let (error, _) =
                 noise.difference((1.0, noise.cell(t, m)), (1.0, noise.cell(t, oracles[t])));
             let gap = problem.spans[t].best - problem.utility.row(t)[m];
-            if gap.is_nan() { f64::INFINITY } else { (gap - kj * error).max(0.0) }
+            if gap.is_nan() { f64::INFINITY } else { (gap - BEST_MARGIN * error).max(0.0) }
         });
         let behind = |m: usize| {
-            (contest.worst(m) - least - kk * worst_error(m).hypot(leader_error)).max(0.0)
+            (contest.worst(m) - least - RIVAL_MARGIN * worst_error(m).hypot(leader_error)).max(0.0)
         };
         let behind_leader = (0..problem.candidates).map(behind).collect();
         (watched.len() * draws <= MOST_KEPT).then_some(Self {
@@ -107,42 +104,32 @@ impl<'a> Test<'a> {
 
     pub fn trial(&self, errors: &Matrix<Lanes>) -> Trial {
         let (problem, contest) = (&self.decision.problem, self.decision.contest());
-        let mut worst = vec![[f64::NEG_INFINITY; LANES]; problem.candidates];
-        let mut watched = Vec::with_capacity(self.watched.len());
-        vectorize!(_ => for t in 0..contest.tasks() {
-            let (scores, errors, weight) = (problem.utility.row(t), errors.row(t), self.decision.rule.weight(t));
-            let (mut rise, mut lowest) = ([f64::NEG_INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
-            for ((error, behind), score) in errors.iter().zip(self.behind_best.row(t)).zip(scores) {
+        let best_score = |t: usize| {
+            let mut rise = [f64::NEG_INFINITY; LANES];
+            for (error, behind) in errors.row(t).iter().zip(self.behind_best.row(t)) {
                 rise = lanes(|lane| greater(rise[lane], error[lane] - behind));
-                lowest = lanes(|lane| greater(lowest[lane], -(score + error[lane])));
             }
-            let best = problem.spans[t].best;
-            for (m, worst) in worst.iter_mut().enumerate() {
-                let regret = lanes(|lane| {
-                    let span = Span { best: best + rise[lane], worst: -lowest[lane] };
-                    weight * span.regret(problem.scale, scores[m] + errors[m][lane])
-                });
-                *worst = lanes(|lane| greater(worst[lane], regret[lane]));
-                if self.watched.get(watched.len()) == Some(&(t, m)) {
-                    watched.push(lanes(|lane| regret[lane] - contest.regret.row(m)[t]));
+            rise.map(|rise| problem.spans[t].best + rise)
+        };
+        let best: Vec<Lanes> = (0..contest.tasks()).map(best_score).collect();
+        let change = |t: usize, m: usize| {
+            let (score, error, span) =
+                (problem.utility.row(t)[m], errors.row(t)[m], problem.spans[t]);
+            let regret = |lane: usize| span.lag(problem.scale, best[t][lane], score + error[lane]);
+            lanes(|lane| self.decision.rule.weight(t) * regret(lane) - contest.regret.row(m)[t])
+        };
+        let mut least = [(f64::INFINITY, 0, f64::INFINITY); LANES];
+        for (m, behind) in self.behind_leader.iter().enumerate() {
+            for ((first, holder, second), change) in
+                least.iter_mut().zip(change(contest.worst_task(m), m))
+            {
+                *second = second.min(first.max(change + behind));
+                if change + behind < *first {
+                    (*first, *holder) = (change + behind, m);
                 }
             }
-        });
-        let least = std::array::from_fn(|lane| {
-            let changes = (0..problem.candidates)
-                .map(|m| (m, worst[m][lane] - contest.worst(m) + self.behind_leader[m]));
-            changes.fold(
-                (f64::INFINITY, 0, f64::INFINITY),
-                |(first, holder, second), (m, change)| {
-                    if change < first {
-                        (change, m, first)
-                    } else {
-                        (first, holder, second.min(change))
-                    }
-                },
-            )
-        });
-        Trial { watched, least }
+        }
+        Trial { watched: self.watched.iter().map(|&(t, m)| change(t, m)).collect(), least }
     }
 
     /// The methods whose test rejects at level `alpha`.
@@ -154,30 +141,36 @@ impl<'a> Test<'a> {
             .into_par_iter()
             .map(|t| self.inflation(t, draws))
             .collect();
-        let km = knob("KM", 1.5);
-        let rejects = |&m: &usize| {
-            let (mut observed, mut simulated) = (f64::NEG_INFINITY, vec![f64::NEG_INFINITY; draws]);
-            for &cell in &cells_of[m] {
-                let t = self.watched[cell].0;
-                let changes = excess_changes(trials, cell, m);
-                let bias = changes.iter().map(|change| change / draws as f64).sum::<f64>();
-                let error = numeric::norm(changes.iter().map(|change| change - bias))
-                    / (draws as f64).sqrt();
-                let regret = self.decision.contest().regret.row(m)[t];
-                // A floor on the error keeps rounding from passing for evidence.
-                let error = error.max(numeric::REGRET_TIE * self.decision.contest().worst(m));
-                let slack = ((self.least - regret) / error - km).max(0.0);
-                observed = observed.max((regret - self.least - bias) / error);
-                for ((most, change), inflation) in
-                    simulated.iter_mut().zip(&changes).zip(&inflation[t])
-                {
-                    *most = greater(*most, (change - bias) / error * inflation - slack);
-                }
+        let rejects = |&m: &usize| self.p_value(m, &cells_of[m], trials, &inflation) <= alpha;
+        (0..cells_of.len())
+            .into_par_iter()
+            .filter(|&m| !cells_of[m].is_empty())
+            .filter(rejects)
+            .collect()
+    }
+
+    /// The statistic is the greatest, over a method's watched cells, of the studentised excess of
+    /// its regret over the least worst regret.
+    fn p_value(&self, m: usize, cells: &[usize], trials: &[Trial], inflation: &[Vec<f64>]) -> f64 {
+        let (contest, draws) = (self.decision.contest(), trials.len() * LANES);
+        let (mut observed, mut simulated) = (f64::NEG_INFINITY, vec![f64::NEG_INFINITY; draws]);
+        for &cell in cells {
+            let (t, changes) = (self.watched[cell].0, excess_changes(trials, cell, m));
+            let bias = changes.iter().sum::<f64>() / draws as f64;
+            let error =
+                numeric::norm(changes.iter().map(|change| change - bias)) / (draws as f64).sqrt();
+            // A floor on the error keeps rounding from passing for evidence.
+            let error = error.max(numeric::REGRET_TIE * contest.worst(m));
+            let excess = contest.regret.row(m)[t] - self.least;
+            let slack = (-excess / error - TASK_MARGIN).max(0.0);
+            observed = observed.max((excess - bias) / error);
+            for ((most, change), inflation) in simulated.iter_mut().zip(&changes).zip(&inflation[t])
+            {
+                *most = greater(*most, (change - bias) / error * inflation - slack);
             }
-            let as_extreme = simulated.iter().filter(|&&most| most >= observed).count();
-            !cells_of[m].is_empty() && (as_extreme + 1) as f64 <= alpha * (draws + 1) as f64
-        };
-        (0..cells_of.len()).into_par_iter().filter(rejects).collect()
+        }
+        let less_extreme = simulated.iter().filter(|&&most| most < observed).count();
+        1.0 - less_extreme as f64 / (draws + 1) as f64
     }
 
     /// For each draw, `sqrt(ν / χ²)`, which turns a normal into a t: a task's errors are estimates too.
