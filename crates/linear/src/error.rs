@@ -18,6 +18,18 @@ pub enum Error {
         /// The rest of a sentence that begins with the column's name.
         problem: String,
     },
+    /// One row cannot be scored. Callers that know its place in a file should use that.
+    #[error("row {row} (counting from 0) has a value that is missing, or too large to score")]
+    Row {
+        /// The row's index.
+        row: usize,
+    },
+    /// Some fold of the tuning would have a training target that does not vary.
+    #[error(
+        "there are too few rows to tune by cross-validation, which needs at least two of each of \
+         two classes; give epsilon or lambda"
+    )]
+    TooFewRows,
     /// Every row has the same label.
     #[error("the target has only one class; a classifier needs rows of at least two")]
     OneClass,

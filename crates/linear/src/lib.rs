@@ -4,6 +4,7 @@ mod design;
 mod error;
 mod logistic;
 mod loss;
+pub mod minimax;
 mod parallel;
 mod penalty;
 mod solver;

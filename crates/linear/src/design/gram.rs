@@ -13,7 +13,7 @@ const BAND: usize = 512;
 
 impl Design {
     /// `[X 1]ᵀ diag(weights) [X 1]`, with dense products in precision `T`. Rows of weight 0 cost
-    /// nothing. The weights must not differ in sign.
+    /// nothing.
     pub(crate) fn gram<T: Precision>(&self, weights: &[f64]) -> Matrix {
         let rows: Vec<usize> = (0..self.height()).filter(|&row| weights[row] != 0.0).collect();
         let side = self.width() + 1;
@@ -38,7 +38,9 @@ fn dense_gram<T: Precision>(columns: &Matrix, rows: &[usize], weights: &[f64]) -
     let side = columns.rows() + 1;
     let (mut sum, mut product) = (Matrix::zeros(side, side), Matrix::<T>::zeros(side, side));
     let mut packed = Matrix::<T>::zeros(side, BAND.min(rows.len()));
-    for band in rows.chunks(BAND) {
+    let (adding, removing): (Vec<usize>, Vec<usize>) =
+        rows.iter().partition(|&&row| weights[row] > 0.0);
+    for band in adding.chunks(BAND).chain(removing.chunks(BAND)) {
         let roots: Vec<f64> = band.iter().map(|&row| weights[row].abs().sqrt()).collect();
         let span = band[0]..band[band.len() - 1] + 1;
         for (index, column) in columns.iter_rows().enumerate() {

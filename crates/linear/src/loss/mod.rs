@@ -24,7 +24,9 @@ pub enum Loss {
     Log,
     /// The minimax rule is least squares, clipped.
     Squared,
-    /// The support vector machine's loss, for two classes, as a baseline for the 0-1 loss.
+    /// The support vector machine's loss, for two classes, as a baseline for the 0-1 loss. It is
+    /// for experiments: it has no name to parse, and its models cannot be stored.
+    #[serde(skip)]
     Hinge,
 }
 

@@ -3,6 +3,7 @@
 use super::Block;
 
 /// A positive definite matrix `diag(diagonal) − Σ u uᵀ`, where each `u` is `normals` on one block.
+#[derive(Clone)]
 pub(crate) struct Curvature {
     pub diagonal: Vec<f64>,
     pub normals: Vec<f64>,

@@ -1,6 +1,12 @@
 //! The solvers, and the choice among them.
+//!
+//! Two specialists are fast on the commonest problems. The augmented Lagrangian method takes all
+//! the others, and finishes whatever a specialist leaves with its gap open.
 
+mod augmented;
+mod dual_ascent;
 mod hessian;
+mod newton_system;
 mod problem;
 mod proximal_newton;
 mod quadratic;
@@ -11,6 +17,7 @@ pub use problem::Status;
 pub(crate) use problem::{Point, Problem, Solution};
 
 use crate::Error;
+use crate::penalty::Norm;
 
 /// Solves any problem, from any start.
 pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
@@ -23,5 +30,21 @@ pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
 }
 
 fn solve_whole(problem: Problem, start: Point) -> Result<Solution, Error> {
-    proximal_newton::solve(problem, start)
+    /// The most entries that a single-precision Hessian may have.
+    const MOST_ENTRIES: usize = 1 << 26;
+    let Problem { design, risk, penalty, .. } = problem;
+    let is_penalised = penalty.ridge > 0.0 || penalty.groups.iter().all(|group| group.radius > 0.0);
+    let suits_newton = risk.loss.is_smooth()
+        && risk.scores() == 1
+        && penalty.norm == Norm::EUCLIDEAN
+        && is_penalised
+        && design.width() * design.width().min(design.height()) <= MOST_ENTRIES;
+    let attempt = if suits_newton {
+        proximal_newton::solve(problem, start)?
+    } else if !risk.loss.is_smooth() && penalty.groups.is_empty() && 1.0 > 0.0 {
+        dual_ascent::solve(problem, start)?
+    } else {
+        return augmented::solve(problem, start);
+    };
+    if attempt.is_converged() { Ok(attempt) } else { augmented::solve(problem, attempt.point) }
 }

@@ -124,8 +124,22 @@ impl Problem<'_> {
         let price = if penalty.ridge > 0.0 { penalty.conjugate(&drift) } else { 0.0 };
         let lower_bound = risk.entropy(&point.shift) - price;
         let scale = objective.abs().min((objective + offset).abs());
-        let is_closed = objective - lower_bound <= self.allowed_gap(scale);
-        let status = if is_closed { Status::Converged } else { Status::Stalled };
+        let status = self.status(objective - lower_bound, scale);
         Ok(Solution { point, drift, loss, objective, lower_bound, scale, status })
+    }
+
+    /// The better learner of two solutions, with the better adversary.
+    pub fn best_of(&self, old: Solution, new: Solution) -> Solution {
+        let (mut best, other) = if new.objective < old.objective { (new, old) } else { (old, new) };
+        if other.lower_bound > best.lower_bound {
+            (best.point.shift, best.drift) = (other.point.shift, other.drift);
+            best.lower_bound = other.lower_bound;
+        }
+        best.status = self.status(best.objective - best.lower_bound, best.scale);
+        best
+    }
+
+    pub fn status(&self, gap: f64, scale: f64) -> Status {
+        if gap <= self.allowed_gap(scale) { Status::Converged } else { Status::Stalled }
     }
 }
