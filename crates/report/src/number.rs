@@ -12,7 +12,7 @@ enum Rounding {
 /// is `.007`, not `.0071`.
 const SLACK: f64 = 1e-9;
 
-/// A measured value for a table: four decimals below 1 and four significant digits above, with
+/// A measured value for a table: four decimals up to 1 and four significant digits above, with
 /// more decimals where fewer than two significant digits would be left.
 pub fn figure(value: f64) -> String {
     rounded(value, decimals_for(value), Rounding::Nearest)
@@ -91,7 +91,7 @@ fn exponent_of(value: f64) -> i32 {
 
 fn decimals_for(value: f64) -> i32 {
     let exponent = exponent_of(value);
-    if exponent < 0 { (1 - exponent).max(4) } else { (3 - exponent).max(0) }
+    if value.abs() <= 1.0 { (1 - exponent).max(4) } else { (3 - exponent).max(0) }
 }
 
 fn rounded(value: f64, decimals: i32, rounding: Rounding) -> String {

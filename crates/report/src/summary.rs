@@ -28,7 +28,7 @@ pub(crate) fn summary(report: &Report, markup: Markup) -> String {
         .list(verdict.warnings.into_iter().chain(verdict.remarks))
         .grid(ranking::brief(selection, limit))
         .paragraph((unshown > 0).then_some(rest))
-        .list(further_findings(selection));
+        .list(further_findings(selection, markup));
     if let Some(evaluation) = report.evaluation {
         document = with_cohort(
             document,
@@ -61,8 +61,8 @@ fn with_cohort(document: Document, evaluation: &Evaluation, limit: usize) -> Doc
     }
 }
 
-/// What the user asked for, then what would change the answer.
-fn further_findings(selection: &Selection) -> Vec<String> {
+/// What the user asked for, then what would change the answer. A document has room for more.
+fn further_findings(selection: &Selection, markup: Markup) -> Vec<String> {
     let mut found = Vec::new();
     found.extend(selection.portfolio.as_ref().map(|set| findings::portfolio(selection, set)));
     if selection.ranking.len() == 1 || selection.tasks.len() == 1 {
@@ -74,6 +74,11 @@ fn further_findings(selection: &Selection) -> Vec<String> {
     found.extend(findings::without_task(selection));
     if !findings::deciding_methods(selection).is_empty() {
         found.push(findings::without_method(selection));
+    }
+    if markup != Markup::Text {
+        found.extend(findings::resampling(selection));
+        found.push(findings::game(selection));
+        found.extend(findings::rank_test(selection));
     }
     found
 }

@@ -75,7 +75,7 @@ fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `size`, as the digit and the power.
-pub(crate) fn round_step(size: f64) -> (f64, i32) {
+fn round_step(size: f64) -> (f64, i32) {
     let exponent = size.log10().floor() as i32;
     let leading = size / 10f64.powi(exponent);
     let digit = [1.0, 2.0, 5.0].into_iter().find(|digit| leading <= digit + 1e-9);
@@ -83,7 +83,7 @@ pub(crate) fn round_step(size: f64) -> (f64, i32) {
 }
 
 /// A tick's value, which is a multiple of `10^exponent`.
-pub(crate) fn tick_label(value: f64, exponent: i32) -> String {
+fn tick_label(value: f64, exponent: i32) -> String {
     if value == 0.0 {
         "0".to_owned()
     } else if (1e-4..1e6).contains(&value.abs()) {

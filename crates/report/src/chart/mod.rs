@@ -10,7 +10,7 @@ use std::fmt::Write;
 
 use askama::Template;
 
-pub(crate) use self::axis::{Axis, round_step, tick_label};
+pub(crate) use self::axis::Axis;
 use self::paint::Paint;
 pub(crate) use self::plot::Plot;
 pub(crate) use self::text::{Text, text_width, widest};

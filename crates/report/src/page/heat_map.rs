@@ -4,11 +4,9 @@ use regretless_select::Selection;
 
 use super::layout::Panel;
 use crate::chart::paint::{self, HEAT, Paint};
-use crate::chart::{
-    COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Point, Text, round_step, tick_label, widest,
-};
+use crate::chart::{COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Point, Text, widest};
 use crate::escape::shortened;
-use crate::number::{count, counted, figure};
+use crate::number::{count, counted, figure, plain};
 use crate::words::terms;
 
 /// The methods in the map that is open, and in the one that the reader can unfold.
@@ -33,8 +31,10 @@ pub(super) fn panel(selection: &Selection) -> Panel {
             let ranked = counted(selection.ranking.len(), "method");
             format!(" {} is the worst task for {} of {ranked}.", task.task, count(task.worst_for))
         });
-    let finding =
-        format!("A safe method has no dark cell in its row.{}", finding.unwrap_or_default());
+    let finding = format!(
+        "The paler a row's darkest cell, the safer the method.{}",
+        finding.unwrap_or_default()
+    );
     let mut panel = Panel::new("Regret on each task", finding).with(map(open));
     let limits = limits(selection, open.len(), tasks.len());
     if !limits.is_empty() {
@@ -58,7 +58,7 @@ fn limits(selection: &Selection, methods: usize, tasks: usize) -> String {
     }
     if tasks < selection.tasks.len() {
         limits.push(format!(
-            "The {tasks} of {} tasks that are hardest for the leading methods; the last column covers them all.",
+            "The {tasks} of {} tasks that are hardest for the leaders; the last column covers all tasks.",
             count(selection.tasks.len())
         ));
     }
@@ -78,28 +78,36 @@ fn rows(selection: &Selection) -> Vec<usize> {
     ranked.chain(selection.incomplete.iter().filter_map(position)).take(FOLDED_ROWS).collect()
 }
 
-/// The upper limits of the colour classes, each about twice the last, since a few hopeless methods
-/// would flatten an even scale. The first class is exactly zero.
-struct Classes(Vec<(f64, i32)>);
+/// The upper limit of each colour but the last. The first is zero.
+struct Classes(Vec<f64>);
 
 impl Classes {
-    fn up_to(greatest: f64) -> Self {
-        let mut limits = vec![(0.0, 0); HEAT.len()];
-        let mut size = if greatest > 1e-290 { greatest } else { 1.0 };
-        for limit in limits[1..].iter_mut().rev() {
-            let (digit, exponent) = round_step(size);
-            // Parsing gives the very double that the legend's label names.
-            *limit = (format!("{digit}e{exponent}").parse().unwrap_or(size), exponent);
-            size = 0.35 * limit.0.min(f64::MAX);
-        }
-        Self(limits)
+    /// The limits are evenly spaced, unless a few hopeless methods would then leave all the good
+    /// ones in one colour: a power law keeps two colours for regrets up to the pick's worst.
+    fn of(selection: &Selection) -> Self {
+        let open = rows(selection).into_iter().take(OPEN_ROWS);
+        let greatest =
+            open.flat_map(|method| selection.regret.row(method)).copied().fold(0.0, f64::max);
+        let greatest = if greatest > 0.0 { greatest } else { 1.0 };
+        let steps = (HEAT.len() - 1) as f64;
+        let power =
+            (selection.best().unweighted_max_regret / greatest).log(2.0 / steps).clamp(1.0, 2.5);
+        let limit = |class: usize| greatest * (class as f64 / steps).powf(power);
+        // Two digits, so that the legend gives the limits exactly.
+        let rounded = |limit: f64| format!("{limit:.1e}").parse().unwrap_or(limit);
+        Self((0..HEAT.len() - 1).map(limit).map(rounded).collect())
     }
 
-    fn of(&self, regret: f64) -> usize {
-        self.0
-            .iter()
-            .position(|(limit, _)| regret <= limit * (1.0 + 1e-9))
-            .unwrap_or(HEAT.len() - 1)
+    fn class(&self, regret: f64) -> usize {
+        self.0.partition_point(|limit| regret > limit * (1.0 + 1e-9))
+    }
+
+    fn label(&self, class: usize) -> String {
+        match self.0.get(class) {
+            _ if class == 0 => "best".to_owned(),
+            Some(limit) => format!("≤ {}", plain(*limit)),
+            None => "more".to_owned(),
+        }
     }
 }
 
@@ -124,9 +132,7 @@ impl<'a> HeatMap<'a> {
         let cell_width = share_of(if fits_column { COLUMN_WIDTH } else { PAGE_WIDTH }).min(110.0);
         let heading_room = widest(tasks.iter().map(|&task| selection.tasks[task].as_str()), 130.0);
         let top = if heading_room > cell_width { 16.0 + 0.85 * heading_room } else { 22.0 };
-        let all_shown = rows(selection);
-        let regrets = all_shown.iter().flat_map(|&method| selection.regret.row(method));
-        let classes = Classes::up_to(regrets.copied().fold(0.0, f64::max));
+        let classes = Classes::of(selection);
         Self { selection, methods, tasks, classes, corner: (left, top), cell_width, heading_room }
     }
 
@@ -215,7 +221,7 @@ impl<'a> HeatMap<'a> {
             chart.line([(middle.0 - 4.0, middle.1), (middle.0 + 4.0, middle.1)], MISSING_HATCH);
             return;
         };
-        let class = self.classes.of(regret);
+        let class = self.classes.class(regret);
         let is_dark = class + 2 >= HEAT.len();
         let shown = if regret == 0.0 { "best".to_owned() } else { figure(regret) };
         chart.rectangle((x, y), (width, height), Paint::fill(HEAT[class]));
@@ -240,14 +246,9 @@ impl<'a> HeatMap<'a> {
     fn scale(&self, chart: &mut Chart, top: f64) {
         const STEP: f64 = 54.0;
         chart.text(Text::name((10.0, top), &terms::with_unit("regret", self.selection), 440.0));
-        for (class, &(limit, exponent)) in self.classes.0.iter().enumerate() {
-            let left = 10.0 + STEP * class as f64;
-            let label = if class == 0 {
-                "best".to_owned()
-            } else {
-                format!("≤ {}", tick_label(limit, exponent))
-            };
-            chart.rectangle((left, top + 10.0), (STEP - 1.0, 11.0), Paint::fill(HEAT[class]));
+        for (class, colour) in HEAT.into_iter().enumerate() {
+            let (left, label) = (10.0 + STEP * class as f64, self.classes.label(class));
+            chart.rectangle((left, top + 10.0), (STEP - 1.0, 11.0), Paint::fill(colour));
             chart
                 .text(Text::new((left + STEP / 2.0, top + 31.0), &label).centred().muted().small());
         }

@@ -62,21 +62,41 @@ pub(crate) struct Panel {
     title: String,
     finding: String,
     parts: Vec<Part>,
-    is_wide: bool,
+    span: Span,
+}
+
+/// The room that a panel takes in the page's two columns.
+#[derive(Clone, Copy, PartialEq)]
+enum Span {
+    Single,
+    /// Both columns.
+    Wide,
+    /// One column, beside the next two panels.
+    Tall,
 }
 
 impl Panel {
     pub(crate) fn new(title: impl Into<String>, finding: impl Into<String>) -> Self {
-        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), is_wide: false }
+        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), span: Span::Single }
     }
 
     pub(crate) fn wide(self) -> Self {
-        Self { is_wide: true, ..self }
+        Self { span: Span::Wide, ..self }
+    }
+
+    pub(crate) fn tall(self) -> Self {
+        Self { span: Span::Tall, ..self }
+    }
+
+    pub(crate) fn is_wide(&self) -> bool {
+        self.span == Span::Wide
     }
 
     pub(crate) fn with(mut self, part: impl Into<Part>) -> Self {
         let part = part.into();
-        self.is_wide |= matches!(&part, Part::Chart(chart) if chart.width > COLUMN_WIDTH);
+        if matches!(&part, Part::Chart(chart) if chart.width > COLUMN_WIDTH) {
+            self.span = Span::Wide;
+        }
         self.parts.push(part);
         self
     }

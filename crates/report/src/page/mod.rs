@@ -18,6 +18,8 @@ use crate::chart::paint::{self, Paint};
 use crate::number::{self, count, counted, percent, plain, trimmed};
 use crate::words::{manuscript, terms};
 
+const FEW_TASKS: usize = 12;
+
 pub(crate) fn html(report: &Report) -> String {
     let (selection, verdict) = (report.selection, report.verdict());
     let methods = Panel::new("Ready for a manuscript", "")
@@ -74,7 +76,7 @@ fn key_figures(selection: &Selection) -> Vec<KeyFigure> {
         let meaning = format!("the most that it may truly be ({})", terms::confidence(selection));
         figures.push(KeyFigure::new(trimmed(&number::upper(bound)), meaning));
         let plausible = out_of(noise.plausible.len(), selection.ranking.len());
-        figures.push(KeyFigure::new(plausible, "methods may truly be the safest"));
+        figures.push(KeyFigure::new(plausible, "methods could truly be the safest"));
         figures.extend(
             best.pick_frequency
                 .map(|share| KeyFigure::new(percent(share), "of resamples give the same pick")),
@@ -94,7 +96,7 @@ fn key_figures(selection: &Selection) -> Vec<KeyFigure> {
 }
 
 /// Up to `limit` tasks: the worst ones of the leading methods, then those hardest for the pick.
-/// If that is all of them, they keep the input's order.
+/// A few tasks are not worth reordering.
 fn deciding_tasks(selection: &Selection, limit: usize) -> Vec<usize> {
     let mut tasks: Vec<usize> = (0..selection.tasks.len()).collect();
     let regret = |task: &usize| selection.by_task[*task].pick_regret;
@@ -105,7 +107,7 @@ fn deciding_tasks(selection: &Selection, limit: usize) -> Vec<usize> {
     let (mut kept, others): (Vec<usize>, Vec<usize>) = tasks.into_iter().partition(is_worst);
     kept.extend(others);
     kept.truncate(limit);
-    if kept.len() == selection.tasks.len() {
+    if selection.tasks.len() <= FEW_TASKS {
         kept.sort_unstable();
     }
     kept

@@ -36,7 +36,7 @@ fn critical_difference(selection: &Selection) -> Option<Panel> {
         )
     });
     let note = format!(
-        "Nemenyi's test cannot tell apart the methods that a thick bar joins.{} Friedman's χ² is {}; by Iman and Davenport's F, {}.",
+        "1 is the best rank. Nemenyi's test cannot tell apart the methods that a thick bar joins.{} Friedman's χ² is {}; by Iman and Davenport's F, {}.",
         part.unwrap_or_default(),
         plain(friedman.statistic),
         findings::p_statement(friedman.iman_davenport_p_value)
@@ -65,7 +65,7 @@ fn diagram(selection: &Selection, friedman: &Friedman, lines: &[&Ranked]) -> Cha
     const AXIS: f64 = 42.0;
     let ranks: Vec<f64> = lines.iter().map(|line| line.mean_rank).collect();
     let runs = cliques(&ranks, friedman.critical_difference);
-    let room = widest(lines.iter().map(|line| line.method.as_str()), 250.0);
+    let room = widest(lines.iter().map(|line| line.method.as_str()), 250.0).max(30.0);
     let (left, right) = (room + 54.0, PAGE_WIDTH - room - 54.0);
     let axis =
         Axis::counting("Mean rank", ranks.iter().copied().fold(1.0, f64::max).ceil() as usize);
@@ -73,11 +73,19 @@ fn diagram(selection: &Selection, friedman: &Friedman, lines: &[&Ranked]) -> Cha
     let (half, first_row) = (lines.len().div_ceil(2), AXIS + 26.0 + 7.0 * runs.len() as f64);
     let mut chart =
         Chart::new("Critical-difference diagram", PAGE_WIDTH, first_row + 18.0 * half as f64);
-    chart.text(Text::new((PAGE_WIDTH / 2.0, 9.0), "Mean rank (1 is best)").centred());
+    chart.text(Text::new((left - 14.0, AXIS - 14.0), "Mean rank").flush_right());
     chart.line([(left, AXIS), (right, AXIS)], Paint::stroke(paint::INK, 1.0));
     for (rank, label) in &axis.ticks {
         chart.line([(x(*rank), AXIS - 5.0), (x(*rank), AXIS)], Paint::stroke(paint::INK, 1.0));
         chart.text(Text::new((x(*rank), AXIS - 14.0), label).centred().muted().small());
+    }
+    if 1.0 + friedman.critical_difference <= axis.end() {
+        let end = x(1.0 + friedman.critical_difference);
+        chart.line(
+            [(left, 13.0), (left, 9.0), (end, 9.0), (end, 13.0)],
+            Paint::stroke(paint::INK, 1.5),
+        );
+        chart.text(Text::new((end + 6.0, 10.0), "CD").small());
     }
     for (place, line) in lines.iter().enumerate() {
         let (row, edge, outward) =
@@ -139,11 +147,14 @@ fn signed_ranks(selection: &Selection) -> Option<Panel> {
     let wilcoxon = selection.wilcoxon.as_ref()?;
     let pairs: Vec<_> = wilcoxon.pairs.iter().filter(|pair| pair.first == selection.pick).collect();
     let differing = pairs.iter().filter(|pair| pair.adjusted_p_value < selection.alpha).count();
-    let finding = format!(
-        "Wilcoxon's test across tasks finds that {} of {} from the pick.",
-        if differing == 0 { "none".to_owned() } else { count(differing) },
-        counted(pairs.len(), "other method") + if differing <= 1 { " differs" } else { " differ" }
-    );
+    let finding = match differing {
+        0 => "Wilcoxon's test across tasks cannot tell the pick from any other method.".to_owned(),
+        _ => format!(
+            "Wilcoxon's test across tasks tells the pick from {} of {}.",
+            count(differing),
+            counted(pairs.len(), "other method")
+        ),
+    };
     let grid = |limit: usize| {
         let rows = || pairs.iter().take(limit);
         Grid::default()

@@ -16,7 +16,7 @@ const TABLE_ROWS: usize = 1000;
 /// The tasks in the table that is open.
 const OPEN_TASKS: usize = 12;
 /// The methods that a scatter plot tries to name, besides the picks of the criteria.
-const NAMED_POINTS: usize = 3;
+const NAMED_POINTS: usize = 6;
 
 pub(super) fn section(selection: &Selection) -> Option<Section> {
     let introduction = format!(
@@ -24,11 +24,19 @@ pub(super) fn section(selection: &Selection) -> Option<Section> {
          Minimax regret picks the method whose worst regret is least.",
         terms::regret_definition(selection.scale)
     );
+    let (heat_map, mut worst) = (heat_map::panel(selection), worst_regret(selection));
+    let mut criteria = other_criteria(selection);
+    // Below a wide heat map, three panels must fill two columns.
+    if heat_map.is_wide() && selection.ranking.len() > CHART_ROWS / 2 {
+        worst = worst.tall();
+    } else if heat_map.is_wide() {
+        criteria = criteria.map(Panel::wide);
+    }
     let panels = [
-        Some(heat_map::panel(selection)),
-        Some(worst_regret(selection)),
+        Some(heat_map),
+        Some(worst),
         mean_against_worst(selection),
-        other_criteria(selection),
+        criteria,
         Some(pick_by_task(selection)),
     ];
     Section::of("regret", "How far from the best", introduction, panels)
@@ -82,7 +90,13 @@ fn worst_regret(selection: &Selection) -> Panel {
     plot.chart.legend(
         marker_legend(lines).into_iter().chain(selection.best().upper_bound.map(|_| bound)),
     );
-    let panel = Panel::new(title, runner_up(selection)).with(plot.chart);
+    let mut panel = Panel::new(title, runner_up(selection)).with(plot.chart);
+    if lines.len() < selection.ranking.len() {
+        panel = panel.note(format!(
+            "The leading {CHART_ROWS} of {} methods.",
+            count(selection.ranking.len())
+        ));
+    }
     match &selection.uncertainty {
         None => panel,
         Some(noise) => panel.note(format!(
@@ -125,7 +139,7 @@ fn mean_against_worst(selection: &Selection) -> Option<Panel> {
     let title = "Mean against worst regret";
     let mut plot = Plot::new(
         title,
-        (COLUMN_WIDTH, 360.0),
+        (COLUMN_WIDTH, 320.0),
         axis("mean regret", means),
         axis("worst regret", worsts),
     );
@@ -135,7 +149,12 @@ fn mean_against_worst(selection: &Selection) -> Option<Panel> {
         plot.marker((mean, worst), marker_of(selection, line)).tip(&tip);
     }
     let rivals = lines[1..].iter().filter(is_named);
-    let laggards = lines[1..].iter().rev().take(NAMED_POINTS).filter(|line| !is_named(line));
+    // The rest are named where there is room, from the most isolated end.
+    let laggards = lines[1..]
+        .iter()
+        .rev()
+        .take(if lines.len() <= CHART_ROWS { NAMED_POINTS } else { 1 })
+        .filter(|line| !is_named(line));
     for line in lines[..1].iter().chain(rivals).chain(laggards) {
         plot.label(point(line), &line.method, line.method == selection.pick);
     }

@@ -1,13 +1,13 @@
 //! The section on what would change the answer.
 
-use regretless_select::{Divergence, Selection};
+use regretless_select::{Divergence, Portfolio, Selection};
 
 use super::layout::{Panel, Section};
 use super::weights;
 use crate::chart::paint::{self, Paint};
 use crate::chart::{Axis, COLUMN_WIDTH, Chart, Key, Marker, Plot};
 use crate::grid::{Cell, Grid};
-use crate::number::{count, figure, percent, plain};
+use crate::number::{count, figure, lower, percent, plain};
 use crate::words::{capitalised, findings, joined, terms};
 
 /// The rows of a chart or table that shares the page's width with another.
@@ -128,7 +128,13 @@ fn without_task(selection: &Selection) -> Option<Panel> {
         let rows = || outcomes.iter().take(limit);
         Grid::default()
             .column("task", "Without", rows().map(|(task, _)| Cell::text(*task)))
-            .column("pick", "The pick is", rows().map(|(_, outcome)| Cell::text(&outcome.pick)))
+            .column(
+                "pick",
+                "The pick is",
+                rows().map(|(_, outcome)| {
+                    Cell::text(if keeps_pick(&outcome.pick) { "the same" } else { &outcome.pick })
+                }),
+            )
             .column(
                 "worst",
                 "Worst on the rest",
@@ -217,9 +223,7 @@ fn portfolios(selection: &Selection) -> Option<Panel> {
     let largest = sets.last()?.methods.len();
     sets.extend(selection.portfolio.iter().filter(|asked| asked.methods.len() > largest));
     let featured = selection.portfolio.as_ref().or(sets.get(1).copied()).unwrap_or(sets[0]);
-    let floor = |set: &&regretless_select::Portfolio| {
-        Cell::number((!set.exact).then_some(set.lower_bound), crate::number::lower)
-    };
+    let floor = |set: &&Portfolio| Cell::number((!set.exact).then_some(set.lower_bound), lower);
     let grid = Grid::default()
         .column("size", "Size", sets.iter().map(|set| Cell::Count(set.methods.len())))
         .column("methods", "Best set", sets.iter().map(|set| Cell::text(joined(&set.methods))))

@@ -141,7 +141,7 @@ pub(crate) fn resampling(selection: &Selection) -> Option<String> {
 pub(crate) fn rank_test(selection: &Selection) -> Option<String> {
     let friedman = selection.friedman.as_ref()?;
     Some(format!(
-        "Friedman's test {} in ranks ({}); Nemenyi's critical difference is {}.",
+        "Friedman's test {} in ranks ({}); Nemenyi's critical difference (CD) is {}.",
         if friedman.p_value < selection.alpha {
             "finds a difference"
         } else {

@@ -77,9 +77,15 @@ fn reach(selection: &Selection) -> String {
     }
     match selection.scale {
         Scale::Absolute => {
-            let unit = selection.metric.as_ref().map(|metric| format!(" {metric}"));
-            let gap = plain(worst) + &unit.unwrap_or_default();
-            format!("{place} it scored within {gap} of the best of {methods}.")
+            let rest = format!("of the best of {methods}.");
+            match &selection.metric {
+                None => format!("{place} it scored within {} {rest}", plain(worst)),
+                // An acronym reads as a unit; "0.1 accuracy" does not.
+                Some(unit) if !unit.contains(char::is_lowercase) => {
+                    format!("{place} it scored within {} {unit} {rest}", plain(worst))
+                }
+                Some(metric) => format!("{place} its {metric} was within {} {rest}", plain(worst)),
+            }
         }
         Scale::Relative | Scale::Range => format!(
             "{place} its gap to the best of {methods} was at most {}% of {} (regret {}).",
@@ -132,7 +138,11 @@ fn certainty(selection: &Selection) -> String {
         _ if selection.best().plausible == Some(false) => {
             format!("If only the worst task counted, the data would favour {}.", listed(&others))
         }
-        0 if terms::is_minimax(selection) => "Every other method is ruled out.".to_owned(),
+        0 if terms::is_minimax(selection) => {
+            let complete =
+                if selection.incomplete.0.is_empty() { "" } else { " with complete scores" };
+            format!("Every other method{complete} is ruled out.")
+        }
         0 => "It is also the only plausible pick by minimax regret.".to_owned(),
         left => format!(
             "{} other {} cannot be ruled out{}: the data cannot separate {}.",
