@@ -4,7 +4,7 @@ use crate::grid::Grid;
 use crate::{Format, escape};
 
 /// The column at which terminal text is wrapped.
-const LINE_WIDTH: usize = 100;
+pub(crate) const LINE_WIDTH: usize = 100;
 
 /// The formats that people read, as opposed to programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

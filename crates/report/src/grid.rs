@@ -6,10 +6,14 @@ use comfy_table::{CellAlignment, presets};
 use regretless_table::CsvWriter;
 use serde_json::Value;
 
+use crate::document::LINE_WIDTH;
 use crate::{Format, escape, number};
 
 /// The longest name that a terminal's table shows in full.
-const TERMINAL_CELL_WIDTH: usize = 64;
+const LONGEST_NAME: usize = 64;
+/// The least that is left of a name that is cut to fit the screen.
+const SHORTEST_CUT: usize = 18;
+const GUTTER: u16 = 2;
 
 /// One value of a [`Grid`].
 #[derive(Clone, Debug, PartialEq)]
@@ -161,16 +165,36 @@ impl Grid {
     }
 
     fn text(&self) -> String {
+        let mut limits = vec![LONGEST_NAME; self.columns.len()];
+        let table = self.terminal_table(&limits);
+        let widths: Vec<usize> =
+            table.column_max_content_widths().into_iter().map(usize::from).collect();
+        let mut excess = (widths.iter().sum::<usize>() + usize::from(GUTTER) * widths.len())
+            .saturating_sub(LINE_WIDTH);
+        // The first names identify the rows, so only later ones give way to the screen's edge.
+        for column in (0..widths.len()).filter(|&column| !self.columns[column].is_numeric()).skip(1)
+        {
+            let cut = excess.min(widths[column].saturating_sub(SHORTEST_CUT));
+            (limits[column], excess) = (widths[column] - cut, excess - cut);
+        }
+        self.terminal_table(&limits).trim_fmt() + "\n"
+    }
+
+    fn terminal_table(&self, limits: &[usize]) -> comfy_table::Table {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING);
-        table.add_rows(self.escaped(|text| escape::shortened(text, TERMINAL_CELL_WIDTH)));
+        for row in self.escaped(str::to_owned) {
+            table.add_row(
+                row.iter().zip(limits).map(|(text, limit)| escape::shortened(text, *limit)),
+            );
+        }
         for (shown, column) in table.column_iter_mut().zip(&self.columns) {
-            shown.set_padding((2, 0));
+            shown.set_padding((GUTTER, 0));
             if column.is_numeric() {
                 shown.set_cell_alignment(CellAlignment::Right);
             }
         }
-        table.trim_fmt() + "\n"
+        table
     }
 
     fn csv(&self) -> String {

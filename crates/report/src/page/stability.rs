@@ -151,7 +151,7 @@ fn without_task(selection: &Selection) -> Option<Panel> {
     Some(match outcomes.len() {
         tasks if tasks <= ROWS => panel.with(grid(ROWS)).note(note),
         tasks => panel
-            .with(grid(ROWS / 2))
+            .with(grid(ROWS * 2 / 3))
             .note(note)
             .folded(format!("{} tasks", count(tasks.min(MOST_ROWS))), grid(MOST_ROWS)),
     })

@@ -28,9 +28,11 @@ pub(super) fn panel(selection: &Selection) -> Panel {
     let sliders = super::deciding_tasks(selection, MOST_SLIDERS);
     let lines = &selection.ranking;
     let lines = &lines[..lines.len().min(MOST_REGRETS / (sliders.len() + KEPT_OF_THE_REST))];
+    let rest: Vec<usize> =
+        (0..selection.tasks.len()).filter(|task| !sliders.contains(task)).collect();
     let control = WeightControl {
         tasks: sliders.iter().map(|&task| printable(&selection.tasks[task]).into_owned()).collect(),
-        methods: lines.iter().map(|line| method(selection, line, &sliders)).collect(),
+        methods: lines.iter().map(|line| method(selection, line, &sliders, rest.clone())).collect(),
     };
     let finding = "Make a task count more or less, and the ranking follows. Each regret is multiplied by its task's weight.";
     let mut note = "This ranks the observed scores and makes no allowance for noise.".to_owned();
@@ -51,13 +53,15 @@ pub(super) fn panel(selection: &Selection) -> Panel {
 }
 
 /// A method's weighted regrets: on each task with a slider, then its worst few on the others.
-fn method(selection: &Selection, line: &Ranked, sliders: &[usize]) -> Value {
+fn method(selection: &Selection, line: &Ranked, sliders: &[usize], mut rest: Vec<usize>) -> Value {
     let weight = |task: usize| selection.weights.as_ref().map_or(1.0, |weights| weights.0[task].1);
     let regret = |task: usize| weight(task) * selection.regret.row(line.index)[task];
-    let mut rest: Vec<usize> =
-        (0..selection.tasks.len()).filter(|task| !sliders.contains(task)).collect();
-    rest.sort_by(|a, b| regret(*b).total_cmp(&regret(*a)));
-    rest.truncate(KEPT_OF_THE_REST);
+    let worst_first = |a: &usize, b: &usize| regret(*b).total_cmp(&regret(*a)).then(a.cmp(b));
+    if rest.len() > KEPT_OF_THE_REST {
+        rest.select_nth_unstable_by(KEPT_OF_THE_REST, worst_first);
+        rest.truncate(KEPT_OF_THE_REST);
+    }
+    rest.sort_by(worst_first);
     // Ten digits are shorter, and make regrets that differ only by rounding tie exactly.
     let rounded =
         |task: &usize| format!("{:.9e}", regret(*task)).parse::<f64>().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use regretless_select::{PathPoint, Portfolio, Selection};
 
-use super::{agreeing, joined, listed, terms};
+use super::{agreeing, alternatives, joined, listed, terms};
 use crate::number::{self, count, counted, percent, plain, trimmed};
 
 /// The most changes of pick that a sentence follows.
@@ -65,7 +65,7 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
     let change = match deciding.as_slice() {
         [] => "Leaving out any one task keeps the pick.".to_owned(),
         [only] => format!("Leaving out {only} changes the pick to {}.", outcomes.get(only)?.pick),
-        many => format!("Leaving out any one of {} changes the pick.", listed(many)),
+        many => format!("Leaving out any one of {} changes the pick.", alternatives(many)),
     };
     Some(match worst.held_out_regret {
         0.0 => change,
@@ -90,7 +90,7 @@ pub(crate) fn without_method(selection: &Selection) -> String {
         }
         many => format!(
             "The pick changes if any one of {} is left out of the comparison.",
-            listed(many.iter().map(|(removed, _)| removed))
+            alternatives(many.iter().map(|(removed, _)| removed))
         ),
     }
 }

@@ -15,20 +15,33 @@ const LISTED: usize = 4;
 
 /// "A", "A and B", "A, B and C", or the first few "and 9 more".
 pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    joined(&abridged(names))
+}
+
+/// As [`listed`], with "or".
+pub(crate) fn alternatives(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    joined_by("or", &abridged(names))
+}
+
+/// "A", "A and B" or "A, B and C", however many there are.
+pub(crate) fn joined(parts: &[String]) -> String {
+    joined_by("and", parts)
+}
+
+fn abridged(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
     if names.len() > LISTED {
         let rest = names.split_off(LISTED - 1).len();
         names.push(format!("{} more", number::count(rest)));
     }
-    joined(&names)
+    names
 }
 
-/// "A", "A and B" or "A, B and C", however many there are.
-pub(crate) fn joined(parts: &[String]) -> String {
+fn joined_by(conjunction: &str, parts: &[String]) -> String {
     match parts {
         [] => String::new(),
         [only] => only.clone(),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] => format!("{} {conjunction} {last}", first.join(", ")),
     }
 }
 

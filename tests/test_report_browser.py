@@ -1,0 +1,203 @@
+"""The HTML report in real headless Chromium."""
+
+import csv
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PHONE = {"width": 360, "height": 740}
+WORKED_EXAMPLE = {
+    "TrimmedMean": {"Myeloid": 0.918, "Mixed": 0.808, "AnyBlast": 0.941},
+    "TrimmedMean_2": {"Myeloid": 0.912, "Mixed": 0.812, "AnyBlast": 0.935},
+    "GBM_50": {"Myeloid": 0.920, "Mixed": 0.762, "AnyBlast": 0.943},
+    "AdaptiveSelect": {"Myeloid": 0.925, "Mixed": 0.756, "AnyBlast": 0.948},
+}
+
+# The text in any chart that is cut off by the chart's edge, or that runs into other level text.
+UNREADABLE_TEXT = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
+    const frame = svg.getBoundingClientRect();
+    const texts = [...svg.querySelectorAll("text")].map((text) => ({
+        name: `${svg.ariaLabel}: ${text.firstChild?.data}`,
+        box: text.getBoundingClientRect(),
+        level: !text.hasAttribute("transform"),
+    }));
+    const cut = ({box}) => box.left < frame.left - 1 || box.right > frame.right + 1
+        || box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
+    const meet = (a, b) => a !== b && a.level && b.level
+        && a.box.left < b.box.right - 1 && b.box.left < a.box.right - 1
+        && a.box.top < b.box.bottom - 3 && b.box.top < a.box.bottom - 3;
+    return texts.filter((a) => cut(a) || texts.some((b) => meet(a, b))).map(({name}) => name);
+})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need `chromium` on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if it asks for anything else or logs an error."""
+    pages, faults = [], []
+
+    def open_page(path, **options):
+        page = browser.new_page(**options)
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(path.as_uri())
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def report(cli):
+    """Writes the page for {method: {task: score}}, and gives its path."""
+
+    def write(scores, *flags):
+        with open(cli.folder / "scores.csv", "w", newline="", encoding="utf-8") as file:
+            rows = [(m, task, score) for m, row in scores.items() for task, score in row.items()]
+            csv.writer(file).writerows([("method", "task", "auroc"), *rows])
+        cli("select", "scores.csv", "--report", "report.html", *flags)
+        return cli.folder / "report.html"
+
+    return write
+
+
+def random_scores(methods, tasks, name="{kind} {index}"):
+    scores = np.random.default_rng(methods).uniform(0.6, 0.95, (methods, tasks))
+    return {
+        name.format(kind="Method", index=m): {
+            name.format(kind="Task", index=t): float(score) for t, score in enumerate(row)
+        }
+        for m, row in enumerate(scores)
+    }
+
+
+def slide(page, task, step):
+    """Sets a task's weight to 2^(step / 4)."""
+    page.locator(".sliders label", has=page.get_by_text(task, exact=True)).locator("input").fill(
+        str(step)
+    )
+
+
+def live_ranking(page):
+    return page.locator(".weights td:first-child").all_text_contents()
+
+
+def assert_readable(page):
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    assert page.evaluate(UNREADABLE_TEXT) == []
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_pick_gives_way_at_its_weight_tolerance(report, visit):
+    page = visit(report(WORKED_EXAMPLE))
+    status = page.get_by_role("status")
+    slide(page, "Mixed", 6)  # 2.83, just under the tolerance of 3.25
+    expect(status).to_have_text("With these weights, TrimmedMean leads.")
+    slide(page, "Mixed", 7)  # 3.36
+    expect(status).to_have_text("With these weights, TrimmedMean_2 overtakes TrimmedMean.")
+    slide(page, "Mixed", -13)  # left out
+    assert live_ranking(page)[0] == "AdaptiveSelect"
+    page.get_by_role("button", name="Reset").click()
+    expect(status).to_have_text("With these weights, TrimmedMean leads.")
+    assert live_ranking(page) == list(WORKED_EXAMPLE)
+
+
+@pytest.mark.parametrize(("tasks", "given"), [(5, False), (5, True), (60, False)])
+def test_the_sliders_rank_as_the_command_does(cli, report, visit, tasks, given):
+    def flag(weights):
+        return "--weights=" + ",".join(f"{task}={weight}" for task, weight in weights.items())
+
+    weights = {f"Task {task}": 1.0 + given * task for task in range(tasks)}
+    page = visit(report(random_scores(30, tasks), *[flag(weights)] * given))
+    at_rest = live_ranking(page)
+    movable = page.locator(".sliders span").all_text_contents()
+    for task, step in zip(movable, [5, -12, 9, -3], strict=False):
+        slide(page, task, step)
+        weights[task] *= 2 ** (step / 4)
+    ranking = cli.json("select", "scores.csv", flag(weights))["ranking"]
+    assert at_rest != live_ranking(page) == [line["method"] for line in ranking[:8]]
+
+
+def test_it_reads_without_javascript(report, visit):
+    page = visit(report(WORKED_EXAMPLE), java_script_enabled=False)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Use TrimmedMean.")
+    expect(page.get_by_role("img", name="Regret of each method")).to_contain_text("0.0560")
+    expect(page.locator("blockquote")).to_contain_text("TrimmedMean was selected")
+    expect(page.get_by_role("slider")).to_have_count(0)
+    expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_names_stay_text_on_the_page_and_in_saved_charts(report, visit):
+    name = "<b id=x>'\"&amp;</script>"
+    scores = {name: {name: 0.9, "y\x1b\uffff": 0.8}, "]]><!--": {name: 0.7, "y\x1b\uffff": 0.85}}
+    page = visit(report(scores))
+    assert page.title().startswith(f"Use {name}.")
+    assert live_ranking(page) == list(scores)
+    expect(page.locator("#x")).to_have_count(0)
+    figures = page.locator("figure").all()
+    assert len(figures) == page.locator("svg").count() > 5
+    for figure in figures:
+        with page.expect_download() as saving:
+            figure.get_by_role("button", name="Save as SVG").click()
+        chart = ElementTree.parse(saving.value.path()).getroot()
+        assert saving.value.suggested_filename.endswith(".svg")
+        assert chart.tag == "{http://www.w3.org/2000/svg}svg"
+        assert name in "".join(chart.itertext())
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        random_scores(1, 1),
+        random_scores(2, 2),
+        random_scores(24, 11),
+        random_scores(121, 38, "{kind}_WITH_A_VERY_LONG_AND_WIDE_NAME_" * 2 + "{index}"),
+    ],
+    ids=["1x1", "2x2", "24x11", "121x38"],
+)
+def test_it_stays_readable_at_any_size(report, visit, scores):
+    path = report(scores)
+    assert path.stat().st_size < 2_000_000
+    assert_readable(visit(path))
+
+
+def test_it_prints_without_controls_or_cut_charts(report, visit):
+    page = visit(report(random_scores(40, 38)), viewport={"width": 690, "height": 1000})
+    page.emulate_media(media="print")
+    expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.get_by_role("slider")).to_have_count(0)
+    rights = page.locator("svg:visible, table:visible").evaluate_all(
+        "(all) => all.map((each) => each.getBoundingClientRect().right)"
+    )
+    assert len(rights) > 10 and max(rights) <= 691
+
+
+def test_openclip(cli, shared, visit):
+    (table,) = (shared / "scores/openclip").glob("*.csv")
+    flags = ["--better", "higher", "--rows", "methods", "--report", "report.html"]
+    answer = cli.json("select", table, *flags)
+    page = visit(cli.folder / "report.html")
+    assert live_ranking(page) == [line["method"] for line in answer["ranking"][:8]]
+    assert_readable(page)
