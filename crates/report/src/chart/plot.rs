@@ -182,7 +182,10 @@ impl Plot {
                 (0.3, -1.0),
             ] {
                 let anchor: Point = (x + side * reach, y + rise * reach);
-                let place = Frame::around((anchor.0 + side.signum() * half, anchor.1), half, 6.5);
+                // The margin at the far end keeps the name from seeming to belong to another point.
+                let reserved = half + 5.0;
+                let place =
+                    Frame::around((anchor.0 + side.signum() * reserved, anchor.1), reserved, 6.5);
                 if !self.frame.holds(&place)
                     || self.taken.iter().any(|other| other.overlaps(&place))
                 {

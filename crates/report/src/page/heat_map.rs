@@ -4,7 +4,7 @@ use regretless_select::Selection;
 
 use super::layout::Panel;
 use crate::chart::paint::{self, HEAT, Paint};
-use crate::chart::{COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Point, Text, widest};
+use crate::chart::{COLUMN_WIDTH, Chart, Key, Marker, PAGE_WIDTH, Point, Text, widest};
 use crate::escape::shortened;
 use crate::number::{count, counted, figure, plain};
 use crate::words::terms;
@@ -19,7 +19,9 @@ const ROW_HEIGHT: f64 = 20.0;
 const NUMBERED_WIDTH: f64 = 46.0;
 const WORST_WIDTH: f64 = 56.0;
 const WORST_OUTLINE: Paint = Paint::stroke(paint::INK, 1.8);
-const MISSING_HATCH: Paint = Paint::stroke(paint::MUTED, 1.0);
+const BEST_MARKER: Marker =
+    Marker { radius: 2.5, paint: Paint::fill(paint::PICK), ..paint::SOLID_MARKER };
+const MISSING_DASH: Paint = Paint::stroke(paint::MUTED, 1.0);
 
 pub(super) fn panel(selection: &Selection) -> Panel {
     let (rows, tasks) = (rows(selection), super::deciding_tasks(selection, MOST_COLUMNS));
@@ -151,8 +153,10 @@ impl<'a> HeatMap<'a> {
         self.scale(&mut chart, bottom + 18.0);
         let has_gaps = self.methods.len() > self.selection.ranking.len();
         let worst = (Key::Area(WORST_OUTLINE), "The method's worst task".to_owned());
-        let missing = has_gaps.then(|| (Key::Line(MISSING_HATCH), "No score".to_owned()));
-        chart.legend([worst].into_iter().chain(missing));
+        let missing = has_gaps.then(|| (Key::Line(MISSING_DASH), "No score".to_owned()));
+        let best = (self.cell_width < NUMBERED_WIDTH)
+            .then(|| (Key::Marker(BEST_MARKER), "The task's best".to_owned()));
+        chart.legend([worst].into_iter().chain(best).chain(missing));
         chart
     }
 
@@ -218,7 +222,7 @@ impl<'a> HeatMap<'a> {
         let (width, height) = (self.cell_width - 1.0, ROW_HEIGHT - 1.0);
         let middle = (x + width / 2.0, y + height / 2.0);
         let Some(regret) = self.selection.regret.get(method, task) else {
-            chart.line([(middle.0 - 4.0, middle.1), (middle.0 + 4.0, middle.1)], MISSING_HATCH);
+            chart.line([(middle.0 - 4.0, middle.1), (middle.0 + 4.0, middle.1)], MISSING_DASH);
             return;
         };
         let class = self.classes.class(regret);
@@ -230,6 +234,9 @@ impl<'a> HeatMap<'a> {
             chart.text(if is_dark { text.coloured(paint::WHITE) } else { text });
         } else {
             chart.tip(&format!("{}: {shown}", shortened(&self.selection.tasks[task], 32)));
+            if regret == 0.0 {
+                chart.marker(middle, BEST_MARKER);
+            }
         }
         if is_worst {
             if is_dark {

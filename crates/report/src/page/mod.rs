@@ -44,7 +44,7 @@ pub(crate) fn html(report: &Report) -> String {
         remarks: [verdict.basis]
             .into_iter()
             .chain(verdict.remarks)
-            .chain(report.notes.iter().cloned())
+            .chain(report.notes.iter().map(|note| format!("Input: {note}.")))
             .chain(done)
             .collect(),
         sections: sections.into_iter().flatten().collect(),

@@ -129,7 +129,7 @@ pub(crate) fn portfolio(selection: &Selection, portfolio: &Portfolio) -> String 
 pub(crate) fn resampling(selection: &Selection) -> Option<String> {
     let noise = selection.uncertainty.as_ref()?;
     Some(format!(
-        "It is picked in {} of {} resamples. Judged on data left out of the choice, the {} of a \
+        "The same method is picked in {} of {} resamples. Judged on data left out of the choice, the {} of a \
          pick is {}.",
         percent(selection.best().pick_frequency?),
         count(noise.resamples),
