@@ -103,6 +103,12 @@ impl Collected<'_> {
                 listed(overruled)
             ));
         }
+        if self.layout.better.tasks.is_empty()
+            && metrics.iter().all(|metric| metric.better.is_none())
+            && self.has_opposed_camps(&extremes)
+        {
+            notes.push("the methods come in reverse order on the tasks whose scores leave [0, 1]. If those are of another metric, the pick is wrong: give them their own direction, as in --better higher,TASK=lower".into());
+        }
         Ok(tasks)
     }
 
@@ -148,7 +154,7 @@ impl Collected<'_> {
         }
     }
 
-    /// Which tasks share a bounded scale. Fractions beside percentages do not.
+    /// Which tasks have a bounded scale. One method in fractions beside another in percentages is an error.
     fn bounded_tasks(
         &self,
         metrics: &[&Metric],
@@ -178,12 +184,40 @@ impl Collected<'_> {
                 return Err(self.error(percent.greatest, problem));
             }
         }
-        let fractions = extremes.iter().filter(is_fraction).count();
-        Ok(if fractions == 0 || fractions == extremes.len() {
-            bounded
-        } else {
-            vec![false; extremes.len()]
-        })
+        Ok(bounded)
+    }
+
+    /// Whether unnamed scores seem to be two metrics that point opposite ways, as AUROC and log loss do: the
+    /// methods come in one order on the tasks whose scores lie in [0, 1], and in the reverse order on the others.
+    fn has_opposed_camps(&self, extremes: &[Extremes]) -> bool {
+        let camp = |scores: &Extremes| {
+            usize::from(scores.least.score < 0.0 || scores.greatest.score > 1.0)
+        };
+        let outside: usize = extremes.iter().map(camp).sum();
+        let methods = self.names.method.names.len();
+        if methods < 4 || outside.min(extremes.len() - outside) < 3 {
+            return false;
+        }
+        // Each method's mean place between a task's least and greatest score, in each camp.
+        let mut places = vec![[(0.0, 0.0); 2]; methods];
+        for entry in &self.entries {
+            let scores = &extremes[entry.keys.task as usize];
+            let place =
+                (entry.score - scores.least.score) / (scores.greatest.score - scores.least.score);
+            if place.is_finite() {
+                let (sum, count) = &mut places[entry.keys.method as usize][camp(scores)];
+                (*sum, *count) = (*sum + place, *count + 1.0);
+            }
+        }
+        let mut places: Vec<_> =
+            places.iter().map(|camps| camps.map(|(sum, count)| sum / count)).collect();
+        places.retain(|camps| camps.iter().all(|place| place.is_finite()));
+        let means = [0, 1]
+            .map(|camp| places.iter().map(|camps| camps[camp]).sum::<f64>() / places.len() as f64);
+        let product = |a: usize, b: usize| {
+            places.iter().map(|camps| (camps[a] - means[a]) * (camps[b] - means[b])).sum::<f64>()
+        };
+        product(0, 1) < -0.7 * (product(0, 0) * product(1, 1)).sqrt()
     }
 
     /// The extremes of each of `count` groups that has a score.

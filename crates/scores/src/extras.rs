@@ -1,17 +1,18 @@
 //! Rows and columns of a wide table that are neither tasks nor methods: averages, ranks and sizes.
 
+use regretless_table::Column;
+
 use crate::metric::Metric;
 use crate::words::{is_in, is_number, words};
 
 /// Words for a figure worked out from the scores, which could also name an ensemble or a baseline.
 const POOLED: &str = "average avg ave mean median overall total sum min max minimum maximum best worst oracle geomean";
-/// Words for other figures worked out from the scores.
-const DERIVED: &str =
-    "rank ranking ranks position pos place wins losses ties std sd stdev variance";
-/// Words for a fact about a model or a data set.
-const FACT: &str = "params param parameters flops gflops macs gmacs size time runtime duration latency throughput speed \
-    fps memory vram cost price year date version epochs steps tokens layers resolution samples instances rows features \
-    attributes classes length count n id index likes downloads";
+/// Words for a rank, a spread, or a fact about a model or a data set.
+const FACT: &str = "rank ranking ranks std sd stdev variance params param parameters flops gflops macs gmacs size time \
+    runtime duration latency throughput fps memory vram cost price tokens";
+/// Words for such a fact if its values are whole numbers. Otherwise `POS`, `count` or `N` is a task or a method.
+const COUNT: &str = "position pos place wins losses ties year date version epochs steps layers resolution samples \
+    instances rows features attributes classes length count n id index likes downloads";
 /// Words that may stand beside those.
 const FILLER: &str = "of on over all the per across in perf performance score scores datasets dataset tasks task \
     benchmarks model num no number nr train training test inference infer fit predict context batch image input \
@@ -22,16 +23,23 @@ fn says(vocabulary: &str, name: &str) -> bool {
     let is_filler = |word: &str| {
         is_in(FILLER, word)
             || is_number(word)
-            || [POOLED, DERIVED, FACT].iter().any(|list| is_in(list, word))
+            || [POOLED, FACT, COUNT].iter().any(|list| is_in(list, word))
     };
     let is_known =
         |word: &String| is_filler(word) || (words.len() > 1 && Metric::named(word).is_some());
     words.iter().any(|word| is_in(vocabulary, word)) && words.iter().all(is_known)
 }
 
-/// Whether a name is plainly that of a rank, a size, a cost or the like.
-pub(crate) fn is_side_figure(name: &str) -> bool {
-    matches!(name, "#" | "No." | "Nr.") || says(DERIVED, name) || says(FACT, name)
+/// Whether a name is plainly that of a rank, a size, a cost or the like. `is_whole` tells whether no value has a fraction.
+pub(crate) fn is_side_figure(name: &str, is_whole: impl FnOnce() -> bool) -> bool {
+    says(FACT, name) || ((matches!(name, "#" | "No." | "Nr.") || says(COUNT, name)) && is_whole())
+}
+
+pub(crate) fn is_side_column(column: &Column) -> bool {
+    let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
+    is_side_figure(column.name(), || {
+        column.numbers().map_or(true, |numbers| numbers.iter().all(is_whole))
+    })
 }
 
 /// Whether a name is that of an average or another pooled score. No task is called so, but a method may be.

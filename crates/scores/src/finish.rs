@@ -111,16 +111,25 @@ impl Collected<'_> {
             return;
         }
         let kept = Names::new(&self.layout.keep);
-        let such = |names: &[String], fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        let is_fraction = |entry: &&Entry| !entry.score.is_nan() && entry.score.fract() != 0.0;
+        let (mut whole_methods, mut whole_tasks) =
+            (vec![true; self.names.method.names.len()], vec![true; self.names.task.names.len()]);
+        for Entry { keys, .. } in self.entries.iter().filter(is_fraction) {
+            (whole_methods[keys.method as usize], whole_tasks[keys.task as usize]) = (false, false);
+        }
+        let such = |names: &[String], fits: &dyn Fn(usize, &str) -> bool| -> Vec<usize> {
             (0..names.len())
-                .filter(|&at| fits(&names[at]) && kept.find(&names[at]).is_none())
+                .filter(|&at| fits(at, &names[at]) && kept.find(&names[at]).is_none())
                 .collect()
         };
-        let tasks = such(&self.names.task.names, &|name| is_side_figure(name) || is_pooled(name));
+        let tasks = such(&self.names.task.names, &|at, name| {
+            is_side_figure(name, || whole_tasks[at]) || is_pooled(name)
+        });
         self.drop(TASK, &tasks);
-        let mut methods = such(&self.names.method.names, &is_side_figure);
+        let mut methods =
+            such(&self.names.method.names, &|at, name| is_side_figure(name, || whole_methods[at]));
         self.drop(METHOD, &methods);
-        let suspects = such(&self.names.method.names, &is_pooled);
+        let suspects = such(&self.names.method.names, &|_, name| is_pooled(name));
         methods.extend(suspects.iter().take(20).filter(|&&method| self.is_pool(method, &suspects)));
         self.drop(METHOD, &methods);
         for (what, numbers, names) in [

@@ -46,16 +46,14 @@ pub(crate) fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|c| c.is_ascii_digit())
 }
 
-/// The rank in `vocabulary` of a header whose words, run together, are `key`. `Models` and `model_name` are `model`.
-pub(crate) fn rank_in(vocabulary: &str, key: &str) -> Option<usize> {
-    let is_ending =
-        |rest: &str| matches!(rest, "" | "s" | "name" | "id" | "idx" | "index" | "number" | "no");
-    let mut known = vocabulary.split_ascii_whitespace().enumerate();
-    // A name is better than an id.
-    known.find_map(|(rank, word)| {
-        key.strip_prefix(word)
-            .filter(|rest| is_ending(rest))
-            .map(|rest| 2 * rank + usize::from(rest == "id"))
+/// How surely a header whose words, run together, are `key` is in `vocabulary`: the least rank is the surest.
+/// `model_name` is as sure as `model`; `model_id` and `models` come after every plain word.
+pub(crate) fn rank_in(vocabulary: &str, key: &str) -> Option<(bool, usize)> {
+    vocabulary.split_ascii_whitespace().enumerate().find_map(|(rank, word)| {
+        match key.strip_prefix(word)? {
+            "" | "name" => Some((false, rank)),
+            ending => is_in("s id idx index number no", ending).then_some((true, rank)),
+        }
     })
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::limits;
-use crate::number::{EXACT_WIDTH, plain_prefix, spell};
+use crate::plain::{EXACT_WIDTH, plain_prefix, spell};
 
 /// The width that marks a cell whose text is kept.
 const WORD: u8 = u8::MAX;
@@ -13,7 +13,7 @@ const WORD: u8 = u8::MAX;
 /// A plain number takes nine bytes, and its text is spelt again on demand.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Cells {
-    /// NaN for an empty cell. Until a column is typed, a word's NaN carries the word's position.
+    /// NaN for an empty cell, and for a word until the column is typed.
     pub numbers: Vec<f64>,
     widths: Vec<u8>,
     word_text: String,
@@ -22,8 +22,12 @@ pub(crate) struct Cells {
 }
 
 /// Drops the spaces around a cell, and the NULs that fixed-width exports pad it with.
+#[inline]
 pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}'))
+    match text.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}')),
+    }
 }
 
 impl Cells {
@@ -48,8 +52,15 @@ impl Cells {
         Self { widths: vec![0; numbers.len()], numbers, ..Self::default() }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.numbers.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.word_rows.clear();
+        self.word_ends.clear();
+        self.resize(0);
     }
 
     pub fn reserve(&mut self, more: usize) {
@@ -63,10 +74,12 @@ impl Cells {
         self.widths.push(width);
     }
 
+    #[inline]
     pub fn push_empty(&mut self) {
         self.push_plain(f64::NAN, 0);
     }
 
+    #[inline]
     pub fn push_number(&mut self, value: f64) {
         match value {
             _ if value.is_finite() => self.push_plain(value, 0),
@@ -76,6 +89,7 @@ impl Cells {
     }
 
     /// An integer too long for a double keeps its digits.
+    #[inline]
     pub fn push_integer(&mut self, value: i128) {
         if value.unsigned_abs() < 10u128.pow(EXACT_WIDTH as u32) {
             self.push_plain(value as i64 as f64, 0);
@@ -93,33 +107,25 @@ impl Cells {
         match plain_prefix(text.as_bytes()) {
             Some(plain) if plain.length == text.len() => self.push_plain(plain.value, plain.width),
             _ if text.is_empty() => self.push_empty(),
-            _ => {
-                let position = self.word_ends.len() as u64;
-                self.keep_word(self.len(), text);
-                self.push_plain(f64::from_bits(f64::NAN.to_bits() | position), WORD);
-            }
+            _ => self.push_word(text),
         }
     }
 
-    fn keep_word(&mut self, row: usize, text: &str) {
+    #[inline]
+    fn push_word(&mut self, text: &str) {
         self.word_text.push_str(text);
         self.word_ends.push(self.word_text.len());
-        self.word_rows.push(row as u32);
+        self.word_rows.push(self.len() as u32);
+        self.push_plain(f64::NAN, WORD);
     }
 
-    /// Appends column `column` of `block`, which holds rows of `width` cells one after another.
-    pub fn append_column(&mut self, block: &Self, column: usize, width: usize) {
-        let start = self.len();
-        self.numbers.extend(block.numbers.chunks_exact(width).map(|row| row[column]));
-        self.widths.extend(block.widths.chunks_exact(width).map(|row| row[column]));
-        if block.word_ends.is_empty() || !self.widths[start..].contains(&WORD) {
-            return;
-        }
-        for row in start..self.len() {
-            if self.widths[row] == WORD {
-                self.keep_word(row, block.word(self.numbers[row].to_bits() as u32 as usize));
-            }
-        }
+    pub fn append(&mut self, more: &Self) {
+        let (rows, bytes) = (self.len() as u32, self.word_text.len());
+        self.numbers.extend_from_slice(&more.numbers);
+        self.widths.extend_from_slice(&more.widths);
+        self.word_text.push_str(&more.word_text);
+        self.word_ends.extend(more.word_ends.iter().map(|end| bytes + end));
+        self.word_rows.extend(more.word_rows.iter().map(|row| rows + row));
     }
 
     /// Cuts the run down to `len` cells, or pads it with empty ones.
@@ -133,6 +139,7 @@ impl Cells {
         self.word_text.truncate(self.word_ends.last().copied().unwrap_or(0));
     }
 
+    #[inline]
     fn word(&self, position: usize) -> &str {
         let start = position.checked_sub(1).map_or(0, |before| self.word_ends[before]);
         &self.word_text[start..self.word_ends[position]]
@@ -164,8 +171,7 @@ impl Cells {
         let before = std::mem::take(self);
         for (row, (&value, &width)) in before.numbers.iter().zip(&before.widths).enumerate() {
             if width == WORD || has_point(value, width) {
-                self.keep_word(row, &before.text(row));
-                self.push_plain(f64::NAN, WORD);
+                self.push_word(&before.text(row));
             } else {
                 self.push_plain(value, width);
             }
@@ -189,6 +195,11 @@ impl Cells {
 
     pub fn has_comma(&self) -> bool {
         self.word_text.contains(',')
+    }
+
+    /// Whether the cell in `row` is a word that `fits`.
+    pub fn is_word(&self, row: usize, fits: impl Fn(&str) -> bool) -> bool {
+        self.widths[row] == WORD && fits(&self.text(row))
     }
 
     pub fn is_blank(&self, row: usize) -> bool {

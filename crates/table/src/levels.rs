@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashMapExt};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cells::{Cells, trim};
-use crate::number::{EXACT_WIDTH, parse_written, spell};
+use crate::number::parse_written;
+use crate::plain::{EXACT_WIDTH, spell};
 
 /// The distinct values of a column, in the order of their first rows, and which one each row has.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub struct Levels {
 /// Codes keep their zeros (`007`, `1.10`), and genotypes their case (`Aa`, `aa`).
 pub fn category_key(text: &str) -> String {
     let text = trim(text);
+    let text =
+        text.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(text);
     if let Some(number) = tidy_number(text) {
         return number;
     }

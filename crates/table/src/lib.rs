@@ -22,6 +22,7 @@ mod levels;
 pub mod limits;
 mod names;
 mod number;
+mod plain;
 mod read;
 mod table;
 mod typing;

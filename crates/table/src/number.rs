@@ -1,13 +1,10 @@
-//! Numbers as programs and people write them.
+//! Numbers as people write them.
 
 use std::borrow::Cow;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
-
-/// A decimal of up to this many characters survives the trip through a double.
-pub(crate) const EXACT_WIDTH: usize = 15;
 
 /// The mark between a number's whole part and its fraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,87 +26,6 @@ impl FromStr for Decimal {
             _ => Err("the decimal mark is `point` or `comma`".into()),
         }
     }
-}
-
-/// A number whose text need not be kept, since [`spell`] gives it back.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Plain {
-    pub value: f64,
-    /// The length of its text, or 0 for a measurement that is too long to be anyone's identifier.
-    pub width: u8,
-    /// How many bytes it took.
-    pub length: usize,
-}
-
-/// The plain number at the start of `bytes`. `007`, `12e3` and 20-digit integers are not plain.
-///
-/// Nearly all the time of reading a numeric file is spent here. Short decimals are an integer divided by
-/// a power of ten, both exact, so the quotient is correctly rounded (Clinger 1990).
-#[inline(always)]
-pub(crate) fn plain_prefix(bytes: &[u8]) -> Option<Plain> {
-    const TENS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let negative = *bytes.first()? == b'-';
-    let start = usize::from(negative);
-    let (mut end, mut digits) = (start, 0);
-    take_digits(bytes, &mut end, &mut digits);
-    if end == start || (end - start > 1 && bytes[start] == b'0') {
-        return None;
-    }
-    let mut places = 0;
-    if bytes.get(end) == Some(&b'.') {
-        end += 1;
-        let point = end;
-        if bytes
-            .get(end..end + 8)
-            .is_some_and(|next| next.iter().fold(true, |all, c| all & c.is_ascii_digit()))
-        {
-            return long_prefix(bytes);
-        }
-        take_digits(bytes, &mut end, &mut digits);
-        places = end - point;
-        if end > EXACT_WIDTH || matches!(bytes.get(end), Some(b'e' | b'E')) {
-            return long_prefix(bytes);
-        }
-    } else if end > EXACT_WIDTH {
-        return None;
-    }
-    let magnitude = digits as i64 as f64 / TENS[places & 15];
-    let value = f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63);
-    Some(Plain { value, width: end as u8, length: end })
-}
-
-#[inline(always)]
-fn take_digits(bytes: &[u8], at: &mut usize, digits: &mut u64) {
-    while let Some(digit) = bytes.get(*at).map(|c| c.wrapping_sub(b'0')).filter(|&digit| digit < 10)
-    {
-        *digits = digits.wrapping_mul(10).wrapping_add(digit.into());
-        *at += 1;
-    }
-}
-
-/// A decimal with many places or an exponent.
-fn long_prefix(bytes: &[u8]) -> Option<Plain> {
-    let (value, length) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
-    let is_short = length <= EXACT_WIDTH && !bytes[..length].iter().any(u8::is_ascii_alphabetic);
-    value.is_finite().then_some(Plain {
-        value,
-        width: if is_short { length as u8 } else { 0 },
-        length,
-    })
-}
-
-/// The text of a [`Plain`] number.
-pub(crate) fn spell(value: f64, width: u8) -> String {
-    if width == 0 && value != 0.0 && !(1e-5..1e16).contains(&value.abs()) {
-        return format!("{value:e}");
-    }
-    let mut text = value.to_string();
-    if text.len() < width.into() && !text.contains('.') {
-        text.push('.');
-    }
-    text.extend(std::iter::repeat_n('0', usize::from(width).saturating_sub(text.len())));
-    text
 }
 
 /// A number with whatever was written beside it: `91.8%`, `71.4 ± 0.3`, `12 kg`.
@@ -135,9 +51,11 @@ pub(crate) fn parse_written(
     text: &str,
     decimal: Option<Decimal>,
 ) -> Result<Written<'_>, NotANumber> {
-    // Results tables put the best score in bold.
-    let text = text.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(text);
-    if !text.starts_with(|c: char| c.is_numeric() || matches!(c, '-' | '+' | '.' | ',' | '−')) {
+    // Tables of results put the best score in bold, and mark others as significant.
+    let text = text.trim_start_matches('*').trim_end_matches(['*', '†', '‡']);
+    if !text.starts_with(|c: char| {
+        c.is_numeric() || is_currency(c) || matches!(c, '-' | '+' | '.' | ',' | '−')
+    }) {
         return Err(NotANumber::Word);
     }
     let (number, spread) = split_spread(text);
@@ -171,13 +89,20 @@ fn split_spread(text: &str) -> (&str, Option<&str>) {
     }
 }
 
+fn is_currency(sign: char) -> bool {
+    matches!(sign, '$' | '€' | '£' | '¥')
+}
+
 fn split_unit(text: &str) -> (&str, &str) {
-    if let Some(digits) = text.strip_suffix('%') {
-        return (digits.trim_end(), "%");
+    if let Some(digits) = text.strip_prefix(is_currency) {
+        return (digits.trim_start(), &text[..text.len() - digits.len()]);
     }
-    match text.rsplit_once(char::is_whitespace) {
-        Some((digits, unit)) if unit.starts_with(char::is_alphabetic) => (digits.trim_end(), unit),
-        _ => (text, ""),
+    let in_unit =
+        |c: char| c.is_alphabetic() || is_currency(c) || matches!(c, '%' | '/' | '°' | '²');
+    let digits = text.trim_end_matches(in_unit);
+    match &text[digits.len()..] {
+        "²" => (text, ""),
+        unit => (digits.trim_end(), unit),
     }
 }
 

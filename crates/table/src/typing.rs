@@ -4,7 +4,11 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::cells::Cells;
-use crate::number::{Decimal, NotANumber, parse_written, spell};
+use crate::number::{Decimal, NotANumber, parse_written};
+use crate::plain::spell;
+
+/// More distinct numbers than this are measurements rather than codes.
+const FEW_VALUES: usize = 10;
 
 /// Whether a cell stands for a missing value in any column.
 pub(crate) fn is_missing(word: &str) -> bool {
@@ -86,35 +90,15 @@ impl Typing {
         if decimal == Some(Decimal::Comma) {
             cells.keep_text_of_points();
         }
-        let mut typing = Self::default();
         if cells.words().len() == 0 {
-            return typing;
+            return Self::default();
         }
         let mut numbers = std::mem::take(&mut cells.numbers);
-        let mut units = Units::default();
-        let (mut strays, mut dashes) = (0, 0);
-        for (row, word) in cells.words() {
-            numbers[row] = f64::NAN;
-            match parse_written(word, decimal) {
-                Ok(number) => {
-                    numbers[row] = number.value;
-                    units.see(row, number.unit);
-                    if let Some(spread) = number.spread {
-                        typing.spreads.get_or_insert_with(|| vec![f64::NAN; numbers.len()])[row] =
-                            spread;
-                    }
-                }
-                Err(NotANumber::Ambiguous) => {
-                    _ = typing.fault.get_or_insert((row, Fault::Ambiguous))
-                }
-                Err(_) if is_missing(word) => {}
-                Err(_) if is_missing_number(word) => dashes += 1,
-                Err(NotANumber::Word) => {
-                    strays += 1;
-                    typing.fault.get_or_insert((row, Fault::Word));
-                }
-            }
+        let mut tally = Tally::of(cells, decimal, true, &mut numbers);
+        if tally.units_are_labels(&numbers) {
+            tally = Tally::of(cells, decimal, false, &mut numbers);
         }
+        let Tally { mut typing, units, strays, dashes } = tally;
         let odd_unit = units.first_odd_row(&numbers);
         typing.is_percent = units.first == Some("%");
         cells.numbers = numbers;
@@ -122,10 +106,70 @@ impl Typing {
             typing.fault.is_some() || cells.numbers.iter().any(|value| !value.is_nan());
         typing.is_text =
             if strays > 0 { words_prevail(cells, strays) } else { dashes > 0 && !has_numbers };
-        if let (None, Some(row)) = (typing.fault, odd_unit) {
-            typing.fault = Some((row, Fault::OtherUnit));
-        }
+        typing.fault = typing.fault.or(odd_unit.map(|row| (row, Fault::OtherUnit)));
         typing
+    }
+}
+
+/// One pass over a column's words.
+#[derive(Default)]
+struct Tally<'a> {
+    typing: Typing,
+    units: Units<'a>,
+    strays: usize,
+    dashes: usize,
+}
+
+impl<'a> Tally<'a> {
+    fn of(
+        cells: &'a Cells,
+        decimal: Option<Decimal>,
+        allows_units: bool,
+        numbers: &mut [f64],
+    ) -> Self {
+        let mut tally = Self::default();
+        for (row, word) in cells.words() {
+            numbers[row] = f64::NAN;
+            // Most words of a text column are told by their first letter.
+            let is_worth_parsing = !word.as_bytes()[0].is_ascii_alphabetic();
+            match if is_worth_parsing {
+                parse_written(word, decimal)
+            } else {
+                Err(NotANumber::Word)
+            } {
+                Ok(number) if allows_units || number.unit.is_empty() => {
+                    numbers[row] = number.value;
+                    tally.units.see(row, number.unit);
+                    if let Some(spread) = number.spread {
+                        tally.typing.spreads.get_or_insert_with(|| vec![f64::NAN; numbers.len()])
+                            [row] = spread;
+                    }
+                }
+                Err(NotANumber::Ambiguous) => {
+                    _ = tally.typing.fault.get_or_insert((row, Fault::Ambiguous))
+                }
+                _ if is_missing(word) => {}
+                _ if is_missing_number(word) => tally.dashes += 1,
+                _ => {
+                    tally.strays += 1;
+                    tally.typing.fault.get_or_insert((row, Fault::Word));
+                }
+            }
+        }
+        tally
+    }
+
+    /// Whether what follows the numbers is part of a label (`1 low`, `2 high`; `3a`, `IV`) and no unit.
+    fn units_are_labels(&self, numbers: &[f64]) -> bool {
+        let kinds = self.units.kinds.len();
+        let is_few = || {
+            let values: HashSet<_> =
+                self.units.rows.iter().map(|&row| numbers[row].to_bits()).collect();
+            values.len() <= FEW_VALUES
+                && values.iter().all(|&bits| f64::from_bits(bits).fract() == 0.0)
+        };
+        kinds > 3
+            || (kinds > 0 && kinds + self.strays > 1 && self.units.first != Some("%") && is_few())
     }
 }
 
@@ -139,13 +183,14 @@ fn words_prevail(cells: &Cells, strays: usize) -> bool {
     let values = numbers().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
     let words =
         || cells.words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word);
-    values <= 10 || values <= words().collect::<HashSet<_>>().len()
+    values <= FEW_VALUES || values <= words().collect::<HashSet<_>>().len()
 }
 
 /// The units written beside a column's numbers.
 #[derive(Default)]
 struct Units<'a> {
     first: Option<&'a str>,
+    kinds: HashSet<&'a str>,
     rows: Vec<usize>,
     clash: Option<usize>,
 }
@@ -154,6 +199,7 @@ impl<'a> Units<'a> {
     fn see(&mut self, row: usize, unit: &'a str) {
         if !unit.is_empty() {
             self.rows.push(row);
+            self.kinds.insert(unit);
             if *self.first.get_or_insert(unit) != unit {
                 self.clash.get_or_insert(row);
             }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::Error;
-use crate::number::plain_prefix;
+use crate::plain::plain_prefix;
 
 /// Whether a spreadsheet would run `text` as a formula, or would once its leading apostrophes were gone.
 fn is_formula(text: &str) -> bool {

@@ -4,7 +4,7 @@ use regretless_table::{Column, Error, listed, nearest, quoted};
 
 use super::{Keys, Plan, Series};
 use crate::Layout;
-use crate::extras::is_side_figure;
+use crate::extras::is_side_column;
 use crate::metric::Metric;
 use crate::words::{self, is_in, spread_of, standard_error_of, words};
 
@@ -57,8 +57,7 @@ impl<'a> Plan<'a> {
                 || Metric::named(column.name()).is_some_and(|metric| !metric.is_secondary)
         };
         let only = sole(&all, |_| true).or_else(|| sole(&all, is_primary));
-        let Some(chosen) = only.or_else(|| sole(&all, |column| !is_side_figure(column.name())))
-        else {
+        let Some(chosen) = only.or_else(|| sole(&all, |column| !is_side_column(column))) else {
             return Err(self.open_scores(&all, is_primary, layout));
         };
         if all.len() > 1 {

@@ -8,6 +8,7 @@ mod wide;
 use regretless_table::{Column, Error, Levels, Table, listed, quoted};
 
 use self::roles::{Roles, joined};
+use crate::extras::{is_pooled, is_side_column};
 use crate::files::FileName;
 use crate::metric::Metric;
 use crate::words::{Numbered, numbered};
@@ -89,7 +90,11 @@ impl<'a> Plan<'a> {
 
     fn arrange(&mut self, file: Option<&str>, layout: &Layout) -> Result<(), Error> {
         let has_both = !self.roles.method.is_empty() && !self.roles.task.is_empty();
-        let figures = self.roles.figures();
+        let (summaries, figures): (Vec<_>, Vec<_>) = self
+            .roles
+            .figures()
+            .into_iter()
+            .partition(|column| is_pooled(column.name()) || is_side_column(column));
         let are_repeats =
             figures.len() > 1 && figures.iter().all(|column| numbered(column.name()).is_some());
         let are_named_repeats = are_repeats && numbered(figures[0].name()) != Some(Numbered::Bare);
@@ -97,9 +102,9 @@ impl<'a> Plan<'a> {
             self.choose_rows(layout, file.is_some() && are_repeats)?;
         }
         let holds_one_score = layout.score_column.is_some()
-            || self.roles.metric.is_some_and(|_| self.roles.has_score_header());
-        let is_one_of_a_kind = file.is_some()
-            && (are_repeats || self.roles.has_score_header() || self.roles.names_column(layout));
+            || self.roles.names_column(layout)
+            || (self.roles.metric.is_some() && self.roles.has_score_header());
+        let is_one_of_a_kind = file.is_some() && (are_repeats || self.roles.has_score_header());
         if !(has_both
             || holds_one_score
             || is_one_of_a_kind
@@ -108,7 +113,7 @@ impl<'a> Plan<'a> {
             return self.read_wide(layout);
         }
         if are_repeats && layout.score_column.is_none() {
-            self.read_repeats(&figures);
+            self.read_repeats(&figures, &summaries);
         } else {
             self.read_long(layout)?;
         }
@@ -190,7 +195,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Columns such as `0`, `1`, `2` or `fold1`, `fold2`.
-    fn read_repeats(&mut self, columns: &[&'a Column]) {
+    fn read_repeats(&mut self, columns: &[&'a Column], summaries: &[&Column]) {
+        self.is_wide = true;
+        if !summaries.is_empty() {
+            self.notes.push(format!(
+                "left out, as they are no repeats: {}",
+                listed(summaries.iter().map(|column| column.name()))
+            ));
+        }
         for &scores in columns {
             let name = Some(scores.name().to_owned());
             let is_fold = numbered(scores.name()) == Some(Numbered::Fold);

@@ -28,11 +28,15 @@ fn key(column: &Column) -> String {
 
 /// Whether a column can name things. A method that is called `Model` has a column of fractions.
 fn can_be_names(column: &Column) -> bool {
-    let is_whole =
-        |numbers: &[f64]| numbers.iter().all(|value| value.is_nan() || value.fract() == 0.0);
-    let repeats = || column.spellings().names.len() * 2 <= column.len();
+    let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
+    let is_version = |numbers: &[f64]| {
+        numbers.iter().any(|&value| value > 1.0)
+            && column.spellings().names.len() * 2 <= column.len()
+    };
     !column.is_all_missing()
-        && (column.is_text() || column.numbers().map_or(true, is_whole) || repeats())
+        && column
+            .numbers()
+            .map_or(true, |numbers| numbers.iter().all(is_whole) || is_version(numbers))
 }
 
 impl<'a> Roles<'a> {
@@ -134,7 +138,7 @@ impl<'a> Roles<'a> {
         })
     }
 
-    /// Whether `--metric` is the name of a column.
+    /// Whether `--metric` is the name of a column of scores.
     pub fn names_column(&self, layout: &Layout) -> bool {
         layout.metric.as_ref().is_some_and(|metric| self.table.find(metric).is_some())
     }
@@ -213,10 +217,9 @@ fn take<'a>(columns: &mut Vec<&'a Column>, vocabulary: &str, table: &Table) -> O
             && table.index().is_none()
             && vocabulary != words::RUN
     };
-    let ranked = columns
-        .iter()
-        .enumerate()
-        .filter_map(|(at, column)| Some((rank_in(vocabulary, &key(column))?, at)));
+    let ranked = columns.iter().enumerate().filter_map(|(at, column)| {
+        Some(((!column.is_text(), rank_in(vocabulary, &key(column))?), at))
+    });
     // `Resamples:` in the corner of a table is about the columns.
     let fits = |column: &Column| {
         !column.name().ends_with(':') && (is_first(column) || can_be_names(column))

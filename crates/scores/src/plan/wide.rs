@@ -5,7 +5,7 @@ use regretless_table::{Column, Error, Names, listed, quoted};
 
 use super::{Keys, Plan, Series};
 use crate::Layout;
-use crate::extras::{is_pooled, is_side_figure, lone_count};
+use crate::extras::{is_pooled, is_side_column, lone_count};
 use crate::metric::Metric;
 
 impl<'a> Plan<'a> {
@@ -45,10 +45,9 @@ impl<'a> Plan<'a> {
         let what = if are_tasks { "tasks" } else { "methods" };
         let is_extra = |column: &Column| {
             let name = column.name();
-            let is_description = column.is_text() && !column.has_numbers();
-            is_description
+            is_description(column)
                 || (kept.find(name).is_none()
-                    && (is_side_figure(name) || (are_tasks && is_pooled(name))))
+                    && (is_side_column(column) || (are_tasks && is_pooled(name))))
         };
         let columns =
             self.roles.rest.iter().copied().filter(|column| !self.roles.is_index(column)).collect();
@@ -104,4 +103,16 @@ impl<'a> Plan<'a> {
         );
         Err(Error::invalid(column.place(), problem))
     }
+}
+
+/// Whether a column is words throughout. One with scores that cannot be read is not, so that they are objected to.
+fn is_description(column: &Column) -> bool {
+    let is_fraction = |text: &String| {
+        let after_sign = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let after_whole = after_sign.trim_start_matches(|c: char| c.is_ascii_digit());
+        let fraction =
+            after_whole.strip_prefix(['.', ',']).filter(|_| after_whole.len() < after_sign.len());
+        fraction.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    column.is_text() && !column.has_numbers() && !column.categories().names.iter().any(is_fraction)
 }

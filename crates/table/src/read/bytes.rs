@@ -1,6 +1,7 @@
 //! A file's bytes, unpacked if they are gzip.
 
-use std::io::{self, Cursor, Read};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 
@@ -20,21 +21,28 @@ pub(super) enum Container {
 pub(super) struct Bytes<'a> {
     pub source: String,
     pub container: Container,
-    pub is_gzip: bool,
+    /// The file itself, unless it is packed or a stream.
+    pub file: Option<File>,
+    is_gzip: bool,
     reader: Reader<'a>,
 }
 
 impl<'a> Bytes<'a> {
-    pub fn new(source: &str, reader: impl Read + Send + 'a) -> Result<Self, Error> {
+    pub fn new(
+        source: &str,
+        reader: impl Read + Send + 'a,
+        file: Option<File>,
+    ) -> Result<Self, Error> {
         let mut bytes = Self {
             source: source.into(),
             container: Container::Text,
+            file,
             is_gzip: false,
             reader: Box::new(reader),
         };
         let mut signature = bytes.peek()?;
         if signature.starts_with(b"\x1f\x8b") {
-            bytes.is_gzip = true;
+            (bytes.is_gzip, bytes.file) = (true, None);
             bytes.reader = Box::new(Gzip {
                 decoder: MultiGzDecoder::new(bytes.reader.take(u64::MAX)),
                 unpacked: 0,
@@ -76,7 +84,21 @@ impl<'a> Bytes<'a> {
         }
     }
 
+    /// What share of the file has been read, if its size is known.
+    pub fn share_read(&self) -> Option<f64> {
+        let mut file = self.file.as_ref()?;
+        Some((file.stream_position().ok()? as f64 / file.metadata().ok()?.len() as f64).min(1.0))
+    }
+
+    /// Refuses a file that is known to be too large to hold in memory.
+    pub fn check_fits(&self) -> Result<(), Error> {
+        let size =
+            self.file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |about| about.len());
+        check_whole_size(&self.source, size)
+    }
+
     pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
+        self.check_fits()?;
         let mut all = Vec::new();
         self.read(&mut all, limits::WHOLE_FILE_BYTES + 1)?;
         check_whole_size(&self.source, all.len() as u64)?;

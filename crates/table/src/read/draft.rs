@@ -72,8 +72,13 @@ impl Draft {
                 filled(row) == 1 && filled(0) > 2 && first.text(row).contains(' ')
             }
         };
+        let has_line_break = |row: usize| {
+            self.columns.iter().any(|cells| cells.is_word(row, |word| word.contains('\n')))
+        };
         let asides = (1..rows).rev().take(FOOTER_ROWS).take_while(|&row| is_aside(row));
-        let start = asides.filter(|&row| lines[row] > lines[row - 1] + 1).last()?;
+        let start = asides
+            .filter(|&row| lines[row] > lines[row - 1] + 1 && !has_line_break(row - 1))
+            .last()?;
         (0..start).all(|row| !first.is_blank(row)).then_some(start)
     }
 

@@ -8,7 +8,7 @@ mod header;
 mod json;
 mod options;
 mod parquet;
-mod scanner;
+
 mod text;
 mod workbook;
 
@@ -37,7 +37,7 @@ pub fn read_from(
     reader: impl Read + Send,
     options: &ReadOptions,
 ) -> Result<Table, Error> {
-    Batches::open(Bytes::new(source, reader)?, None, options)?.whole()
+    Batches::open(Bytes::new(source, reader, None)?, options)?.whole()
 }
 
 /// Reads a table a batch of rows at a time. The path `-` is standard input.
@@ -46,7 +46,7 @@ pub fn read_from(
 pub fn batches(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Batches<'static>, Error> {
     let path = path.as_ref();
     if path == Path::new("-") {
-        return Batches::open(Bytes::new("standard input", std::io::stdin())?, None, options);
+        return Batches::open(Bytes::new("standard input", std::io::stdin(), None)?, options);
     }
     let source = path.display().to_string();
     let unreadable = |cause| Error::reading(&source, cause);
@@ -58,7 +58,7 @@ pub fn batches(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Batches<
         .then(|| file.try_clone())
         .transpose()
         .map_err(unreadable)?;
-    Batches::open(Bytes::new(&source, file)?, seekable, options)
+    Batches::open(Bytes::new(&source, file, seekable)?, options)
 }
 
 /// A table's rows, in order, as tables with the same columns.
@@ -84,7 +84,7 @@ enum Amount {
 }
 
 impl<'a> Batches<'a> {
-    fn open(bytes: Bytes<'a>, file: Option<File>, options: &ReadOptions) -> Result<Self, Error> {
+    fn open(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let source = bytes.source.clone();
         let format = match bytes.container {
             Container::Workbook => {
@@ -97,7 +97,7 @@ impl<'a> Batches<'a> {
                 ));
             }
             Container::Parquet => {
-                Format::Parquet(Box::new(contain(&source, || Parquet::open(bytes, file))?))
+                Format::Parquet(Box::new(contain(&source, || Parquet::open(bytes))?))
             }
             Container::Text => {
                 let text = Text::new(bytes)?;

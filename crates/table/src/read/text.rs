@@ -38,19 +38,32 @@ impl<'a> Text<'a> {
         &self.bytes.source
     }
 
-    pub fn read_more(&mut self) -> Result<(), Error> {
+    /// About what share of the file has been decoded, if its size is known.
+    pub fn share_read(&self) -> Option<f64> {
+        self.bytes.share_read()
+    }
+
+    /// Decodes another piece, and goes on until `length` bytes are pending or the file ends.
+    pub fn read_to(&mut self, length: usize) -> Result<(), Error> {
+        self.pending.reserve(length.saturating_sub(self.pending.len()));
+        let least = length.max(self.pending.len() + 1);
+        while !self.has_ended && self.pending.len() < least {
+            self.read_more()?;
+        }
+        Ok(())
+    }
+
+    fn read_more(&mut self) -> Result<(), Error> {
         self.piece.clear();
         self.has_ended = self.bytes.read(&mut self.piece, PIECE_BYTES)?;
         let piece = &self.piece[..];
-        if self.decoder.is_none() {
-            let ascii = Encoding::ascii_valid_up_to(piece);
-            if ascii < piece.len() {
-                let sample = &piece[..piece.len().min(ascii + SAMPLE_BYTES)];
-                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-                detector.feed(sample, self.has_ended && sample.len() == piece.len());
-                // The decoder gives way to a byte-order mark.
-                self.decoder = Some(detector.guess(None, Utf8Detection::Allow).new_decoder());
-            }
+        if self.decoder.is_none() && !piece.is_ascii() {
+            let sample =
+                &piece[..piece.len().min(Encoding::ascii_valid_up_to(piece) + SAMPLE_BYTES)];
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(sample, self.has_ended && sample.len() == piece.len());
+            // The decoder gives way to a byte-order mark.
+            self.decoder = Some(detector.guess(None, Utf8Detection::Allow).new_decoder());
         }
         let Some(decoder) = &mut self.decoder else {
             self.pending.push_str(str::from_utf8(piece).expect("ASCII is UTF-8"));
@@ -73,6 +86,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn into_string(mut self) -> Result<String, Error> {
+        self.bytes.check_fits()?;
         while !self.has_ended {
             self.read_more()?;
             check_whole_size(self.source(), self.pending.len() as u64)?;

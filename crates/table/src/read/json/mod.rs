@@ -5,13 +5,16 @@ mod records;
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, Value};
 
 use self::records::{Record, RecordList, Records};
 use super::draft::Draft;
 use crate::Error;
-use crate::number::EXACT_WIDTH;
+use crate::plain::EXACT_WIDTH;
+
+const PIECE_BYTES: usize = 1 << 20;
 
 /// Whether `head` opens an object or a list of them. A CSV header such as `[Na],[K]` does neither.
 pub(super) fn is_json(head: &str) -> bool {
@@ -22,45 +25,85 @@ pub(super) fn is_json(head: &str) -> bool {
     )
 }
 
-/// `text` without the code fence that comes along when it is copied from a page.
+/// `text` without a comment at its top, or the code fence that comes along when it is copied from a page.
 fn without_wrapping(text: &str) -> &str {
-    match text.trim_start().strip_prefix("```") {
-        Some(fenced) => {
-            fenced.trim_start_matches(char::is_alphabetic).trim_end().trim_end_matches('`')
-        }
-        None => text,
-    }
+    let is_wrapped = text.starts_with("//") || text.starts_with("```");
+    let text = text.trim_start_matches(|c| is_wrapped && c != '\n' && c != '\r');
+    text.trim_end().trim_end_matches('`')
 }
 
 pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
-    let text = quote_unusual_numbers(without_wrapping(text));
+    let text = without_wrapping(text);
+    if let Some(records) = read_lines(source, text) {
+        return Ok(records.into_draft());
+    }
     let mut records = Records::new(source);
-    parse(&text, &mut records).map_err(|reason| match records.refusal.take() {
-        Some(refusal) => refusal,
-        None => Error::invalid(
-            source,
-            format!("it is not a table in JSON: {reason}. Correct it, or save the table as CSV"),
-        ),
+    parse(&quote_unusual_numbers(text), &mut records).map_err(|reason| {
+        match records.refusal.take() {
+            Some(refusal) => refusal,
+            None => Error::invalid(
+                source,
+                format!(
+                    "it is not a table in JSON: {reason}. Correct it, or save the table as CSV"
+                ),
+            ),
+        }
     })?;
     Ok(records.into_draft())
 }
 
+/// A long file with a record on each line, read in parallel pieces. Any other file, and any fault,
+/// is left to the one parser that sees the whole text and so can name the place.
+fn read_lines(source: &str, text: &str) -> Option<Records> {
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some(end) =
+        rest.as_bytes().get(PIECE_BYTES..).and_then(|after| memchr::memmem::find(after, b"\n{"))
+    {
+        let piece;
+        (piece, rest) = rest.split_at(PIECE_BYTES + end);
+        pieces.push(piece);
+    }
+    if pieces.is_empty() {
+        return None;
+    }
+    pieces.push(rest);
+    let read_piece = |piece: &&str| {
+        let mut records = Records::new(source);
+        parse_stream(&quote_unusual_numbers(piece), &mut records)
+            .ok()
+            .filter(|()| records.is_dense())
+            .map(|()| records)
+    };
+    let pieces: Vec<Records> = pieces.par_iter().map(read_piece).collect::<Option<_>>()?;
+    pieces.into_iter().try_fold(Records::new(source), Records::followed_by)
+}
+
 fn parse(text: &str, records: &mut Records) -> serde_json::Result<()> {
-    let mut parser = Deserializer::from_str(text);
     if text.trim_start().starts_with('[') {
+        let mut parser = Deserializer::from_str(text);
         RecordList(records).deserialize(&mut parser)?;
         return parser.end();
     }
     let mut values = Deserializer::from_str(text).into_iter::<Value>();
-    if let Some(first) = values.next().transpose()?
-        && text[values.byte_offset()..].trim().is_empty()
-    {
-        return document::read(first, records);
+    match values.next().transpose()? {
+        Some(first) if text[values.byte_offset()..].trim().is_empty() => {
+            document::read(first, records)
+        }
+        _ => parse_stream(text, records),
     }
-    while parser.end().is_err() {
-        Record(records).deserialize(&mut parser)?;
+}
+
+/// Records with nothing but spaces and line ends between them.
+fn parse_stream(text: &str, records: &mut Records) -> serde_json::Result<()> {
+    let mut parser = Deserializer::from_str(text);
+    // Asking the parser whether it is at the end would make it count the lines so far, for every record.
+    loop {
+        match Record(records).deserialize(&mut parser) {
+            Ok(()) => {}
+            Err(reason) if reason.is_eof() && !records.is_in_record => return Ok(()),
+            Err(reason) => return Err(reason),
+        }
     }
-    Ok(())
 }
 
 /// Puts quotes around Python's `NaN` and `Infinity`, which are not JSON, and around integers too long for a double.

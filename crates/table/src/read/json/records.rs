@@ -24,6 +24,7 @@ pub(super) struct Records {
     key: String,
     /// Records mostly repeat their keys in one order.
     likely_column: usize,
+    pub is_in_record: bool,
     pub notes: Vec<String>,
     /// Our own reason for stopping the parser.
     pub refusal: Option<Error>,
@@ -40,6 +41,7 @@ impl Records {
             filled: 0,
             key: String::new(),
             likely_column: 0,
+            is_in_record: false,
             notes: Vec::new(),
             refusal: None,
         }
@@ -52,6 +54,25 @@ impl Records {
             notes,
             ..Draft::new(&self.source, RowNumbers::Counted("record", 1), self.names, self.columns)
         }
+    }
+
+    /// Whether a fair share of the cells are filled.
+    pub fn is_dense(&self) -> bool {
+        self.rows * self.names.len() <= self.filled * 4
+    }
+
+    /// These records and then `later` ones, unless those bring new keys or pass a limit.
+    pub fn followed_by(mut self, later: Self) -> Option<Self> {
+        if self.rows == 0 {
+            return Some(later);
+        }
+        for (name, more) in later.names.iter().zip(&later.columns) {
+            let cells = &mut self.columns[*self.by_name.get(name)?];
+            cells.resize(self.rows);
+            cells.append(more);
+        }
+        (self.rows, self.filled) = (self.rows + later.rows, self.filled + later.filled);
+        self.check_shape::<serde_json::Error>().ok().map(|()| self)
     }
 
     fn stop<E: de::Error>(&mut self, refusal: Error) -> E {
@@ -149,8 +170,9 @@ impl<'de> Visitor<'de> for Record<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
-        self.0.likely_column = 0;
+        (self.0.likely_column, self.0.is_in_record) = (0, true);
         self.0.read_fields(fields)?;
+        self.0.is_in_record = false;
         self.0.rows += 1;
         self.0.check_shape()
     }

@@ -117,7 +117,15 @@ impl Meaning {
         }
     }
 
+    #[inline]
     fn push(self, cells: &mut Cells, stored: i128) {
+        match self {
+            Self::Itself => cells.push_integer(stored),
+            _ => self.push_converted(cells, stored),
+        }
+    }
+
+    fn push_converted(self, cells: &mut Cells, stored: i128) {
         match self {
             Self::Days => cells.push_text(&moment(stored * 86_400)),
             Self::Ticks { per_second } => cells.push_text(&moment(stored.div_euclid(per_second))),

@@ -3,8 +3,6 @@
 mod cells;
 mod shared_file;
 
-use std::fs::File;
-
 use parquet::column::reader::ColumnReader;
 use parquet::errors::{ParquetError, Result as Parsed};
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
@@ -35,9 +33,9 @@ pub(super) struct Parquet {
 }
 
 impl Parquet {
-    pub fn open(bytes: Source, file: Option<File>) -> Result<Self, Error> {
+    pub fn open(mut bytes: Source) -> Result<Self, Error> {
         let source = bytes.source.clone();
-        let (size, opened) = match file.filter(|_| !bytes.is_gzip) {
+        let (size, opened) = match bytes.file.take() {
             Some(file) => open_reader(SharedFile::new(file)),
             None => open_reader(bytes::Bytes::from(bytes.into_vec()?)),
         };

@@ -8,7 +8,7 @@ use memchr::{memchr, memchr_iter};
 
 use crate::cells::{Cells, trim};
 use crate::limits;
-use crate::number::plain_prefix;
+use crate::plain::{Plain, plain_prefix};
 use crate::write::unguarded;
 
 pub(super) struct Scanner<'a> {
@@ -38,20 +38,22 @@ impl<'a> Scanner<'a> {
         Ok(row)
     }
 
-    /// Appends the next row to `cells`.
-    pub fn row_into(&mut self, cells: &mut Cells) -> Result<(), String> {
-        let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
-        let mut at = self.at;
-        loop {
-            match plain_prefix(&bytes[at..]).map(|plain| (plain, bytes.get(at + plain.length))) {
-                Some((plain, Some(&next))) if next == delimiter => {
-                    cells.push_plain(plain.value, plain.width);
-                    at += plain.length + 1;
+    /// Appends the next row's cells to `columns`. Gives their count, not counting empty ones beyond the last column.
+    pub fn row_into(&mut self, columns: &mut [Cells]) -> Result<usize, String> {
+        let (bytes, delimiter, mut at) = (self.text.as_bytes(), self.delimiter, self.at);
+        for (count, cells) in (1..).zip(columns.iter_mut()) {
+            let plain = plain_prefix(&bytes[at..]);
+            let Plain { value, width, length } =
+                plain.unwrap_or(Plain { value: f64::NAN, width: 0, length: 0 });
+            match bytes.get(at + length) {
+                Some(&next) if next == delimiter && (length > 0 || next != b' ') => {
+                    cells.push_plain(value, width);
+                    at += length + 1;
                     continue;
                 }
-                Some((plain, None | Some(b'\n' | b'\r'))) => {
-                    cells.push_plain(plain.value, plain.width);
-                    self.at = at + plain.length;
+                None | Some(b'\n' | b'\r') => {
+                    cells.push_plain(value, width);
+                    self.at = at + length;
                 }
                 _ => {
                     self.at = at;
@@ -59,13 +61,18 @@ impl<'a> Scanner<'a> {
                 }
             }
             if !self.pass_separator() {
-                return Ok(());
+                return Ok(count);
             }
             at = self.at;
         }
+        self.at = at;
+        let beyond = self.row_of_text()?;
+        Ok(columns.len()
+            + beyond.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1))
     }
 
     /// Passes what ends a cell, and tells whether the row goes on.
+    #[inline]
     fn pass_separator(&mut self) -> bool {
         let (length, goes_on) = match self.text.as_bytes()[self.at..] {
             [] => return false,
@@ -83,10 +90,8 @@ impl<'a> Scanner<'a> {
         self.at += bytes[self.at..].iter().take_while(|&&c| c == b' ').count();
         let quoted = if bytes.get(self.at) == Some(&b'"') { Some(self.quoted()?) } else { None };
         let start = self.at;
-        self.at += bytes[start..]
-            .iter()
-            .take_while(|&&c| c != self.delimiter && c != b'\n' && c != b'\r')
-            .count();
+        self.at += memchr::memchr3(self.delimiter, b'\n', b'\r', &bytes[start..])
+            .unwrap_or(bytes.len() - start);
         let bare = trim(&self.text[start..self.at]);
         let text = match quoted {
             Some(_) if !bare.is_empty() => {

@@ -1,0 +1,97 @@
+"""Reading a file into typed columns, beside pandas, polars and pyarrow. The data are synthetic."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow.csv
+import pyarrow.json
+import pyarrow.parquet
+
+from benches.harness import Comparison, build, fastest, measure
+
+Reader = Callable[[Path], Any]
+
+CSV_PEERS: dict[str, Reader] = {
+    "pandas": pd.read_csv,
+    "polars": pl.read_csv,
+    "pyarrow": pyarrow.csv.read_csv,
+}
+PEERS: dict[str, dict[str, Reader]] = {
+    "csv": CSV_PEERS,
+    "csv.gz": CSV_PEERS,
+    "parquet": {"polars": pl.read_parquet, "pyarrow": pyarrow.parquet.read_table},
+    "jsonl": {"polars": pl.read_ndjson, "pyarrow": pyarrow.json.read_json},
+    "xlsx": {"pandas": partial(pd.read_excel, engine="calamine"), "polars": pl.read_excel},
+}
+
+
+def make_frame(kind: str, rows: int, columns: int) -> pd.DataFrame:
+    """`doubles` have 17 digits; `clinical` mixes short decimals, flags, words and gaps."""
+    rng = np.random.default_rng(0)
+
+    def column(at: int) -> Any:
+        if kind == "doubles":
+            return rng.normal(size=rows)
+        if at % 10 == 0:
+            return rng.choice(["never", "former smoker", "current"], rows)
+        if at % 2 == 0:
+            return rng.integers(0, 2, rows)
+        return np.where(rng.random(rows) < 0.05, np.nan, rng.normal(50, 20, rows).round(2))
+
+    return pd.DataFrame({f"x{at}": column(at) for at in range(columns)})
+
+
+def save(frame: pd.DataFrame, path: Path) -> None:
+    if path.suffix == ".parquet":
+        frame.to_parquet(path, index=False)
+    elif path.suffix == ".jsonl":
+        frame.to_json(path, orient="records", lines=True)
+    elif path.suffix == ".xlsx":
+        frame.to_excel(path, index=False)
+    else:
+        frame.to_csv(path, index=False)
+
+
+def compare(path: Path, extension: str, kind: str) -> Comparison:
+    reader = build("-p", "regretless-table", "--example", "read_speed")
+    rows, columns, seconds = measure(reader, path).stdout.split()
+    times = {}
+    for name, read in PEERS[extension].items():
+        times[name], table = fastest(partial(read, path), budget=0.3)
+        assert table.shape == (int(rows), int(columns))
+    peer = min(times, key=times.__getitem__)
+    job, shape = f"read {extension}, {kind}", f"{rows} x {columns}"
+    return Comparison(job, shape, float(seconds), peer, times[peer], target=2)
+
+
+def cases(quick: bool) -> list[tuple[str, str, int, int]]:
+    small = [("csv", "doubles", 546, 128), ("csv", "clinical", 5_000, 128)]
+    large = [
+        ("csv", "clinical", 100, 10),
+        ("csv", "doubles", 50_000, 50),
+        ("csv", "clinical", 50_000, 50),
+        ("csv", "doubles", 200, 10_000),
+        ("csv.gz", "clinical", 50_000, 50),
+        ("parquet", "clinical", 50_000, 50),
+        ("jsonl", "clinical", 50_000, 50),
+        ("xlsx", "clinical", 2_000, 50),
+    ]
+    return small if quick else small + large
+
+
+def run(quick: bool) -> list[Comparison]:
+    comparisons = []
+    with tempfile.TemporaryDirectory() as folder:
+        for extension, kind, rows, columns in cases(quick):
+            path = Path(folder, f"table.{extension}")
+            save(make_frame(kind, rows, columns), path)
+            comparisons.append(compare(path, extension, kind))
+    return comparisons

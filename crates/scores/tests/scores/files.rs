@@ -1,0 +1,80 @@
+//! Several files and folders.
+
+use std::fs;
+
+use regretless_scores::{Error, Reading};
+use regretless_select::Better;
+use regretless_table::ReadOptions;
+
+use crate::{FOUR, HIGHER, assert_refused, layout, show};
+
+fn read_folder(files: &[(&str, &str)], flags: &str) -> Result<Reading, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    regretless_scores::read(&[folder.path()], &ReadOptions::default(), &layout(flags))
+}
+
+#[test]
+fn a_file_for_each_method_has_tasks_in_rows_and_runs_in_columns() {
+    let file = "Resamples:,0,1\nx,.9,.8\n";
+    let files = [
+        ("HC2_accuracy.csv", file),
+        ("1NN-DTW_accuracy.csv", file),
+        ("LICENSE", "MIT, and so on"),
+        ("plot.png", ""),
+    ];
+    let reading = read_folder(&files, "").unwrap();
+    assert_eq!(show(&reading), "1NN-DTW:x@0=0.9 1NN-DTW:x@1=0.8 HC2:x@0=0.9 HC2:x@1=0.8");
+    assert_eq!(reading.scores.tasks[0].better, Better::Higher);
+    assert!(reading.notes[0].ends_with(": \"plot.png\""));
+}
+
+#[test]
+fn the_name_of_a_file_stands_for_what_its_table_lacks() {
+    let by_method =
+        [("res_A.csv", "task,auc\nx,.9\ny,.7\n"), ("res_B.csv", "dataset;AUROC\ny;0,75\nx;0,8\n")];
+    let by_task =
+        [("x/scores.csv", "model,auc\nA,.9\nB,.8\n"), ("y/scores.csv", "model,auc\nA,.7\nB,.75\n")];
+    let in_parts = [("1.csv", "model,x,y\nA,.9,.7\n"), ("2.csv", "model,y,x\nB,.75,.8\n")];
+    for files in [by_method, by_task, in_parts] {
+        assert_eq!(show(&read_folder(&files, HIGHER).unwrap()), FOUR);
+    }
+    let by_run = [("seed_1.csv", "model,x\nA,.9\n"), ("seed_2.csv", "model,x\nA,.8\n")];
+    assert_eq!(show(&read_folder(&by_run, HIGHER).unwrap()), "A:x@1=0.9 A:x@2=0.8");
+    assert_refused(
+        read_folder(&[("old.csv", by_run[0].1), ("new.csv", by_run[1].1)], HIGHER),
+        &["old.csv, line 2", "new.csv, line 2"],
+    );
+}
+
+#[test]
+fn files_of_different_metrics_are_not_mixed() {
+    let file = ",0,1\nx,.9,.8\n";
+    let files =
+        [("A_acc.csv", file), ("A_rmse.csv", file), ("B_acc.csv", file), ("B_rmse.csv", file)];
+    assert_refused(read_folder(&files, ""), &["\"RMSE\", \"accuracy\"", "--metric"]);
+    let scores = read_folder(&files, "'metric': 'rmse'").unwrap().scores;
+    assert_eq!((scores.methods[1].name.as_str(), scores.tasks[0].better), ("B", Better::Lower));
+    assert_refused(
+        read_folder(&[("A.csv", "task,auc\nx,.9\n"), ("B.csv", "task,f1\nx,.9\n")], ""),
+        &["both \"AUROC\" and \"F1\""],
+    );
+    assert_refused(read_folder(&[("LICENSE", "MIT")], ""), &["no file"]);
+}
+
+#[test]
+fn results_of_lm_evaluation_harness_are_read_old_and_new() {
+    let old = r#"{"results": {"x": {"acc": 0.9, "acc_stderr": 0.01, "acc_norm": 0.5}, "wiki": {"ppl": 9}}, "versions": {}}"#;
+    let new = r#"{"results": {"all": {"acc,none": 0.1}, "x": {"alias": " - x", "acc,none": 0.8, "acc_stderr,none": "N/A"}},
+                  "group_subtasks": {"all": ["x"], "x": []}, "config": {}, "model_name": "org/B"}"#;
+    let files = [("1.4b_step9.json", old), ("2b_step9.json", new), ("samples_x.jsonl", "{}")];
+    assert_eq!(
+        show(&read_folder(&files, "'metric': 'acc'").unwrap()),
+        "1.4b:x=0.9±0.01 org/B:x=0.8"
+    );
+    assert_refused(read_folder(&files, ""), &["\"acc\", \"acc_norm\"", "--metric"]);
+}

@@ -1,0 +1,51 @@
+//! Score tables of every layout. Each topic is a module.
+
+mod direction;
+mod extras;
+mod files;
+mod layouts;
+
+use regretless_scores::{Error, Layout, Reading, from_table};
+use regretless_table::{ReadOptions, read_from};
+
+/// A layout from JSON without its braces and with `'` for quotes.
+fn layout(flags: &str) -> Layout {
+    serde_json::from_str(&format!("{{{}}}", flags.replace('\'', "\""))).unwrap()
+}
+
+fn try_read(file: &str, flags: &str) -> Result<Reading, Error> {
+    from_table(&read_from("t.csv", file.as_bytes(), &ReadOptions::default())?, &layout(flags))
+}
+
+#[track_caller]
+fn read(file: &str, flags: &str) -> Reading {
+    try_read(file, flags).unwrap()
+}
+
+/// Every score as `method:task=score`, with `@repeat` and `±error` where it has them, in sorted order.
+fn show(reading: &Reading) -> String {
+    let scores = &reading.scores;
+    let show_cell = |cell: &regretless_select::Cell| {
+        let repeat = scores.repeats.get(cell.repeat).map_or(String::new(), |id| format!("@{id}"));
+        let error = cell.error.map_or(String::new(), |error| format!("±{error}"));
+        format!(
+            "{}:{}{repeat}={}{error}",
+            scores.methods[cell.method].name, scores.tasks[cell.task].name, cell.score
+        )
+    };
+    let mut cells: Vec<_> = scores.cells.iter().map(show_cell).collect();
+    cells.sort();
+    cells.join(" ")
+}
+
+#[track_caller]
+fn assert_refused(result: Result<Reading, Error>, phrases: &[&str]) {
+    let message = result.expect_err("it should be refused").to_string();
+    for phrase in phrases {
+        assert!(message.contains(phrase), "{phrase:?} is not in: {message}");
+    }
+}
+
+/// What two methods scored on two tasks, in most of the tests.
+const FOUR: &str = "A:x=0.9 A:y=0.7 B:x=0.8 B:y=0.75";
+const HIGHER: &str = "'better': 'higher'";

@@ -1,0 +1,84 @@
+"""Five public sets of scores, unedited, give their known answers or name the flag they need."""
+
+import pytest
+
+
+def outcome(result):
+    best = result["ranking"][0]
+    return result["pick"], round(best["max_regret"], 4), best["worst_task"]
+
+
+def worst_regrets(result, count):
+    return [round(row["max_regret"], 4) for row in result["ranking"][:count]]
+
+
+def test_ucr_needs_no_flag(cli, shared):
+    result = cli.json("select", shared / "scores/ucr_bakeoff")
+    assert outcome(result) == ("HC2", 0.1643, "InlineSkate")
+    assert (len(result["methods"]), len(result["tasks"])) == (40, 142)
+
+
+@pytest.mark.parametrize(("size", "regret"), [(2, 0.0861), (3, 0.0400), (5, 0.0317)])
+def test_ucr_portfolios_on_the_common_tasks(cli, shared, size, regret):
+    flags = ["--missing", "drop-tasks", "--portfolio", size]
+    result = cli.json("select", shared / "scores/ucr_bakeoff", *flags)
+    assert len(result["tasks"]) == 112
+    assert round(result["portfolio"]["max_regret"], 4) == regret
+
+
+@pytest.mark.parametrize("layout", [["--rows", "methods"], ["--method-column", "name,pretrained"]])
+@pytest.mark.parametrize(("size", "regret"), [(2, 0.1435), (4, 0.0352)])
+def test_openclip(cli, shared, layout, size, regret):
+    flags = [*layout, "--better", "higher", "--portfolio", size]
+    result = cli.json("select", shared / "scores/openclip", *flags)
+    assert (len(result["methods"]), len(result["tasks"])) == (121, 38)
+    assert worst_regrets(result, 2) == [0.1910, 0.1910]
+    assert round(result["portfolio"]["max_regret"], 4) == regret
+
+
+def test_tabarena_needs_no_flag(cli, shared):
+    result = cli.json("select", shared / "scores/tabarena_lite")
+    assert (result["better"], result["scale"]) == ("lower", "relative")
+    assert outcome(result) == ("AutoGluon 1.5 (extreme, 4h)", 0.4805, "anneal")
+
+
+def test_amlb(cli, shared):
+    flags = ["--score-column", "score", "--better", "higher", "--regret", "range"]
+    result = cli.json("select", shared / "scores/amlb_2019/all_results.csv", *flags)
+    assert outcome(result)[:2] == ("h2oautoml", 0.0227)
+    assert sum(score is not None for score in result["scores"]["autoweka"].values()) == 33
+
+
+@pytest.mark.parametrize(
+    "table", [["all_results.csv", "--score-column", "result"], ["result_summary.csv"]]
+)
+def test_amlb_columns_that_mix_auc_and_log_loss_are_pointed_out(cli, shared, table):
+    flags = [*table[1:], "--better", "higher", "--regret", "range"]
+    assert "reverse order" in cli("select", shared / "scores/amlb_2019" / table[0], *flags).stderr
+
+
+def test_pythia(cli, shared):
+    result = cli.json("select", shared / "scores/lm_eval_pythia", "--metric", "acc")
+    assert worst_regrets(result, 2) == [0.125, 0.125]
+    assert outcome(result)[2] == "wsc"
+    assert result["ranking"][0]["upper_bound"] > 0.125
+
+
+@pytest.mark.parametrize(
+    ("given", "needed"),
+    [
+        ("openclip", "--rows"),
+        ("openclip --rows methods", "--better"),
+        ("openclip --method-column name --better higher", '--method-column "name,pretrained"'),
+        ("amlb_2019", "--score-column"),
+        ("amlb_2019/all_results.csv --score-column score", "--better"),
+        ("amlb_2019/all_results.csv --score-column score --better higher", "--regret"),
+        ("amlb_2019/result_summary.csv", "--better"),
+        ("lm_eval_pythia", "--metric"),
+    ],
+)
+def test_a_flag_that_is_needed_is_named(cli, shared, given, needed):
+    path, *flags = given.split()
+    done = cli("select", shared / "scores" / path, *flags, status=2)
+    assert needed in done.stderr
+    assert done.stdout == ""
