@@ -1,9 +1,9 @@
-//! Products of one vector with many, four at a time so that the one is read a quarter as often.
+//! Products of one vector with many, several at a time so that the one is read less often.
 
 use crate::dense::Dense;
-use crate::math::exp_f64;
+use crate::panels::Line;
 use crate::simd::*;
-use crate::vector::{Real, axpy, dot};
+use crate::vector::{Real, axpy_with, dot_with};
 use crate::vectorize;
 
 const BATCH: usize = 4;
@@ -28,34 +28,173 @@ impl Precision for f64 {
     }
 }
 
-/// `products[i] = vector(i) · other`.
-pub fn dots<'a, T: Precision + 'a>(
-    vector: impl Fn(usize) -> &'a [T],
-    other: &[T],
-    products: &mut [f64],
-) {
-    let (batches, rest) = products.as_chunks_mut::<BATCH>();
-    for (index, batch) in batches.iter_mut().enumerate() {
-        let vectors = std::array::from_fn(|k| vector(index * BATCH + k));
-        *batch = dot_batch(vectors, other).map(Into::into);
+/// Vectors of one length, whose starts are `stride` apart in `values`.
+#[derive(Clone, Copy)]
+pub struct Strided<'a, T> {
+    /// From the start of the first vector on.
+    pub values: &'a [T],
+    /// The distance between starts.
+    pub stride: usize,
+}
+
+impl<'a, T: Precision> Strided<'a, T> {
+    /// `products[k] = vector[indices[k]] · other`.
+    pub fn dots(self, indices: &[usize], other: &[T], products: &mut [f64]) {
+        vectorize!(simd => {
+            let ((batches, rest), (slots, last_slots)) =
+                (indices.as_chunks::<BATCH>(), products.as_chunks_mut::<BATCH>());
+            for (batch, slots) in batches.iter().zip(slots) {
+                self.dot_batch(simd, batch, other, slots);
+            }
+            for (&index, slot) in rest.iter().zip(last_slots) {
+                *slot = dot_with(simd, self.vector(index, other.len()), other).into();
+            }
+        })
     }
-    for (k, product) in rest.iter_mut().enumerate() {
-        *product = dot(vector(batches.len() * BATCH + k), other).into();
+
+    /// `sum += Σ scales[k] · vector[indices[k]]`.
+    pub fn combine(self, indices: &[usize], scales: &[f64], sum: &mut [T]) {
+        vectorize!(simd => {
+            let ((batches, rest), (scales, last_scales)) =
+                (indices.as_chunks::<BATCH>(), scales.as_chunks::<BATCH>());
+            for (batch, scales) in batches.iter().zip(scales) {
+                self.add_batch(simd, batch, scales, sum);
+            }
+            for (&index, &scale) in rest.iter().zip(last_scales) {
+                axpy_with(simd, sum, T::nearest(scale), self.vector(index, sum.len()));
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn vector(self, index: usize, length: usize) -> &'a [T] {
+        &self.values[index * self.stride..][..length]
+    }
+
+    #[inline(always)]
+    fn batch(self, &[a, b, c, d]: &[usize; BATCH], length: usize) -> [&'a [T]; BATCH] {
+        [
+            self.vector(a, length),
+            self.vector(b, length),
+            self.vector(c, length),
+            self.vector(d, length),
+        ]
+    }
+
+    #[inline(always)]
+    fn dot_batch<S: Simd>(
+        self,
+        simd: S,
+        batch: &[usize; BATCH],
+        other: &[T],
+        products: &mut [f64; BATCH],
+    ) {
+        let (lanes, vectors) = (T::Vector::<S>::LEN, self.batch(batch, other.len()));
+        let mut sums = [T::Vector::<S>::splat(simd, T::default()); BATCH];
+        let [a, b, c, d] = vectors;
+        let parts = a
+            .chunks_exact(lanes)
+            .zip(b.chunks_exact(lanes))
+            .zip(c.chunks_exact(lanes))
+            .zip(d.chunks_exact(lanes));
+        for ((((a, b), c), d), shared) in parts.zip(other.chunks_exact(lanes)) {
+            let shared = T::Vector::<S>::from_slice(simd, shared);
+            for (sum, part) in sums.iter_mut().zip([a, b, c, d]) {
+                *sum = T::Vector::<S>::from_slice(simd, part).mul_add(shared, *sum);
+            }
+        }
+        let mut totals = [T::default(); BATCH];
+        for k in 0..BATCH {
+            totals[k] = sums[k].reduce_sum();
+        }
+        for index in other.len() / lanes * lanes..other.len() {
+            for k in 0..BATCH {
+                totals[k] += vectors[k][index] * other[index];
+            }
+        }
+        *products = totals.map(Into::into);
+    }
+
+    #[inline(always)]
+    fn add_batch<S: Simd>(
+        self,
+        simd: S,
+        batch: &[usize; BATCH],
+        scales: &[f64; BATCH],
+        sum: &mut [T],
+    ) {
+        let (lanes, vectors) = (T::Vector::<S>::LEN, self.batch(batch, sum.len()));
+        let ([a, b, c, d], scales) = (vectors, scales.map(T::nearest));
+        let parts = a
+            .chunks_exact(lanes)
+            .zip(b.chunks_exact(lanes))
+            .zip(c.chunks_exact(lanes))
+            .zip(d.chunks_exact(lanes));
+        for ((((a, b), c), d), slots) in parts.zip(sum.chunks_exact_mut(lanes)) {
+            let mut total = T::Vector::<S>::from_slice(simd, slots);
+            for (&scale, part) in scales.iter().zip([a, b, c, d]) {
+                total = T::Vector::<S>::from_slice(simd, part)
+                    .mul_add(T::Vector::<S>::splat(simd, scale), total);
+            }
+            total.store_slice(slots);
+        }
+        for index in sum.len() / lanes * lanes..sum.len() {
+            for k in 0..BATCH {
+                sum[index] += scales[k] * vectors[k][index];
+            }
+        }
     }
 }
 
-/// `sum += Σ scale · vector` over the `(scale, vector)` terms.
-pub fn combine<'a, T: Precision + 'a>(sum: &mut [T], terms: impl Iterator<Item = (f64, &'a [T])>) {
-    let (mut batch, mut filled) = ([(T::default(), &[][..]); BATCH], 0);
-    for (scale, vector) in terms.filter(|term| term.0 != 0.0) {
-        batch[filled] = (T::nearest(scale), vector);
-        filled = (filled + 1) % BATCH;
-        if filled == 0 {
-            add_batch(sum, batch);
+/// As [`Strided::combine`], for short vectors of whole lines, whose sum can stay in registers.
+pub fn combine_lines(vectors: &[Line], indices: &[usize], scales: &[f64], sum: &mut [Line]) {
+    vectorize!(simd => combine_lines_with(simd, vectors, indices, scales, sum))
+}
+
+#[inline(always)]
+fn combine_lines_with<S: Simd>(
+    simd: S,
+    vectors: &[Line],
+    indices: &[usize],
+    scales: &[f64],
+    sum: &mut [Line],
+) {
+    const REGISTERS: usize = 8;
+    let (lanes, sum) = (S::f32s::LEN, Line::flat_mut(sum));
+    let (stride, mut values) = (sum.len(), Line::flat(vectors));
+    let mut pieces = sum.chunks_exact_mut(REGISTERS * lanes);
+    for piece in &mut pieces {
+        accumulate::<S, REGISTERS>(simd, Strided { values, stride }, indices, scales, piece);
+        values = &values[piece.len()..];
+    }
+    let (rest, values) = (pieces.into_remainder(), Strided { values, stride });
+    match rest.len() / lanes {
+        0 => {}
+        2 => accumulate::<S, 2>(simd, values, indices, scales, rest),
+        4 => accumulate::<S, 4>(simd, values, indices, scales, rest),
+        _ => accumulate::<S, 6>(simd, values, indices, scales, rest),
+    }
+}
+
+#[inline(always)]
+fn accumulate<S: Simd, const N: usize>(
+    simd: S,
+    vectors: Strided<f32>,
+    indices: &[usize],
+    scales: &[f64],
+    sum: &mut [f32],
+) {
+    let lanes = S::f32s::LEN;
+    let mut totals = [S::f32s::splat(simd, 0.0); N];
+    for (&index, &scale) in indices.iter().zip(scales) {
+        let (vector, scale) =
+            (vectors.vector(index, N * lanes), S::f32s::splat(simd, scale as f32));
+        for (total, part) in totals.iter_mut().zip(vector.chunks_exact(lanes)) {
+            *total = S::f32s::from_slice(simd, part).mul_add(scale, *total);
         }
     }
-    for &(scale, vector) in &batch[..filled] {
-        axpy(sum, scale, vector);
+    for (total, slots) in totals.into_iter().zip(sum[..N * lanes].chunks_exact_mut(lanes)) {
+        (S::f32s::from_slice(simd, slots) + total).store_slice(slots);
     }
 }
 
@@ -69,101 +208,4 @@ pub fn centre_and_scale<T: Precision>(
     vectorize!(_ => for ((slot, value), scale) in scaled.iter_mut().zip(values).zip(scales) {
         *slot = T::nearest((value - centre) * scale);
     })
-}
-
-/// The first and second derivatives of the log loss at each score, for labels of 0 and 1.
-pub fn log_loss_derivatives(scores: &[f64], labels: &[f64], slopes: &mut [f64], bends: &mut [f64]) {
-    vectorize!(simd => log_loss_derivatives_with(simd, scores, labels, slopes, bends))
-}
-
-#[inline(always)]
-fn log_loss_derivatives_with<S: Simd>(
-    simd: S,
-    scores: &[f64],
-    labels: &[f64],
-    slopes: &mut [f64],
-    bends: &mut [f64],
-) {
-    let lanes = S::f64s::LEN;
-    let whole = scores.len() / lanes * lanes;
-    for start in (0..whole).step_by(lanes) {
-        let part = start..start + lanes;
-        let (slope, bend) = log_loss_register(simd, &scores[part.clone()], &labels[part.clone()]);
-        slope.store_slice(&mut slopes[part.clone()]);
-        bend.store_slice(&mut bends[part]);
-    }
-    let (mut padded, rest) = ([[0.0; 8]; 2], scores.len() - whole);
-    padded[0][..rest].copy_from_slice(&scores[whole..]);
-    padded[1][..rest].copy_from_slice(&labels[whole..]);
-    let (slope, bend) = log_loss_register(simd, &padded[0][..lanes], &padded[1][..lanes]);
-    slopes[whole..].copy_from_slice(&slope.as_slice()[..rest]);
-    bends[whole..].copy_from_slice(&bend.as_slice()[..rest]);
-}
-
-#[inline(always)]
-fn log_loss_register<S: Simd>(simd: S, scores: &[f64], labels: &[f64]) -> (S::f64s, S::f64s) {
-    let one = S::f64s::splat(simd, 1.0);
-    let away = S::f64s::from_slice(simd, labels).mul_add(-2.0, one);
-    let wrongness = S::f64s::from_slice(simd, scores) * away;
-    // The cap keeps products of these results clear of the slow subnormal numbers.
-    let tail = exp_f64(simd, -wrongness.abs().min(200.0));
-    let larger = one / (tail + 1.0);
-    let smaller = tail * larger;
-    (wrongness.simd_ge(0.0).select(larger, smaller) * away, smaller * larger)
-}
-
-fn dot_batch<T: Real>(vectors: [&[T]; BATCH], other: &[T]) -> [T; BATCH] {
-    vectorize!(simd => dot_batch_with(simd, vectors, other))
-}
-
-#[inline(always)]
-fn dot_batch_with<S: Simd, T: Real>(simd: S, vectors: [&[T]; BATCH], other: &[T]) -> [T; BATCH] {
-    let (lanes, length) = (T::Vector::<S>::LEN, other.len());
-    let [a, b, c, d] = vectors;
-    let vectors = [&a[..length], &b[..length], &c[..length], &d[..length]];
-    let mut sums = [T::Vector::<S>::splat(simd, T::default()); BATCH];
-    let mut start = 0;
-    while start + lanes <= length {
-        let shared = T::Vector::<S>::from_slice(simd, &other[start..start + lanes]);
-        for (sum, vector) in sums.iter_mut().zip(vectors) {
-            let part = T::Vector::<S>::from_slice(simd, &vector[start..start + lanes]);
-            *sum = part.mul_add(shared, *sum);
-        }
-        start += lanes;
-    }
-    let mut totals = [T::default(); BATCH];
-    for ((total, sum), vector) in totals.iter_mut().zip(sums).zip(vectors) {
-        *total = sum.reduce_sum();
-        for (&value, &shared) in vector[start..].iter().zip(&other[start..]) {
-            *total += value * shared;
-        }
-    }
-    totals
-}
-
-fn add_batch<T: Real>(sum: &mut [T], terms: [(T, &[T]); BATCH]) {
-    vectorize!(simd => add_batch_with(simd, sum, terms))
-}
-
-#[inline(always)]
-fn add_batch_with<S: Simd, T: Real>(simd: S, sum: &mut [T], mut terms: [(T, &[T]); BATCH]) {
-    let (lanes, length) = (T::Vector::<S>::LEN, sum.len());
-    for term in &mut terms {
-        term.1 = &term.1[..length];
-    }
-    let mut start = 0;
-    while start + lanes <= length {
-        let mut total = T::Vector::<S>::from_slice(simd, &sum[start..start + lanes]);
-        for (scale, vector) in terms {
-            let part = T::Vector::<S>::from_slice(simd, &vector[start..start + lanes]);
-            total = part.mul_add(T::Vector::<S>::splat(simd, scale), total);
-        }
-        total.store_slice(&mut sum[start..start + lanes]);
-        start += lanes;
-    }
-    for (index, total) in sum.iter_mut().enumerate().skip(start) {
-        for (scale, vector) in terms {
-            *total += scale * vector[index];
-        }
-    }
 }

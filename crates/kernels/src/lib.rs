@@ -5,6 +5,7 @@
 
 pub mod batch;
 pub mod dense;
+pub mod log_loss;
 pub mod math;
 mod matrix;
 pub mod panels;

@@ -27,12 +27,16 @@ struct Request {
     sparse: bool,
     largest_epsilon: bool,
     budget: f64,
+    /// 0 for one per core.
+    threads: usize,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     for line in std::io::stdin().lines() {
-        let answer = answer(serde_json::from_str(&line?)?);
-        println!("{}", answer.unwrap_or_else(|error| json!({ "error": error.to_string() })));
+        let request: Request = serde_json::from_str(&line?)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(request.threads).build()?;
+        let refusal = |error: Box<dyn Error>| json!({ "error": error.to_string() });
+        println!("{}", pool.install(|| answer(request).unwrap_or_else(refusal)));
     }
     Ok(())
 }

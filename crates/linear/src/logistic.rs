@@ -63,10 +63,9 @@ impl Logistic {
         labels: &[bool],
         weights: Option<&[f64]>,
     ) -> Result<LogisticFit, Error> {
-        let mut weights = weights.map_or_else(|| vec![1.0; labels.len()], <[f64]>::to_vec);
+        let weights = weights.map_or_else(|| vec![1.0; labels.len()], <[f64]>::to_vec);
         self.check(design, labels, &weights)?;
         let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
         let risk = &Risk::new(
             Loss::Log,
             labels.iter().map(|&label| label.into()).collect(),

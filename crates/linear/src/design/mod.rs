@@ -8,7 +8,7 @@ mod vectors;
 use std::sync::OnceLock;
 
 use regretless_kernels::Matrix;
-use regretless_kernels::batch::{combine, dots};
+use regretless_kernels::batch::Strided;
 
 pub use sparse::SparseMatrix;
 pub(crate) use vectors::Vectors;
@@ -72,17 +72,18 @@ impl Design {
         for (score, &offset) in intercept.iter().enumerate() {
             scores.resize(height * (score + 1), offset);
             let sums = &mut scores[height * score..];
-            let terms = coefficients[width * score..][..width].iter().copied().enumerate();
-            let terms = terms.filter(|term| term.1 != 0.0);
+            let (used, scales) = nonzeros(&coefficients[width * score..][..width]);
             match &self.columns {
                 Vectors::Dense(columns) => {
-                    parallel::for_chunks(sums, BAND, self.columns.size(), |start, band| {
-                        let rows = start..start + band.len();
-                        let term = |(column, scale)| (scale, &columns.row(column)[rows.clone()]);
-                        combine(band, terms.clone().map(term));
+                    parallel::for_chunks(sums, BAND, height * used.len(), |start, band| {
+                        let values = &columns.as_slice()[start..];
+                        Strided { values, stride: height }.combine(&used, &scales, band);
                     });
                 }
-                sparse => terms.for_each(|(column, scale)| sparse.add_to(column, scale, sums)),
+                sparse => used
+                    .iter()
+                    .zip(scales)
+                    .for_each(|(&column, scale)| sparse.add_to(column, scale, sums)),
             }
         }
         scores
@@ -90,19 +91,31 @@ impl Design {
 
     /// `XᵀR`, for `R` with a value per row and score.
     pub(crate) fn moments(&self, values: &[f64]) -> Vec<f64> {
+        const BATCH: usize = 8;
         let width = self.width();
         let mut moments = vec![0.0; values.len() / self.height() * width];
         for (score, values) in values.chunks(self.height()).enumerate() {
             let moments = &mut moments[width * score..][..width];
-            parallel::for_chunks(moments, 8, self.columns.size(), |start, moments| {
-                match &self.columns {
-                    Vectors::Dense(columns) => dots(|k| columns.row(start + k), values, moments),
-                    Vectors::Sparse(columns) => {
-                        (start..).zip(moments).for_each(|(k, slot)| *slot = columns.dot(k, values));
-                    }
+            parallel::for_chunks(moments, BATCH, self.columns.size(), |start, moments| match &self
+                .columns
+            {
+                Vectors::Dense(columns) => {
+                    let columns = Strided { values: columns.as_slice(), stride: values.len() };
+                    let batch: [usize; BATCH] = std::array::from_fn(|k| start + k);
+                    columns.dots(&batch[..moments.len()], values, moments);
+                }
+                Vectors::Sparse(columns) => {
+                    (start..).zip(moments).for_each(|(k, slot)| *slot = columns.dot(k, values));
                 }
             });
         }
         moments
     }
+}
+
+/// The places and the values of the entries that are not 0.
+pub(crate) fn nonzeros(values: &[f64]) -> (Vec<usize>, Vec<f64>) {
+    let mut entries = (Vec::with_capacity(values.len()), Vec::with_capacity(values.len()));
+    entries.extend(values.iter().copied().enumerate().filter(|entry| entry.1 != 0.0));
+    entries
 }

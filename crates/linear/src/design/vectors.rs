@@ -75,6 +75,28 @@ impl Vectors {
         }
     }
 
+    /// Every `step`-th entry of each vector.
+    pub fn thinned(&self, step: usize) -> Self {
+        let length = self.length().div_ceil(step);
+        match self {
+            Self::Dense(matrix) => {
+                Self::Dense(Matrix::from_fn(matrix.rows(), length, |index, place| {
+                    matrix[(index, place * step)]
+                }))
+            }
+            Self::Sparse(matrix) => {
+                let mut thinned = SparseMatrix::without_rows(length);
+                for index in 0..matrix.rows() {
+                    let kept = matrix.entries(index).filter(|entry| entry.0 % step == 0);
+                    let (places, values): (Vec<u32>, Vec<f64>) =
+                        kept.map(|(place, value)| ((place / step) as u32, value)).unzip();
+                    thinned.push_row(&places, &values);
+                }
+                Self::Sparse(thinned)
+            }
+        }
+    }
+
     pub fn transposed(&self) -> Self {
         match self {
             Self::Dense(matrix) => Self::Dense(matrix.transposed()),

@@ -1,31 +1,23 @@
-//! The two-class losses, on one row.
+//! The piecewise linear losses for two classes, on one row: the 0-1 loss and the hinge.
 //!
 //! The margin is `m = ±z`, signed by the label. The adversary flips the label with chance `a`, and
 //! each loss is `max_a entropy(a) − a·m`.
 
-use regretless_kernels::math::softplus;
-
 use super::Loss;
 
+#[inline]
 pub(super) fn loss(loss: Loss, margin: f64) -> f64 {
-    match loss {
-        Loss::ZeroOne => ((1.0 - margin) / 2.0).max(-margin).max(0.0),
-        Loss::Hinge => (1.0 - margin).max(0.0),
-        _ => softplus(-margin),
-    }
+    let hinge = (1.0 - margin).max(0.0);
+    if loss == Loss::Hinge { hinge } else { (hinge / 2.0).max(-margin) }
 }
 
+#[inline]
 pub(super) fn entropy(loss: Loss, flip: f64) -> f64 {
-    match loss {
-        Loss::ZeroOne => flip.min(1.0 - flip),
-        Loss::Hinge => flip,
-        _ if flip <= 0.0 || flip >= 1.0 => 0.0,
-        _ => -flip * flip.ln() - (1.0 - flip) * (-flip).ln_1p(),
-    }
+    if loss == Loss::Hinge { flip } else { flip.min(1.0 - flip) }
 }
 
-/// The `a` that maximises `entropy(a) − a·m − (a − flip)²/(2·reach)` for a piecewise linear loss,
-/// and whether it moves with `m`, as it does unless it rests on a corner of the entropy.
+/// The `a` that maximises `entropy(a) − a·m − (a − flip)²/(2·reach)`, and
+/// whether it moves with `m`, as it does unless it rests on a corner of the entropy.
 #[inline]
 pub(crate) fn step(loss: Loss, flip: f64, margin: f64, reach: f64) -> (f64, bool) {
     let corner = if loss == Loss::Hinge { 1.0 } else { 0.5 };

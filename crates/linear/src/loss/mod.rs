@@ -8,6 +8,8 @@ pub(crate) mod binary;
 pub(crate) mod classes;
 mod response;
 
+use regretless_kernels::vector::dot;
+use regretless_kernels::{log_loss, vectorize};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use response::{Bends, Response, Smoothing};
@@ -55,7 +57,9 @@ pub(crate) struct Risk {
 }
 
 impl Risk {
-    pub fn new(loss: Loss, targets: Vec<f64>, weights: Vec<f64>, has_intercept: bool) -> Self {
+    pub fn new(loss: Loss, targets: Vec<f64>, mut weights: Vec<f64>, has_intercept: bool) -> Self {
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
         let mut risk = Self { loss, targets, weights, means: Vec::new(), rho: 0.0, has_intercept };
         risk.means = risk.column_means(&risk.targets);
         risk
@@ -72,7 +76,7 @@ impl Risk {
 
     /// The weighted mean of each column of `values`.
     pub fn column_means(&self, values: &[f64]) -> Vec<f64> {
-        let mean = |column| regretless_kernels::vector::dot(column, &self.weights);
+        let mean = |column| dot(column, &self.weights);
         values.chunks(self.height()).map(mean).collect()
     }
 
@@ -100,6 +104,9 @@ impl Risk {
                 let mean = (score / 2.0).clamp(-self.rho, self.rho);
                 (mean - y) * (mean - y + (score - 2.0 * mean))
             }),
+            Loss::Log if self.scores() == 1 => {
+                log_loss::total(scores, &self.targets, &self.weights)
+            }
             _ if self.scores() == 1 => {
                 self.mean_of(scores, |score, y| binary::loss(self.loss, (2.0 * y - 1.0) * score))
             }
@@ -118,6 +125,7 @@ impl Risk {
                 mean if mean > self.rho * (1.0 + 1e-8) => f64::NEG_INFINITY,
                 _ => -shift * (2.0 * y + shift),
             }),
+            Loss::Log if self.scores() == 1 => log_loss::entropy(shift, &self.weights),
             _ if self.scores() == 1 => {
                 self.mean_of(shift, |shift, _| binary::entropy(self.loss, shift.abs()))
             }
@@ -185,8 +193,17 @@ impl Risk {
 
     /// The mean of `term(value, target)`, for one score.
     fn mean_of(&self, values: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
-        let rows = values.iter().zip(&self.targets).zip(&self.weights);
-        rows.map(|((&value, &target), weight)| weight * term(value, target)).sum()
+        const BAND: usize = 256;
+        let mut terms = [0.0; BAND];
+        let bands =
+            values.chunks(BAND).zip(self.targets.chunks(BAND)).zip(self.weights.chunks(BAND));
+        let of_band = |((values, targets), weights): ((&[f64], &[f64]), &[f64])| {
+            vectorize!(_ => for ((slot, &value), &target) in terms.iter_mut().zip(values).zip(targets) {
+                *slot = term(value, target);
+            });
+            dot(&terms[..weights.len()], weights)
+        };
+        bands.map(of_band).sum()
     }
 
     /// The mean of `term(values, targets)` over the rows; it may overwrite its copy of the values.

@@ -1,7 +1,6 @@
 //! The adversary's best response to given scores, and how it changes with them.
 
-use regretless_kernels::batch::log_loss_derivatives;
-use regretless_kernels::vectorize;
+use regretless_kernels::{log_loss, vectorize};
 
 use super::{Loss, Risk, binary, classes};
 
@@ -44,7 +43,7 @@ impl Risk {
         }
         let Response { shift, curvature } = response;
         if self.loss == Loss::Log {
-            return log_loss_derivatives(scores, &self.targets, shift, curvature);
+            return log_loss::derivatives(scores, &self.targets, shift, curvature);
         }
         let (loss, rho, reach) = (self.loss, self.rho, smoothing.reach);
         let rows = shift.iter_mut().zip(curvature).zip(scores.iter().zip(&self.targets));

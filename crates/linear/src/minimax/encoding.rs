@@ -28,10 +28,8 @@ pub(super) struct Encoding {
 
 impl Encoding {
     pub fn new(data: &Data, options: &Options) -> Result<Self, Error> {
-        let mut weights =
+        let weights =
             data.weights.map_or_else(|| vec![1.0; data.features.shape().0], <[_]>::to_vec);
-        let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
         match (data.target, options.loss == Loss::Squared) {
             (Target::Classes(labels), false) => Self::of_classes(labels, weights, options),
             (Target::Values(values), true) => Self::of_values(values, weights, options),
@@ -72,8 +70,10 @@ impl Encoding {
             );
             return Err(Error::Data(problem));
         }
+        let total: f64 = weights.iter().sum();
         let offsets: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
-        let centre = if options.intercept { values[0] + dot(&offsets, &weights) } else { 0.0 };
+        let centre =
+            if options.intercept { values[0] + dot(&offsets, &weights) / total } else { 0.0 };
         let mut targets: Vec<f64> = values.iter().map(|value| value - centre).collect();
         let largest = targets.iter().fold(0.0, |top: f64, value| top.max(value.abs()));
         if largest < 1e-100 {
@@ -81,8 +81,12 @@ impl Encoding {
                 "the target is constant, or varies by less than 1e-100; there is nothing to fit";
             return Err(Error::Data(problem.into()));
         }
-        let unit =
-            targets.iter().zip(&weights).map(|(y, weight)| weight * y * y).sum::<f64>().sqrt();
+        let unit = targets
+            .iter()
+            .zip(&weights)
+            .map(|(y, weight)| weight / total * y * y)
+            .sum::<f64>()
+            .sqrt();
         targets.iter_mut().for_each(|target| *target /= unit);
         let rho = options.rho.unwrap_or(largest);
         let risk = Risk {

@@ -106,6 +106,20 @@ impl Model {
         (0..self.width()).filter(is_used).collect()
     }
 
+    /// The rule on the given columns alone, which is the same rule if they hold all those
+    /// [`selected`](Self::selected).
+    ///
+    /// # Panics
+    /// If a column is out of range.
+    #[must_use]
+    pub fn select_columns(&self, columns: &[usize]) -> Self {
+        let narrow = |row: &Vec<f64>| columns.iter().map(|&column| row[column]).collect();
+        Self(Parts {
+            coefficients: self.0.coefficients.iter().map(narrow).collect(),
+            ..self.0.clone()
+        })
+    }
+
     /// A row of scores per row of features.
     ///
     /// # Errors

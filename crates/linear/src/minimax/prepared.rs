@@ -167,8 +167,10 @@ impl<'a> Prepared<'a> {
             intercept.push(offset + centre);
         }
         if intercept.len() > 1 {
-            // A constant added to every class's score changes nothing.
-            let mean = point.intercept.iter().sum::<f64>() / intercept.len() as f64;
+            // A constant added to every score changes nothing. The sum must ignore class order.
+            let mut sorted = intercept.clone();
+            sorted.sort_by(f64::total_cmp);
+            let mean = sorted.iter().sum::<f64>() / intercept.len() as f64;
             intercept.iter_mut().for_each(|value| *value -= mean);
         }
         Parts { loss: risk.loss, rule, coefficients, intercept }.try_into()

@@ -38,7 +38,7 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
             break;
         }
         let growth = if steps <= 3 {
-            5.0
+            8.0
         } else if steps < 15 {
             3.0
         } else {
@@ -72,7 +72,7 @@ struct State<'a> {
 
 impl<'a> State<'a> {
     fn new(problem: Problem<'a>, start: &Solution) -> Self {
-        let Point { coefficients, intercept, shift } = &start.point;
+        let Point { coefficients, intercept, shift, reach } = &start.point;
         let unknowns = [&coefficients[..], intercept].concat();
         let square = |&scale: &f64| if scale > 0.0 { scale * scale } else { 1.0 };
         let mut squares: Vec<f64> = problem.design.scales().iter().map(square).collect();
@@ -87,7 +87,7 @@ impl<'a> State<'a> {
             problem,
             squares,
             scores: problem.scores(&start.point),
-            reach: (0.3 * closeness).clamp(0.3, 10.0),
+            reach: (0.3 * closeness).clamp(1.0, 10.0).max((0.1 * reach).min(30.0)),
             response: Response { shift: shift.clone(), curvature: shift.clone() },
             shift_anchor: shift.clone(),
             multiplier_anchor: multipliers.clone(),
@@ -175,7 +175,7 @@ impl<'a> State<'a> {
         let bends = &risk.bends(&self.response, self.smoothing());
         let least = 1e-11 * dot(&bends.directions, &bends.directions).max(1e-3 * self.reach * size);
         [1.0, 1e3, 1e6].into_iter().find_map(|caution| {
-            let damping = caution * (0.1 * size).max(least);
+            let damping = caution * (0.2 * size).max(least);
             let mut curvature = self.curvature.clone();
             axpy(&mut curvature.diagonal, damping, &self.squares);
             let (coefficients, intercepts) =
@@ -232,6 +232,11 @@ impl<'a> State<'a> {
         }
         self.multiplier_anchor.clone_from(&self.multipliers);
         self.shift_anchor.clone_from(&self.response.shift);
-        Point { coefficients, intercept: intercept.to_vec(), shift: self.response.shift.clone() }
+        Point {
+            coefficients,
+            intercept: intercept.to_vec(),
+            shift: self.response.shift.clone(),
+            reach: self.reach,
+        }
     }
 }

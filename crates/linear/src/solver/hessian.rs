@@ -3,12 +3,13 @@
 //! With curvatures `h` and the means `μ` that they weight, it is `H = AᵀA` for
 //! `A = diag(√h)(X − μ)`. Its rounding slows Newton's method a little, and never biases it.
 
-use regretless_kernels::batch::{centre_and_scale, combine, dots};
+use regretless_kernels::batch::{Strided, centre_and_scale, combine_lines};
 use regretless_kernels::panels::{Line, WIDTH};
 use regretless_kernels::vector::{axpy, dot};
+use regretless_kernels::vectorize;
 
 use crate::Design;
-use crate::design::Vectors;
+use crate::design::{Vectors, nonzeros};
 use crate::parallel;
 
 /// The columns of `H` if the design is tall, or else of `A`, which cost nothing to form.
@@ -29,7 +30,10 @@ pub(super) struct Image(Vec<Line>);
 
 impl Hessian {
     pub fn new(design: &Design, curvatures: &[f64], has_intercept: bool) -> Self {
-        let is_explicit = design.height() > (6) * design.width();
+        // Forming a dense `H` costs as much as a number of products that grows with the width.
+        let is_dense = matches!(design.columns(), Vectors::Dense(_));
+        let aspect = if is_dense { 1.0 + design.width() as f64 / 128.0 } else { 1.0 };
+        let is_explicit = design.height() as f64 > aspect * design.width() as f64;
         let lines = if is_explicit { design.width() } else { design.height() }.div_ceil(WIDTH);
         let zeros = vec![0.0; design.width()];
         let mut hessian = Self {
@@ -61,9 +65,9 @@ impl Hessian {
         let sums = &gram.row(width)[..width];
         for (index, column) in self.columns.chunks_mut(self.lines).enumerate() {
             let (mean, column) = (sums[index] * share, Line::flat_mut(column));
-            for ((slot, product), sum) in column.iter_mut().zip(gram.row(index)).zip(sums) {
+            vectorize!(_ => for ((slot, product), sum) in column.iter_mut().zip(gram.row(index)).zip(sums) {
                 *slot = (product - mean * sum) as f32;
-            }
+            });
             // Rounding must not leave the matrix indefinite.
             column[index] += (1e-6 * gram[(index, index)]) as f32;
             (self.means[index], self.diagonal[index]) = (mean, column[index].into());
@@ -96,8 +100,7 @@ impl Hessian {
     /// The update of Broyden, Fletcher, Goldfarb and Shanno: makes an explicit `H` map `step` to
     /// `change`, the change of gradient that it caused.
     pub fn learn(&mut self, step: &[f64], change: &[f64]) {
-        let mut expected = self.origin();
-        self.add(&mut expected, step.iter().copied().enumerate());
+        let expected = self.image_of(step);
         let (predicted, observed) = (self.square(&expected, step), dot(step, change));
         if !(predicted > 0.0 && observed > 0.0) {
             return;
@@ -105,9 +108,8 @@ impl Hessian {
         let change = Line::pack(change.iter().map(|&value| value as f32), 0.0);
         let (change, expected) = (Line::flat(&change), Line::flat(&expected.0));
         for (index, column) in self.columns.chunks_mut(self.lines).enumerate() {
-            let gain = (f64::from(change[index]) / observed, change);
-            let loss = (-f64::from(expected[index]) / predicted, expected);
-            combine(Line::flat_mut(column), [gain, loss].into_iter());
+            axpy(Line::flat_mut(column), change[index] / observed as f32, change);
+            axpy(Line::flat_mut(column), -expected[index] / predicted as f32, expected);
             self.diagonal[index] = Line::flat(column)[index].into();
         }
     }
@@ -117,21 +119,28 @@ impl Hessian {
         Image(vec![Line::default(); self.lines])
     }
 
-    /// Adds the image of the `(column, amount)` moves.
-    #[inline]
-    pub fn add(&self, image: &mut Image, moves: impl Iterator<Item = (usize, f64)>) {
-        let terms = moves.map(|(index, amount)| (amount, self.column(index)));
-        combine(Line::flat_mut(&mut image.0), terms);
+    /// The image of a step.
+    pub fn image_of(&self, step: &[f64]) -> Image {
+        let (mut image, (places, amounts)) = (self.origin(), nonzeros(step));
+        self.add(&mut image, &places, &amounts);
+        image
     }
 
-    /// `entries[k] = (Hδ)[index(k)]`.
+    /// Adds the image of moving each of `places` by its amount.
     #[inline]
-    pub fn read(&self, image: &Image, index: impl Fn(usize) -> usize, entries: &mut [f64]) {
+    pub fn add(&self, image: &mut Image, places: &[usize], amounts: &[f64]) {
+        combine_lines(&self.columns, places, amounts, &mut image.0);
+    }
+
+    /// `entries[k] = (Hδ)[places[k]]`.
+    #[inline]
+    pub fn read(&self, image: &Image, places: &[usize], entries: &mut [f64]) {
         let image = Line::flat(&image.0);
         if self.is_explicit {
-            entries.iter_mut().enumerate().for_each(|(k, entry)| *entry = image[index(k)].into());
+            entries.iter_mut().zip(places).for_each(|(entry, &place)| *entry = image[place].into());
         } else {
-            dots(|k| self.column(index(k)), image, entries);
+            Strided { values: Line::flat(&self.columns), stride: image.len() }
+                .dots(places, image, entries);
         }
     }
 

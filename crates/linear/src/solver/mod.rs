@@ -16,8 +16,8 @@ mod search;
 pub use problem::Status;
 pub(crate) use problem::{Point, Problem, Solution};
 
-use crate::Error;
 use crate::penalty::Norm;
+use crate::{Error, Loss};
 
 /// Solves any problem, from any start.
 pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
@@ -39,9 +39,12 @@ fn solve_whole(problem: Problem, start: Point) -> Result<Solution, Error> {
         && penalty.norm == Norm::EUCLIDEAN
         && is_penalised
         && design.width() * design.width().min(design.height()) <= MOST_ENTRIES;
-    let attempt = if suits_newton {
+    let attempt = if suits_newton && risk.loss == Loss::Log {
+        proximal_newton::solve(problem, reduce::sampled_start(problem, start, solve_whole)?)?
+    } else if suits_newton {
         proximal_newton::solve(problem, start)?
-    } else if !risk.loss.is_smooth() && penalty.groups.is_empty() && 1.0 > 0.0 {
+    } else if !risk.loss.is_smooth() && penalty.groups.is_empty() && start.reach == 0.0 {
+        // Along a path, once the ascent has needed help it would need it again.
         dual_ascent::solve(problem, start)?
     } else {
         return augmented::solve(problem, start);

@@ -36,13 +36,15 @@ pub(crate) struct Point {
     pub intercept: Vec<f64>,
     /// The adversary's `M − T`.
     pub shift: Vec<f64>,
+    /// The reach at which the augmented Lagrangian method found it, or else 0.
+    pub reach: f64,
 }
 
 impl Point {
     /// The best point whose `width` columns all have coefficient 0.
     pub fn without_features(risk: &Risk, width: usize) -> Self {
         let (intercept, shift) = risk.without_features();
-        Self { coefficients: vec![0.0; width * risk.scores()], intercept, shift }
+        Self { coefficients: vec![0.0; width * risk.scores()], intercept, shift, reach: 0.0 }
     }
 }
 
@@ -72,6 +74,7 @@ impl Solution {
 
 impl Problem<'_> {
     pub fn check_cancel(&self) -> Result<(), Error> {
+        regretless_kernels::stop::point();
         if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 

@@ -19,6 +19,8 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
     let mut model = Model::new(&state);
     // Only a guide to when the gap is worth computing, so a rough size will do at first.
     let mut scale = 1.0;
+    // About the cost of the general solver, which is quicker when the model is nearly singular.
+    let budget = 500 + 2 * problem.design.width().min(problem.design.height());
     for _ in 0..MOST_STEPS {
         problem.check_cancel()?;
         let estimate = state.estimate_gap(scale);
@@ -32,8 +34,8 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
                 }
             }
         }
-        model.update(&state);
-        if !state.advance(&model.hessian, model.accuracy()) {
+        model.update(&state, estimate);
+        if state.effort > budget || !state.advance(&model.hessian, model.accuracy()) {
             break;
         }
     }
@@ -50,6 +52,8 @@ struct State<'a> {
     excess: f64,
     /// Any other length leaves crumbs where the model's minimiser had zeros.
     took_full_step: bool,
+    /// The number of products with the Hessian so far.
+    effort: usize,
 }
 
 impl<'a> State<'a> {
@@ -57,7 +61,8 @@ impl<'a> State<'a> {
         let scores = problem.scores(&point);
         let response = problem.risk.respond(&scores, Smoothing::default());
         let (drift, excess, took_full_step) = (Vec::new(), 0.0, true);
-        let mut state = Self { problem, point, scores, response, drift, excess, took_full_step };
+        let mut state =
+            Self { problem, point, scores, response, drift, excess, took_full_step, effort: 0 };
         state.differentiate();
         state
     }
@@ -95,7 +100,11 @@ impl<'a> State<'a> {
     fn advance(&mut self, hessian: &Hessian, accuracy: f64) -> bool {
         let Problem { design, risk, penalty, .. } = self.problem;
         let (start, gradient) = (&self.point.coefficients, self.centred_gradient(hessian));
-        let target = Quadratic::minimise(hessian, penalty, &gradient, start, accuracy);
+        let mut quadratic = Quadratic::new(hessian, penalty, &gradient, start);
+        quadratic
+            .minimise(accuracy, if self.problem.risk.loss == crate::Loss::Log { 1 } else { 3 });
+        self.effort += quadratic.effort;
+        let target = quadratic.point;
         let step: Vec<f64> = target.iter().zip(start).map(|(new, old)| new - old).collect();
         let offset = -self.excess / hessian.total - dot(&hessian.means, &step);
         let change = design.scores(&step, &[offset]);
@@ -143,6 +152,9 @@ struct Model {
     previous: Option<(Vec<f64>, Vec<f64>)>,
     /// How far the curvatures moved in that step, as a share of their sum.
     unrest: f64,
+    /// The gap before that step, and whether the Hessian was new for it.
+    gap: f64,
+    is_fresh: bool,
 }
 
 impl Model {
@@ -150,23 +162,37 @@ impl Model {
         let Problem { design, risk, .. } = state.problem;
         let curvatures = Self::curvatures(state);
         let hessian = Hessian::new(design, &curvatures, risk.has_intercept);
-        Self { hessian, curvatures, previous: None, unrest: 1.0 }
+        Self {
+            hessian,
+            curvatures,
+            previous: None,
+            unrest: 1.0,
+            gap: f64::INFINITY,
+            is_fresh: true,
+        }
     }
 
     fn curvatures(state: &State) -> Vec<f64> {
         // The floor keeps single-precision products clear of the slow subnormal numbers.
         let rows = state.response.curvature.iter().zip(&state.problem.risk.weights);
-        rows.map(|(curvature, weight)| weight * curvature.max(1e-12)).collect()
+        rows.map(|(&curvature, weight)| weight * if curvature > 1e-12 { curvature } else { 1e-12 })
+            .collect()
     }
 
-    fn update(&mut self, state: &State) {
+    fn update(&mut self, state: &State, gap: f64) {
         let Problem { design, risk, .. } = state.problem;
         if let Some((mut step, mut change)) = self.previous.take() {
             let curvatures = Self::curvatures(state);
             let moves = curvatures.iter().zip(&self.curvatures).map(|(new, old)| (new - old).abs());
-            self.unrest = moves.sum::<f64>() / curvatures.iter().sum::<f64>();
+            let (moved, total) = moves
+                .zip(&curvatures)
+                .fold((0.0, 0.0), |sums, (moved, new)| (sums.0 + moved, sums.1 + new));
+            self.unrest = moved / total;
             let limit = if self.hessian.is_explicit { 0.2 } else { 0.03 };
-            if self.unrest > limit {
+            // A few rows can hold all the curvature of a rare feature, and barely move the sum.
+            let is_slow = !self.is_fresh && gap > 0.1 * self.gap;
+            self.is_fresh = self.unrest > limit || (is_slow && self.unrest > 0.0);
+            if self.is_fresh {
                 self.hessian.refresh(design, &curvatures, risk.has_intercept);
                 self.curvatures = curvatures;
             } else if self.hessian.is_explicit && self.unrest > 0.0 {
@@ -175,12 +201,13 @@ impl Model {
                 self.hessian.learn(&step, &change);
             }
         }
+        self.gap = gap;
         self.previous =
             Some((state.point.coefficients.clone(), state.centred_gradient(&self.hessian)));
     }
 
     /// How well to minimise the model: no better than it is likely to fit.
     fn accuracy(&self) -> f64 {
-        if self.hessian.is_explicit { 0.01 } else { (0.3 * self.unrest).clamp(0.03, 0.1) }
+        if self.hessian.is_explicit { 0.07 } else { (0.3 * self.unrest).clamp(0.1, 0.1) }
     }
 }

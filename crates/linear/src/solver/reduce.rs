@@ -1,6 +1,7 @@
-//! Solving a wide problem through narrow ones.
+//! Solving a large problem through small ones.
 
 use super::problem::{Point, Problem, Solution};
+use crate::loss::Risk;
 use crate::penalty::Group;
 use crate::{Design, Error};
 
@@ -27,6 +28,35 @@ pub(super) fn by_compression(
     if solution.is_converged() { Ok(solution) } else { solver(problem, solution.point) }
 }
 
+/// Replaces a start without features by a rough solution on every eighth row, if there are so many
+/// rows that this is close. It is for the log loss of two classes, whose first steps are slow.
+pub(super) fn sampled_start(
+    problem: Problem,
+    start: Point,
+    solver: Solver,
+) -> Result<Point, Error> {
+    const STEP: usize = 8;
+    let Problem { design, risk, .. } = problem;
+    let is_enough = |share: f64, rows: usize| {
+        share.min(1.0 - share) * rows as f64 >= 4.0 * design.width().max(20) as f64
+    };
+    if !is_enough(risk.means[0], risk.height() / STEP)
+        || start.coefficients.iter().any(|&value| value != 0.0)
+    {
+        return Ok(start);
+    }
+    let sample = |values: &[f64]| values.iter().copied().step_by(STEP).collect::<Vec<f64>>();
+    let risk =
+        &Risk::new(risk.loss, sample(&risk.targets), sample(&risk.weights), risk.has_intercept);
+    if !is_enough(risk.means[0], risk.height()) {
+        return Ok(start);
+    }
+    let design = &Design::from_columns(design.columns().thinned(STEP));
+    let small = Problem { design, risk, tolerance: 0.1, ..problem };
+    let found = solver(small, Point::without_features(risk, design.width()))?.point;
+    Ok(Point { shift: start.shift, ..found })
+}
+
 /// Solves on growing sets of groups: those in the model, then those that strain their limit most.
 pub(super) fn by_working_sets(
     problem: Problem,
@@ -37,7 +67,7 @@ pub(super) fn by_working_sets(
     const PATIENCE: usize = 20;
     let Problem { design, penalty, .. } = problem;
     let count = penalty.groups.len();
-    let mut size = (48 * count).div_ceil(design.width().max(1)).max(4);
+    let mut size = (32 * count).div_ceil(design.width().max(1)).max(4);
     if count <= 3 * size {
         return solver(problem, start);
     }
