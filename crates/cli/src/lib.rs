@@ -1,9 +1,15 @@
 //! The regretless command line. Each subcommand is one file that parses, calls and prints.
 
 mod completions;
+mod evaluate;
 mod flags;
+mod merge;
 mod output;
+mod progress;
+mod results;
+mod score;
 mod select;
+mod study_flags;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -41,6 +47,9 @@ Results go to standard output, and progress and notes to standard error. Bad inp
 #[derive(Subcommand)]
 enum Command {
     Select(Box<select::Args>),
+    Evaluate(Box<evaluate::Args>),
+    Merge(Box<merge::Args>),
+    Score(Box<score::Args>),
     Completions(completions::Args),
 }
 
@@ -48,6 +57,9 @@ impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Select(args) => select::run(*args),
+            Self::Evaluate(args) => evaluate::run(*args),
+            Self::Merge(args) => merge::run(*args),
+            Self::Score(args) => score::run(*args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,11 +1,68 @@
 //! Nested cross-validation of many methods on one cohort.
+//!
+//! A table and [`Settings`] give a [`Plan`]: a [`Cohort`] that has passed the guards, a [`Recipe`] of methods,
+//! and a work unit for each outer fold. A unit fits a [`Pipeline`] and predicts its held-out rows. From all
+//! the [`UnitResult`]s, [`Outline::conclude`] makes the [`Evaluation`]. A [`RunFolder`] keeps the units
+//! as they end, so that a run can be resumed, or split into shards and [`Merged`].
+//!
+//! ```
+//! use regretless_study::{Plan, Settings, Watch};
+//! use regretless_table::{Column, Table};
+//!
+//! let column = |name, value: fn(u32) -> u32| Column::from_numbers(name, (0..90).map(|row| value(row).into()).collect());
+//! let table = Table::new("ward", vec![column("dose", |row| row % 7 + 3 * (row % 2)), column("cured", |row| row % 2)])?;
+//! let settings = Settings {
+//!     targets: vec!["cured".into()],
+//!     methods: vec!["LogReg".into(), "KNN_5".into(), "SimpleAverage".into()],
+//!     ..Settings::default()
+//! };
+//! let results = Plan::new(&table, &settings)?.evaluate(&Default::default(), Watch::default())?;
+//! assert_eq!(results.evaluation.selection.ranking.len(), 3);
+//! # Ok::<(), regretless_study::Error>(())
+//! ```
 
+mod aggregators;
+mod checkpoint;
+mod cohort;
+mod conclude;
+mod decompose;
+mod encoder;
+mod error;
 mod evaluation;
+mod folder;
+mod folds;
+mod hash;
+mod imported;
 mod note;
+mod outline;
+mod outside;
+mod pipeline;
+mod plan;
+mod recipe;
+mod results;
 mod settings;
+mod unit;
+mod watch;
 
+pub use aggregators::{AGGREGATORS, Aggregator, Combiner, OutOfFold, Trainer};
+pub use checkpoint::BadCheckpoint;
+pub use cohort::Cohort;
+pub use encoder::{CategoryRule, Encoder, NumberRule};
+pub use error::Error;
 pub use evaluation::{
-    Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves, RegretParts, TaskReport,
+    Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,
+    RegretParts, TaskReport,
 };
+pub use folder::{Merged, RunFolder, RunRecord, Shard};
+pub use folds::GivenSplit;
+pub use imported::{Imported, ScoreSettings};
 pub use note::Note;
+pub use outline::Outline;
+pub use outside::{OutsideLearner, OutsideModel};
+pub use pipeline::{Attempt, BaseModel, Members, Part, Pipeline, TargetModel};
+pub use plan::{Extras, Plan};
+pub use recipe::Recipe;
+pub use results::Results;
 pub use settings::{ClassWeight, Settings};
+pub use unit::{OnUnit, UnitResult};
+pub use watch::{Progress, Watch};

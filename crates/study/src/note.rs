@@ -63,6 +63,9 @@ impl Note {
             Self::UnlabelledRows { rows } => format!("Left out {} with no label.", counted(*rows, "row")),
             Self::ConstantColumns { columns } => format!("Dropped as constant or empty: {}.", listed(columns)),
             Self::IdColumns { columns } => format!("Left out as an id or a row number: {}.", listed(columns)),
+            Self::ManyLevels { column, levels, kept: 0 } => {
+                format!("Left out the text column {column}: with {levels} values, it differs in nearly every row.")
+            }
             Self::ManyLevels { column, levels, kept } if kept < levels => {
                 format!("The text column {column} has {levels} values, of which each fit encodes the {kept} commonest.")
             }
@@ -110,8 +113,12 @@ impl Note {
         Some(match self {
             Self::IdColumns { .. } => "If one is a real feature, name it in --trust.",
             Self::ManyLevels { .. } => "If it identifies patients, name it in --group.",
-            Self::DuplicatesSplit { .. } => "Remove the duplicates, or give each the fold of its original.",
-            Self::NearDuplicates { .. } => "If they come from one patient, name the patient's column in --group.",
+            Self::DuplicatesSplit { .. } => {
+                "Remove the duplicates, or give each the fold of its original."
+            }
+            Self::NearDuplicates { .. } => {
+                "If they come from one patient, name the patient's column in --group."
+            }
             Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.",
             Self::UnscorableTasks { .. } => "Merge small sites to score them.",
             Self::FewCases { .. } => "More repeats do not help; only more cases do.",

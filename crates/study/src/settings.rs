@@ -3,10 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use regretless_learn::Labels;
 use regretless_metrics::Metric;
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
+
 const DEFAULT_REPEATS: usize = 10;
+/// The most folds, inner folds or repeats.
+const MOST: usize = 1_000;
 
 /// Everything that decides a run's predictions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +80,39 @@ impl Settings {
         let fixed_folds = self.hold_out_tasks || self.fold_column.is_some();
         self.repeats.unwrap_or(if fixed_folds { 1 } else { DEFAULT_REPEATS })
     }
+
+    /// Refuses settings that no cohort could satisfy.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let counts = [
+            ("--folds", self.folds, 2),
+            ("--inner-folds", self.inner_folds, 2),
+            ("--repeats", self.repeat_count(), 1),
+        ];
+        if let Some((flag, count, least)) =
+            counts.into_iter().find(|&(_, count, least)| count < least || count > MOST)
+        {
+            return Err(Error::at(
+                flag,
+                format!("{count} is out of range. Give a number from {least} to {MOST}"),
+            ));
+        }
+        if self.targets.is_empty() {
+            return Err(Error::at("--targets", "no outcome is named. Give at least one column"));
+        }
+        if self.hold_out_tasks && self.tasks_by.is_none() {
+            return Err(Error::at(
+                "--hold-out-tasks",
+                "there are no sites to hold out. Name their column in --tasks-by",
+            ));
+        }
+        if self.hold_out_tasks && self.fold_column.is_some() {
+            return Err(Error::at(
+                "--hold-out-tasks",
+                "it makes its own folds. Leave out either it or --fold-column",
+            ));
+        }
+        Ok(())
+    }
 }
 
 /// The weight of each class in a fit.
@@ -86,6 +124,15 @@ pub enum ClassWeight {
     None,
     /// Each class counts for half of the training rows.
     Balanced,
+}
+
+impl ClassWeight {
+    pub(crate) fn labels(self, y: &[bool]) -> Labels<'_> {
+        match self {
+            Self::None => Labels::new(y),
+            Self::Balanced => Labels::new(y).balanced(),
+        }
+    }
 }
 
 impl FromStr for ClassWeight {

@@ -1,0 +1,121 @@
+//! Feature columns before imputation and encoding.
+
+use std::collections::HashMap;
+
+use regretless_kernels::Matrix;
+use regretless_table::{Column, Levels, Values, category_key};
+
+use crate::Error;
+
+/// One feature's values: numbers, or indices into `levels`. NaN is missing.
+#[derive(Clone, Debug)]
+pub(crate) struct Feature {
+    pub name: String,
+    /// The categories' keys in sorted order, so that no index depends on the order of the rows.
+    pub levels: Option<Vec<String>>,
+    pub values: Vec<f64>,
+}
+
+impl Feature {
+    /// The given rows of a column, as the type that it has.
+    pub fn read(column: &Column, rows: &[usize]) -> Result<Self, Error> {
+        match column.values()? {
+            Values::Numbers(_) => Self::numeric(column, rows),
+            Values::Text(_) => Ok(Self::categorical(column, rows)),
+        }
+    }
+
+    /// The given rows of a column of numbers.
+    pub fn numeric(column: &Column, rows: &[usize]) -> Result<Self, Error> {
+        let numbers = column.numbers()?;
+        // Adding zero turns -0 into 0, so that equal values have equal bits.
+        let value =
+            |&row: &usize| if numbers[row].is_nan() { f64::NAN } else { numbers[row] + 0.0 };
+        Ok(Self {
+            name: column.name().to_owned(),
+            levels: None,
+            values: rows.iter().map(value).collect(),
+        })
+    }
+
+    /// The given rows of a column, taken as categories.
+    pub fn categorical(column: &Column, rows: &[usize]) -> Self {
+        let Levels { names, codes } = column.categories();
+        let mut used = vec![false; names.len()];
+        rows.iter()
+            .filter(|&&row| codes[row] != Levels::MISSING)
+            .for_each(|&row| used[codes[row] as usize] = true);
+        let mut keys: Vec<(String, usize)> = (0..names.len())
+            .filter(|&code| used[code])
+            .map(|code| (category_key(&names[code]), code))
+            .collect();
+        keys.sort_unstable();
+        let mut ranks = vec![f64::NAN; names.len()];
+        keys.iter().enumerate().for_each(|(rank, &(_, code))| ranks[code] = rank as f64);
+        Self {
+            name: column.name().to_owned(),
+            levels: Some(keys.into_iter().map(|(key, _)| key).collect()),
+            values: rows
+                .iter()
+                .map(|&row| ranks.get(codes[row] as usize).copied().unwrap_or(f64::NAN))
+                .collect(),
+        }
+    }
+
+    /// The values that are not missing.
+    pub fn present(&self) -> impl Iterator<Item = f64> + Clone {
+        self.values.iter().copied().filter(|value| !value.is_nan())
+    }
+
+    /// The distinct values that are not missing, in rising order.
+    pub fn distinct(&self) -> Vec<f64> {
+        let mut values: Vec<f64> = self.present().collect();
+        values.sort_unstable_by(f64::total_cmp);
+        values.dedup();
+        values
+    }
+
+    /// Whether every row would be encoded alike. A mark that is either there or blank is not constant.
+    pub fn is_constant(&self) -> bool {
+        let mut present = self.present();
+        let Some(first) = present.next() else { return true };
+        present.all(|value| value == first)
+            && (self.levels.is_none() || self.present().count() == self.values.len())
+    }
+}
+
+/// What a [`FeatureTable`] knows of a column besides its values.
+#[derive(Clone, Debug)]
+pub(crate) struct Heading {
+    pub name: String,
+    pub levels: Option<Vec<String>>,
+    pub has_gaps: bool,
+}
+
+/// Features stored row after row, since every fit takes some of the rows.
+#[derive(Clone, Debug)]
+pub(crate) struct FeatureTable {
+    pub headings: Vec<Heading>,
+    pub values: Matrix,
+    positions: HashMap<String, usize>,
+}
+
+impl FeatureTable {
+    pub fn new(features: &[Feature], rows: usize) -> Self {
+        let values =
+            Matrix::from_fn(rows, features.len(), |row, column| features[column].values[row]);
+        let positions =
+            features.iter().enumerate().map(|(at, feature)| (feature.name.clone(), at)).collect();
+        let heading = |feature: &Feature| Heading {
+            has_gaps: feature.values.iter().any(|value| value.is_nan()),
+            name: feature.name.clone(),
+            levels: feature.levels.clone(),
+        };
+        Self { headings: features.iter().map(heading).collect(), values, positions }
+    }
+
+    /// The place of a column that is known to be here.
+    pub fn position(&self, name: &str) -> usize {
+        self.positions[name]
+    }
+}

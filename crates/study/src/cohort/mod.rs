@@ -1,0 +1,257 @@
+//! A table made fit to learn from: targets, features and groups, past the guards against ids and leaks.
+//!
+//! The guards may look at every row, since they only decide which columns take part and which rows stay
+//! together. Whatever a model learns is fitted later, on training rows alone.
+
+mod duplicates;
+mod features;
+mod ids;
+mod leaks;
+mod roles;
+mod strength;
+
+use rayon::prelude::*;
+use regretless_table::{Column, Outcome, Table, quoted};
+
+pub(crate) use self::features::{Feature, FeatureTable};
+use self::roles::Roles;
+pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
+use crate::encoder::MAX_LEVELS;
+use crate::{Error, FeatureStrength, Input, Note, Settings};
+
+/// A text column with at least this many levels, and few rows in each, may identify patients.
+const MANY_LEVELS: usize = 20;
+
+/// The labelled rows of a table, checked and ready to be split.
+#[derive(Clone, Debug)]
+pub struct Cohort {
+    pub(crate) source: String,
+    /// The rows of the table, labelled or not.
+    pub(crate) table_length: usize,
+    /// Each row's place in the table.
+    pub(crate) table_rows: Vec<usize>,
+    pub(crate) features: FeatureTable,
+    pub(crate) targets: Vec<Outcome>,
+    /// Each row's value of the group column, as a number.
+    pub(crate) groups: Option<Vec<u32>>,
+    /// Rows with one number cannot be parted, as they share a group or are duplicates.
+    pub(crate) blocks: Vec<u32>,
+    pub(crate) sites: Option<Sites>,
+    pub(crate) given_folds: Option<Vec<usize>>,
+    /// For each target, its strongest single features.
+    pub(crate) strongest: Vec<Vec<FeatureStrength>>,
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Cohort {
+    /// Reads the columns that `settings` name, and stops at anything that would give a misleading score.
+    pub fn new(table: &Table, settings: &Settings) -> Result<Self, Error> {
+        settings.check()?;
+        let roles = Roles::new(table, settings)?;
+        let (targets, table_rows) =
+            labelled(table.outcomes(&roles.targets, &settings.positive)?, table.rows());
+        let mut notes: Vec<Note> =
+            table.notes().iter().map(|text| Note::Reading { text: text.clone() }).collect();
+        if table_rows.len() < table.rows() {
+            notes.push(Note::UnlabelledRows { rows: table.rows() - table_rows.len() });
+        }
+
+        let groups = roles.group.map(|column| group_numbers(column, &table_rows)).transpose()?;
+        let features = sift(&roles, &table_rows, groups.as_deref(), &mut notes)?;
+        if features.is_empty() {
+            let problem = "no feature is left: every column is a target, ignored, constant or an id. Add a feature";
+            return Err(Error::at(table.source(), problem));
+        }
+        let blocks = duplicates::blocks(&features, groups.as_deref(), &mut notes);
+        for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
+            ids::check_ignored(column, &table_rows, &blocks)?;
+        }
+
+        let mut cohort = Self {
+            source: table.source().to_owned(),
+            table_length: table.rows(),
+            features: FeatureTable::new(&features, table_rows.len()),
+            sites: roles.sites.map(|column| Sites::new(column, &table_rows)).transpose()?,
+            given_folds: roles.folds.map(|column| own_numbers(column, &table_rows)).transpose()?,
+            strongest: Vec::new(),
+            table_rows,
+            targets,
+            groups,
+            blocks,
+            notes,
+        };
+        cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
+        cohort.strongest = leaks::strongest_features(&mut cohort, &features, &roles)?;
+        cohort.notes.extend(duplicates::near_duplicates(&cohort, &features));
+        Ok(cohort)
+    }
+
+    /// The number of rows, each of which has a label for at least one target.
+    pub fn rows(&self) -> usize {
+        self.table_rows.len()
+    }
+
+    /// The yes-or-no outcomes, with a label for each of the [`rows`](Self::rows).
+    pub fn targets(&self) -> &[Outcome] {
+        &self.targets
+    }
+
+    /// What the guards did and found.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// The cohort's name, size and hash.
+    pub fn input(&self) -> Input {
+        let mut hash = crate::hash::Hash::default();
+        for heading in &self.features.headings {
+            hash.value(&(&heading.name, &heading.levels));
+        }
+        hash.numbers(self.features.values.as_slice());
+        self.targets.iter().for_each(|target| hash.value(&(&target.name, &target.labels)));
+        let sites = self.sites.as_ref().map(|sites| (&sites.names, &sites.of_row));
+        hash.value(&(&self.table_rows, &self.groups, sites, &self.given_folds));
+        Input {
+            name: crate::outline::file_name(&self.source),
+            hash: hash.finish(),
+            rows: self.rows(),
+            features: self.features.headings.len(),
+            groups: self.groups.as_deref().map(count_numbered),
+        }
+    }
+
+    /// How many blocks among `rows` hold a negative of the target, and how many a positive.
+    pub(crate) fn cases(&self, target: &Outcome, rows: impl Iterator<Item = usize>) -> [usize; 2] {
+        let mut seen = vec![[false; 2]; self.rows()];
+        for (row, label) in rows.filter_map(|row| Some((row, target.labels[row]?))) {
+            seen[self.blocks[row] as usize][usize::from(label)] = true;
+        }
+        [0, 1].map(|class| seen.iter().filter(|block| block[class]).count())
+    }
+
+    /// Refuses a target with fewer than `least` independent cases of either class.
+    pub(crate) fn require_cases(&self, least: usize, settings: &Settings) -> Result<(), Error> {
+        for target in &self.targets {
+            let [negatives, positives] = self.cases(target, 0..self.rows());
+            let (count, class) = if positives <= negatives {
+                (positives, "positive")
+            } else {
+                (negatives, "negative")
+            };
+            if count < least {
+                let least = least
+                    .max(crate::folds::fewest_to_evaluate(settings.folds, settings.inner_folds));
+                let independent = match count_numbered(&self.blocks) < self.rows() {
+                    true => " (a group, or a set of duplicates, counts once)",
+                    false => "",
+                };
+                let problem = format!(
+                    "too few {class}s: it has {count}{independent}, and {} folds with {} inner folds need at least \
+                     {least}. Leave this target out, or merge it with a related one",
+                    settings.folds, settings.inner_folds
+                );
+                return Err(Error::at(
+                    format!("{}, target {}", self.source, quoted(&target.name)),
+                    problem,
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many values there are, where they are numbered from 0 without a gap.
+pub(crate) fn count_numbered(numbers: &[u32]) -> usize {
+    numbers.iter().max().map_or(0, |&last| last as usize + 1)
+}
+
+/// The keys as numbers from 0, in the order of first appearance, so that the old numbers leave no trace.
+pub(crate) fn renumbered(keys: impl Iterator<Item = u32>) -> Vec<u32> {
+    let (mut numbers, mut unused) = (Vec::new(), 0..);
+    let number = |key: u32| {
+        numbers.resize(numbers.len().max(key as usize + 1), None);
+        numbers[key as usize] = numbers[key as usize].or_else(|| unused.next());
+        numbers[key as usize]
+    };
+    keys.filter_map(number).collect()
+}
+
+/// The targets on the rows that have any label, and those rows.
+fn labelled(mut targets: Vec<Outcome>, rows: usize) -> (Vec<Outcome>, Vec<usize>) {
+    let rows: Vec<usize> = (0..rows)
+        .filter(|&row| targets.iter().any(|target| target.labels[row].is_some()))
+        .collect();
+    for target in &mut targets {
+        target.labels = rows.iter().map(|&row| target.labels[row]).collect();
+    }
+    (targets, rows)
+}
+
+/// What becomes of a column that has no other role.
+enum Verdict {
+    Keep(Feature),
+    Id,
+    Constant,
+    /// Text that differs in nearly every row, with this many levels.
+    Scattered(usize),
+}
+
+fn judge(
+    column: &Column,
+    roles: &Roles,
+    rows: &[usize],
+    groups: Option<&[u32]>,
+) -> Result<Verdict, Error> {
+    let guarded = !roles.trusts(column.name())
+        && roles.sites.is_none_or(|sites| sites.name() != column.name());
+    if guarded && ids::is_named_id(column, rows, groups)? {
+        return Ok(Verdict::Id);
+    }
+    let feature = Feature::read(column, rows)?;
+    Ok(match &feature.levels {
+        _ if feature.is_constant() => Verdict::Constant,
+        _ if guarded && ids::numbers_the_rows(&feature) => Verdict::Id,
+        Some(levels)
+            if guarded && levels.len() >= MANY_LEVELS && 10 * levels.len() > 9 * rows.len() =>
+        {
+            Verdict::Scattered(levels.len())
+        }
+        _ => Verdict::Keep(feature),
+    })
+}
+
+/// The columns that are worth learning from, with notes on the others.
+fn sift(
+    roles: &Roles,
+    rows: &[usize],
+    groups: Option<&[u32]>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Feature>, Error> {
+    let verdicts: Vec<_> =
+        roles.candidates.par_iter().map(|column| judge(column, roles, rows, groups)).collect();
+    let (mut features, mut ids, mut constants) = (Vec::new(), Vec::new(), Vec::new());
+    for (column, verdict) in roles.candidates.iter().zip(verdicts) {
+        let name = column.name().to_owned();
+        match verdict? {
+            Verdict::Id => ids.push(name),
+            Verdict::Constant => constants.push(name),
+            Verdict::Scattered(levels) => {
+                notes.push(Note::ManyLevels { column: name, levels, kept: 0 })
+            }
+            Verdict::Keep(feature) => {
+                let levels = feature.levels.as_ref().map_or(0, Vec::len);
+                if levels > MAX_LEVELS || (levels >= MANY_LEVELS && 5 * levels >= rows.len()) {
+                    notes.push(Note::ManyLevels {
+                        column: name,
+                        levels,
+                        kept: levels.min(MAX_LEVELS),
+                    });
+                }
+                features.push(feature);
+            }
+        }
+    }
+    notes.extend((!ids.is_empty()).then_some(Note::IdColumns { columns: ids }));
+    notes.extend((!constants.is_empty()).then_some(Note::ConstantColumns { columns: constants }));
+    Ok(features)
+}

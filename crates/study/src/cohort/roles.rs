@@ -1,0 +1,147 @@
+//! Which column does what, and the columns that arrange the rows: groups, sites and folds.
+
+use regretless_table::{Column, Table, category_key};
+
+use super::renumbered;
+use crate::{Error, Settings};
+
+/// More sites than this are a measurement or an id.
+const MOST_SITES: usize = 1_000;
+/// Larger whole numbers are ids or dates, and are replaced by their ranks like any text.
+const LARGEST_NUMBER: usize = 10_000_000;
+
+pub(super) struct Roles<'a> {
+    pub targets: Vec<usize>,
+    pub group: Option<&'a Column>,
+    pub sites: Option<&'a Column>,
+    pub folds: Option<&'a Column>,
+    pub ignored: Vec<&'a Column>,
+    /// The columns that may become features.
+    pub candidates: Vec<&'a Column>,
+    trusted: Vec<&'a str>,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(table: &'a Table, settings: &Settings) -> Result<Self, Error> {
+        let position =
+            |name: &Option<String>| name.as_deref().map(|name| table.position(name)).transpose();
+        let column = |at: usize| &table.columns()[at];
+        let (targets, ignored) =
+            (table.resolve(&settings.targets)?, table.resolve(&settings.ignore)?);
+        let (group, sites) = (position(&settings.group)?, position(&settings.tasks_by)?);
+        let folds = position(&settings.fold_column)?;
+
+        let others = [
+            ("--ignore", ignored.as_slice()),
+            ("--group", group.as_slice()),
+            ("--tasks-by", sites.as_slice()),
+            ("--fold-column", folds.as_slice()),
+        ];
+        for (flag, named) in others {
+            if let Some(&both) = named.iter().find(|at| targets.contains(at)) {
+                let problem = format!("it is in both --targets and {flag}. Take it out of one");
+                return Err(Error::at(column(both).place(), problem));
+            }
+        }
+
+        // A site that is held out is never seen in training, so only then is its column of no use as a feature.
+        let unseen_sites = sites.filter(|_| settings.hold_out_tasks);
+        let mut is_free = vec![true; table.columns().len()];
+        for &at in targets.iter().chain(&ignored).chain(&group).chain(&folds).chain(&unseen_sites) {
+            is_free[at] = false;
+        }
+        Ok(Self {
+            group: group.map(column),
+            sites: sites.map(column),
+            folds: folds.map(column),
+            ignored: ignored.into_iter().map(column).collect(),
+            candidates: (0..is_free.len()).filter(|&at| is_free[at]).map(column).collect(),
+            trusted: table
+                .resolve(&settings.trust)?
+                .into_iter()
+                .map(|at| column(at).name())
+                .collect(),
+            targets,
+        })
+    }
+
+    pub fn trusts(&self, name: &str) -> bool {
+        self.trusted.contains(&name)
+    }
+}
+
+/// The sites or subgroups within which outcomes are scored.
+#[derive(Clone, Debug)]
+pub(crate) struct Sites {
+    pub column: String,
+    pub names: Vec<String>,
+    pub of_row: Vec<Option<usize>>,
+}
+
+impl Sites {
+    pub(super) fn new(column: &Column, rows: &[usize]) -> Result<Self, Error> {
+        let (names, of_row) = sorted_values(column, rows);
+        if !(2..=MOST_SITES).contains(&names.len()) {
+            let problem = format!(
+                "--tasks-by needs from 2 to {MOST_SITES} sites or subgroups, and this column has {}. Name another",
+                names.len()
+            );
+            return Err(Error::at(column.place(), problem));
+        }
+        Ok(Self { column: column.name().to_owned(), names, of_row })
+    }
+}
+
+/// Each row's group, numbered in the order of first appearance.
+pub(crate) fn group_numbers(column: &Column, rows: &[usize]) -> Result<Vec<u32>, Error> {
+    require_complete(
+        column,
+        rows,
+        "the group is missing, so the row cannot be kept with its fellows",
+    )?;
+    Ok(renumbered(rows.iter().map(|&row| column.categories().codes[row])))
+}
+
+/// Each row's fold (or repeat, or row number): its own whole number, or else its place among the sorted values.
+pub(crate) fn own_numbers(column: &Column, rows: &[usize]) -> Result<Vec<usize>, Error> {
+    require_complete(column, rows, "the cell is empty")?;
+    let (names, of_row) = sorted_values(column, rows);
+    let own: Option<Vec<usize>> = names
+        .iter()
+        .map(|name| name.parse().ok().filter(|&number| number <= LARGEST_NUMBER))
+        .collect();
+    let own = own.filter(|numbers| numbers.is_sorted_by(|a, b| a < b));
+    Ok(of_row
+        .into_iter()
+        .flatten()
+        .map(|place| own.as_ref().map_or(place, |own| own[place]))
+        .collect())
+}
+
+fn require_complete(column: &Column, rows: &[usize], cause: &str) -> Result<(), Error> {
+    match rows.iter().find(|&&row| column.categories().get(row).is_none()) {
+        Some(&row) => {
+            Err(column.error(row, format!("{cause}. Fill it in, or remove the row")).into())
+        }
+        None => Ok(()),
+    }
+}
+
+/// The values that `rows` have, numbers by size and then text by alphabet, and each row's place among them.
+fn sorted_values(column: &Column, rows: &[usize]) -> (Vec<String>, Vec<Option<usize>>) {
+    let levels = column.categories();
+    let mut used: Vec<usize> = rows.iter().map(|&row| levels.codes[row] as usize).collect();
+    used.sort_unstable();
+    used.dedup();
+    let key = |code: usize| {
+        levels.names.get(code).map(|name| (name.parse().unwrap_or(f64::MAX), category_key(name)))
+    };
+    let mut used: Vec<_> = used.into_iter().filter_map(|code| Some((key(code)?, code))).collect();
+    used.sort_by(|(a, _), (b, _)| f64::total_cmp(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+    let mut places = vec![0; levels.names.len()];
+    used.iter().enumerate().for_each(|(place, &(_, code))| places[code] = place);
+    (
+        used.iter().map(|&(_, code)| levels.names[code].clone()).collect(),
+        rows.iter().map(|&row| places.get(levels.codes[row] as usize).copied()).collect(),
+    )
+}

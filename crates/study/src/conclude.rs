@@ -1,0 +1,212 @@
+//! From the work units' predictions to the evaluation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use regretless_metrics::{Block, Curves, Metric, Predictions};
+use regretless_select::{Method, Options, Selection, TaskSummary};
+use regretless_table::quoted;
+
+use crate::unit::TaskResult;
+use crate::{
+    Error, Evaluation, Failure, MethodCurves, Note, Outline, Results, TaskReport, UnitResult,
+};
+
+/// The best of many methods must pass an AUROC of one half by this many standard errors to beat chance.
+const CHANCE_ERRORS: f64 = 3.0;
+
+impl Outline {
+    /// Scores the predictions of all the work units, given in any order, and picks a method.
+    pub fn conclude(
+        &self,
+        mut units: Vec<UnitResult>,
+        options: &Options,
+    ) -> Result<Results, Error> {
+        units.sort_by_key(UnitResult::unit);
+        if !units.iter().map(UnitResult::unit).eq(0..self.units()) {
+            let problem =
+                format!("there must be one result for each of its {} work units", self.units());
+            return Err(Error::at(&self.input.name, problem));
+        }
+        let seconds = total_seconds(&units);
+        let mut results: Vec<TaskResult> = units.into_iter().flat_map(|unit| unit.tasks).collect();
+        results.sort_by_key(|result| result.block.task);
+        let failures = self.failures(&results);
+
+        let (blocks, limits): (Vec<_>, Vec<_>) =
+            results.into_iter().map(|result| (result.block, result.limits)).unzip();
+        let predictions = self.predictions(blocks);
+        let selection = self.select(&predictions, options, &failures)?;
+        let mut notes = self.notes.clone();
+        notes.extend(self.failure_notes(&failures).chain(self.no_signal(&predictions)));
+        notes.sort_by_key(|note| !note.is_warning());
+
+        let evaluation = Evaluation {
+            version: env!("CARGO_PKG_VERSION").into(),
+            input: self.input.clone(),
+            metric: self.metric,
+            settings: self.settings.clone(),
+            folds: self.units.iter().filter(|unit| unit.0 == self.units[0].0).count(),
+            repeats: self.units.iter().map(|unit| unit.0).collect::<BTreeSet<_>>().len(),
+            tasks: selection
+                .by_task
+                .par_iter()
+                .filter_map(|task| self.task_report(task, &selection, &predictions))
+                .collect(),
+            decomposition: crate::decompose::decomposition(
+                self,
+                &predictions.blocks,
+                &limits,
+                &selection,
+            ),
+            selection,
+            notes,
+            failures,
+            seconds,
+        };
+        Ok(Results { evaluation, predictions })
+    }
+
+    fn predictions(&self, blocks: Vec<Block>) -> Predictions {
+        Predictions {
+            methods: self
+                .methods
+                .iter()
+                .map(|(name, family)| Method { name: name.clone(), family: Some(*family) })
+                .collect(),
+            tasks: self.tasks.iter().map(|task| task.name.clone()).collect(),
+            blocks,
+            groups: self.groups.clone(),
+            pooled: self.pooled,
+        }
+    }
+
+    /// Where failed fits leave nothing to choose from, they are the cause to name.
+    fn select(
+        &self,
+        predictions: &Predictions,
+        options: &Options,
+        failures: &[Failure],
+    ) -> Result<Selection, Error> {
+        let explain = |error: regretless_select::Error| match failures.first() {
+            Some(first) => Error::at(
+                &self.input.name,
+                format!(
+                    "{} failed on {}; and so {error}",
+                    quoted(&first.method),
+                    whereabouts(first)
+                ),
+            ),
+            None => error.into(),
+        };
+        regretless_select::select(&predictions.scores(self.metric, self.seed), options)
+            .map_err(explain)
+    }
+
+    fn failures(&self, results: &[TaskResult]) -> Vec<Failure> {
+        let mut failures = Vec::new();
+        for TaskResult { block, reasons, .. } in results {
+            let failed = self
+                .methods
+                .iter()
+                .zip(&block.predictions)
+                .filter(|(_, prediction)| prediction.is_none());
+            failures.extend(failed.zip(reasons).map(|((method, _), reason)| Failure {
+                method: method.0.clone(),
+                task: self.tasks[block.task].name.clone(),
+                repeat: block.repeat,
+                fold: block.fold,
+                reason: reason.clone(),
+            }));
+        }
+        failures
+    }
+
+    fn failure_notes(&self, failures: &[Failure]) -> impl Iterator<Item = Note> {
+        self.methods.iter().filter_map(|(method, _)| {
+            let own: Vec<_> = failures.iter().filter(|failure| failure.method == *method).collect();
+            Some(Note::FailedFits {
+                method: method.clone(),
+                folds: own.len(),
+                first: whereabouts(own.first()?),
+            })
+        })
+    }
+
+    /// Without signal, an AUROC over `p` and `n` independent cases has variance `(1/p + 1/n) / 12`.
+    fn no_signal(&self, predictions: &Predictions) -> Option<Note> {
+        let is_noise = |&task: &usize| {
+            let variance: f64 =
+                self.tasks[task].cases.iter().map(|&cases| 1.0 / (12.0 * cases as f64)).sum();
+            let chance = 0.5 + (CHANCE_ERRORS * variance.sqrt()).min(0.45);
+            !(0..self.methods.len()).any(|method| pooled_auroc(predictions, task, method) > chance)
+        };
+        let noisy = (0..self.tasks.len()).into_par_iter().filter(is_noise);
+        let tasks: Vec<String> = noisy.map(|task| self.tasks[task].name.clone()).collect();
+        (!tasks.is_empty())
+            .then_some(Note::NoSignal { all: tasks.len() == self.tasks.len(), tasks })
+    }
+
+    fn task_report(
+        &self,
+        summary: &TaskSummary,
+        selection: &Selection,
+        predictions: &Predictions,
+    ) -> Option<TaskReport> {
+        let (at, task) =
+            self.tasks.iter().enumerate().find(|(_, task)| task.name == summary.task)?;
+        let curves = |name: &String| {
+            let method = self.methods.iter().position(|method| method.0 == *name)?;
+            Some(MethodCurves { method: name.clone(), curves: curves(predictions, at, method) })
+        };
+        Some(TaskReport {
+            name: task.name.clone(),
+            rows: task.rows,
+            positives: task.positives,
+            strongest_features: task.strongest_features.clone(),
+            pick: curves(&selection.pick)?,
+            best: curves(&summary.oracle)?,
+        })
+    }
+}
+
+fn whereabouts(failure: &Failure) -> String {
+    format!(
+        "{}, repeat {}, fold {}: {}",
+        failure.task, failure.repeat, failure.fold, failure.reason
+    )
+}
+
+fn total_seconds(units: &[UnitResult]) -> Vec<(String, f64)> {
+    let mut totals = units.first().map(|unit| unit.seconds.clone()).unwrap_or_default();
+    for unit in units.iter().skip(1) {
+        totals.iter_mut().zip(&unit.seconds).for_each(|(total, part)| total.1 += part.1);
+    }
+    totals
+}
+
+/// The share of all pairs within a fold that the method puts in order; NaN if it has none.
+fn pooled_auroc(predictions: &Predictions, task: usize, method: usize) -> f64 {
+    let blocks = predictions.blocks.iter().filter(|block| block.task == task);
+    let scored = blocks.filter_map(|block| {
+        Some((block.score(Metric::Auroc, method)?, Metric::Auroc.weight(&block.labels)))
+    });
+    let (ordered, pairs) =
+        scored.fold((0.0, 0.0), |sum, (auroc, pairs)| (sum.0 + auroc * pairs, sum.1 + pairs));
+    ordered / pairs
+}
+
+/// The curves of each row's first prediction. Were rows counted once a repeat, one could be read off the curve.
+fn curves(predictions: &Predictions, task: usize, method: usize) -> Curves {
+    let mut first = BTreeMap::new();
+    for block in predictions.blocks.iter().filter(|block| block.task == task) {
+        let probabilities =
+            block.predictions[method].iter().flat_map(|prediction| &prediction.probabilities);
+        for ((row, &label), &probability) in block.rows.iter().zip(&block.labels).zip(probabilities)
+        {
+            first.entry(row).or_insert((label, probability));
+        }
+    }
+    let (labels, probabilities): (Vec<bool>, Vec<f64>) = first.into_values().unzip();
+    Curves::new(&labels, &probabilities)
+}

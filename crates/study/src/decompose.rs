@@ -1,0 +1,149 @@
+//! Structural and estimation regret.
+//!
+//! An aggregator fitted to `n` out-of-fold rows is taken to score `s(n) = s∞ − b/n`. Each work unit refits it
+//! on the four quarters and the two halves of its rows, and the least-squares line through `1/n ∝ 4, 2, 1`
+//! gives `s∞ = s(all) + (s(half) − s(quarter)) / 2`. Estimation regret is the gap from `s(all)` to `s∞`, and
+//! structural regret the gap from `s∞` to the task's best method.
+
+use std::collections::BTreeSet;
+use std::slice;
+
+use regretless_metrics::{Block, Prediction};
+use regretless_select::{Family, Selection, TaskSummary};
+
+use crate::folds::{self, Role};
+use crate::recipe::Candidate;
+use crate::unit::{Unit, restricted};
+use crate::{Decomposition, Estimate, Members, Outline, RegretParts, TargetModel, Trainer};
+
+/// For each method, its held-out predictions when fitted to each quarter, and to each half.
+pub(crate) type Starved = Vec<[Vec<Prediction>; 2]>;
+
+impl Unit<'_> {
+    pub(crate) fn starved_predictions(&self, model: &TargetModel, members: &Members) -> Starved {
+        let (cohort, recipe) = (&self.plan.cohort, &self.plan.recipe);
+        let mut starved: Starved = vec![Default::default(); recipe.candidates.len()];
+        if !recipe.inner_fits {
+            return starved;
+        }
+        let target = &cohort.targets[model.target];
+        let rows: Vec<usize> =
+            self.split.rows(Role::Train).filter(|&row| target.labels[row].is_some()).collect();
+        let seed = self.fitter.seed([model.target], &rows).named("decompose");
+        let quarter_of = folds::stratified(cohort, slice::from_ref(target), &rows, None, 4, seed);
+
+        let pieces = [(0, 0..1), (0, 1..2), (0, 2..3), (0, 3..4), (1, 0..2), (1, 2..4)];
+        for (number, (size, quarters)) in (0..).zip(pieces) {
+            let piece = model.out_of_fold.subset(|place| quarters.contains(&quarter_of[place]));
+            let trainer =
+                Trainer::new(&piece, recipe.metric, recipe.class_weight, seed.child(number));
+            for (method, candidate) in recipe.candidates.iter().enumerate() {
+                if let Candidate::Aggregator(aggregator) = *candidate
+                    && candidate.learns()
+                    && model.methods[method].is_ok()
+                {
+                    starved[method][size].extend(self.predict(
+                        model,
+                        &trainer.fit(aggregator),
+                        members,
+                    ));
+                }
+            }
+        }
+        starved
+    }
+
+    /// Each method's `s∞` on one block, whose rows are at `places` among the held-out ones.
+    pub(crate) fn limits(
+        &self,
+        starved: &Starved,
+        block: &Block,
+        places: &[usize],
+    ) -> Vec<Option<f64>> {
+        let recipe = &self.plan.recipe;
+        let mean_score = |predictions: &[Prediction]| {
+            let score = |all| {
+                let Prediction { probabilities, threshold } = restricted(all, places);
+                recipe.metric.score_at(&block.labels, &probabilities, threshold)
+            };
+            let total: f64 = predictions.iter().map(score).sum::<Option<f64>>()?;
+            (!predictions.is_empty()).then(|| total / predictions.len() as f64)
+        };
+        let limit = |(method, [quarters, halves]): (usize, &[Vec<Prediction>; 2])| {
+            let gain = match recipe.candidates[method].learns() {
+                true => (mean_score(halves)? - mean_score(quarters)?) / 2.0,
+                false => 0.0,
+            };
+            Some(block.score(recipe.metric, method)? + gain)
+        };
+        starved.iter().enumerate().map(limit).collect()
+    }
+}
+
+/// Both parts of every aggregator's regret, from the folds' scores and limits.
+pub(crate) fn decomposition(
+    outline: &Outline,
+    blocks: &[Block],
+    limits: &[Vec<Option<f64>>],
+    selection: &Selection,
+) -> Vec<Decomposition> {
+    let on_task = |method: usize, summary: &TaskSummary| {
+        let task = outline.tasks.iter().position(|task| task.name == summary.task)?;
+        let best = outline.methods.iter().position(|method| method.0 == summary.oracle)?;
+        let folds: Vec<_> = blocks
+            .iter()
+            .zip(limits)
+            .filter(|(block, _)| block.task == task)
+            .map(|(block, limits)| (block, limits.get(method).copied().flatten()))
+            .collect();
+        let [structural, estimation] = parts(outline, &folds, method, best)?;
+        Some(RegretParts { task: summary.task.clone(), structural, estimation })
+    };
+    let aggregators =
+        outline.methods.iter().enumerate().filter(|(_, method)| method.1 != Family::Base);
+    let decompose = |(method, (name, _)): (usize, &(String, Family))| {
+        let tasks = selection
+            .by_task
+            .iter()
+            .map(|summary| on_task(method, summary))
+            .collect::<Option<_>>()?;
+        Some(Decomposition { method: name.clone(), tasks })
+    };
+    aggregators.filter_map(decompose).collect()
+}
+
+fn parts(
+    outline: &Outline,
+    folds: &[(&Block, Option<f64>)],
+    method: usize,
+    best: usize,
+) -> Option<[Estimate; 2]> {
+    let metric = outline.metric;
+    let sign = if metric.is_loss() { -1.0 } else { 1.0 };
+    let of_fold = |&(block, limit): &(&Block, Option<f64>)| {
+        let limit = limit?;
+        let weight = if outline.pooled { metric.weight(&block.labels) } else { 1.0 };
+        Some((weight, [block.score(metric, best)? - limit, limit - block.score(metric, method)?]))
+    };
+    let values: Vec<(f64, [f64; 2])> = folds.iter().filter_map(of_fold).collect();
+    let folds_in_repeat = folds.iter().map(|(block, _)| block.fold).collect::<BTreeSet<_>>().len();
+    // Adding zero turns -0 into 0.
+    let part = |at: usize| {
+        values.iter().map(|(weight, parts)| (*weight, sign * parts[at] + 0.0)).collect::<Vec<_>>()
+    };
+    (!values.is_empty()).then(|| [0, 1].map(|at| estimate(&part(at), folds_in_repeat)))
+}
+
+/// The weighted mean of `n` fold values, with Nadeau and Bengio's variance `(1/n + 1/(k − 1)) s²` for `k` folds.
+fn estimate(weighted: &[(f64, f64)], folds: usize) -> Estimate {
+    let total: f64 = weighted.iter().map(|(weight, _)| weight).sum();
+    let mean = |of: &dyn Fn(f64) -> f64| {
+        weighted.iter().map(|&(weight, value)| weight * of(value)).sum::<f64>() / total
+    };
+    let (value, n) = (mean(&|value| value), weighted.len() as f64);
+    let standard_error = (weighted.len() > 1 && folds > 1).then(|| {
+        let variance = mean(&|other| (other - value).powi(2)) * n / (n - 1.0);
+        (variance * (1.0 / n + 1.0 / (folds - 1) as f64)).sqrt()
+    });
+    Estimate { value, standard_error }
+}

@@ -1,0 +1,105 @@
+//! Joining the shards of one run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use regretless_select::Options;
+
+use super::record::read_json;
+use super::{CHECKPOINTS, OUTLINE, RunRecord, read_units};
+use crate::note::{counted, listed};
+use crate::{Error, Outline, UnitResult};
+
+/// All the work units of a run, gathered from its shards' folders.
+#[derive(Debug)]
+pub struct Merged {
+    /// The run that they belong to.
+    pub outline: Outline,
+    /// One result for each work unit.
+    pub units: Vec<UnitResult>,
+    /// The options of the selection that the first folder was given.
+    pub options: Options,
+}
+
+impl Merged {
+    /// Reads the folders, and names any that belongs to another run and any shard that is missing.
+    pub fn read(folders: &[PathBuf]) -> Result<Self, Error> {
+        let records: Vec<RunRecord> =
+            folders.iter().map(|folder| RunRecord::read(folder)).collect::<Result<_, _>>()?;
+        // The commonest run is taken as the one meant, so that the odd folder is the one named.
+        let copies =
+            |at: &usize| records.iter().filter(|other| other.id == records[*at].id).count();
+        let main = (0..records.len())
+            .rev()
+            .max_by_key(copies)
+            .ok_or_else(|| Error::at("merge", "name the shards' folders"))?;
+        if let Some((folder, foreign)) =
+            folders.iter().zip(&records).find(|(_, record)| record.id != records[main].id)
+        {
+            let problem = format!(
+                "it is no shard of the run in {}, as it has {}. Leave it out, or run that shard again",
+                folders[main].display(),
+                foreign.difference(&records[main])
+            );
+            return Err(Error::at(folder.display(), problem));
+        }
+
+        let outline = read_outline(&folders[main], &records[main])?;
+        let mut units = BTreeMap::new();
+        for folder in folders {
+            for result in read_units(folder, &outline)? {
+                units.entry(result.unit).or_insert(result);
+            }
+        }
+        let missing: Vec<usize> =
+            (0..outline.units()).filter(|unit| !units.contains_key(unit)).collect();
+        if !missing.is_empty() {
+            return Err(Error::at(
+                folders[main].display(),
+                describe_missing(&missing, &outline, &records),
+            ));
+        }
+        Ok(Self {
+            outline,
+            units: units.into_values().collect(),
+            options: records[main].selection.clone(),
+        })
+    }
+}
+
+fn read_outline(folder: &Path, record: &RunRecord) -> Result<Outline, Error> {
+    if record.settings.is_none() {
+        return Err(Error::at(
+            folder.display(),
+            "score wrote this folder, so it has no work units. Name folders of evaluate",
+        ));
+    }
+    let path = folder.join(CHECKPOINTS).join(OUTLINE);
+    let outline: Outline = read_json(&path)?;
+    if outline.id != record.id || outline.units.is_empty() {
+        return Err(Error::at(
+            path.display(),
+            "it does not describe this folder's run. Repeat that run's command",
+        ));
+    }
+    Ok(outline)
+}
+
+fn describe_missing(missing: &[usize], outline: &Outline, records: &[RunRecord]) -> String {
+    let lack =
+        format!("the run lacks {} of its {}", missing.len(), counted(outline.units(), "work unit"));
+    let Some(array) = records.iter().find_map(|record| record.shard) else {
+        return format!("{lack}. Repeat its evaluate command to finish it");
+    };
+    let mut shards: Vec<_> = missing.iter().map(|&unit| array.holding(unit)).collect();
+    shards.sort_unstable();
+    shards.dedup();
+    let describe = |&shard| match records.iter().any(|record| record.shard == Some(shard)) {
+        true => format!("shard {shard} is unfinished"),
+        false => format!("shard {shard} is missing"),
+    };
+    format!(
+        "{lack}: {}. Run or resume them, then merge again",
+        listed(&shards.iter().map(describe).collect::<Vec<_>>())
+    )
+}

@@ -1,0 +1,177 @@
+//! The run folder: a checkpoint for each work unit, and the results once all are done.
+
+mod merge;
+mod record;
+mod shard;
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use regretless_select::Options;
+use regretless_table::write_atomically;
+
+pub use self::merge::Merged;
+pub use self::record::RunRecord;
+pub use self::shard::Shard;
+use crate::{BadCheckpoint, Error, Outline, Results, UnitResult};
+
+const CHECKPOINTS: &str = "checkpoints";
+const OUTLINE: &str = "outline.json";
+const LOCK: &str = ".lock";
+const SCORES: &str = "scores.csv";
+const PREDICTIONS: &str = "predictions.csv";
+const SELECTION: &str = "selection.json";
+const REPORT: &str = "report.html";
+
+/// A folder that one run has to itself. The lock ends with this value, or with the process.
+#[derive(Debug)]
+pub struct RunFolder {
+    path: PathBuf,
+    outline: Outline,
+    record: RunRecord,
+    _lock: File,
+}
+
+impl RunFolder {
+    /// Makes the folder, or reopens it for the same run. It never takes over another run's files, or a user's.
+    pub fn open(
+        path: &Path,
+        outline: &Outline,
+        options: &Options,
+        shard: Option<Shard>,
+    ) -> Result<Self, Error> {
+        outline.check(options)?;
+        let record = RunRecord::new(outline, options, shard);
+        // Once before the lock, so that a refusal leaves nothing behind, and once under it.
+        is_resumed(path, &record)?;
+        let _lock = lock(path)?;
+        if !is_resumed(path, &record)? {
+            write_record(path, &record)?;
+        }
+        let folder = Self { path: path.into(), outline: outline.clone(), record, _lock };
+        if outline.settings.is_some() {
+            folder.prepare_checkpoints()?;
+        }
+        Ok(folder)
+    }
+
+    /// The finished work units. One whose checkpoint is damaged counts as not done.
+    pub fn finished_units(&self) -> Result<Vec<UnitResult>, Error> {
+        read_units(&self.path, &self.outline)
+    }
+
+    /// The work units of this folder's shard, or of the whole run, that are not among `finished`.
+    pub fn remaining_units(&self, finished: &[UnitResult]) -> Vec<usize> {
+        let mut wanted: Vec<bool> = (0..self.outline.units())
+            .map(|unit| self.record.shard.is_none_or(|shard| shard.holds(unit)))
+            .collect();
+        finished.iter().for_each(|result| wanted[result.unit] = false);
+        (0..wanted.len()).filter(|&unit| wanted[unit]).collect()
+    }
+
+    /// Writes one work unit's checkpoint, whole or not at all.
+    pub fn save_unit(&self, result: &UnitResult) -> Result<(), Error> {
+        Ok(write_atomically(unit_path(&self.path, result.unit), |out| {
+            out.write_all(&result.to_bytes(&self.outline))
+        })?)
+    }
+
+    /// Writes the results, given the selection's JSON and the report's page. `run.json` names the pick last.
+    pub fn finish(&self, results: &Results, selection: &str, report: &str) -> Result<(), Error> {
+        type Writer<'w> = &'w (dyn Fn(&mut dyn Write) -> io::Result<()> + Sync);
+        let files: [(&str, Writer); 4] = [
+            (PREDICTIONS, &|out| results.write_predictions(out)),
+            (SCORES, &|out| results.write_scores(out)),
+            (SELECTION, &|out| out.write_all(selection.as_bytes())),
+            (REPORT, &|out| out.write_all(report.as_bytes())),
+        ];
+        files
+            .par_iter()
+            .try_for_each(|(name, write)| write_atomically(self.path.join(name), write))?;
+        write_record(&self.path, &self.record.finished(&results.evaluation))
+    }
+
+    fn prepare_checkpoints(&self) -> Result<(), Error> {
+        let folder = self.path.join(CHECKPOINTS);
+        fs::create_dir_all(&folder).map_err(|cause| cannot_write(&folder, cause))?;
+        Ok(write_atomically(folder.join(OUTLINE), |out| {
+            Ok(serde_json::to_writer(out, &self.outline)?)
+        })?)
+    }
+}
+
+/// Whether the folder holds this very run. It is an error if it holds anything else under one of our names.
+fn is_resumed(path: &Path, record: &RunRecord) -> Result<bool, Error> {
+    let mend = "Choose another folder for --out";
+    if path.join(record::FILE).exists() {
+        let old = RunRecord::read(path)?;
+        if old.id != record.id {
+            let problem = format!(
+                "it holds a run with {}. {mend}, or repeat that run's command to resume it",
+                old.difference(record)
+            );
+            return Err(Error::at(path.display(), problem));
+        }
+        return Ok(true);
+    }
+    if path.exists() && !path.is_dir() {
+        return Err(Error::at(path.display(), format!("it is a file. {mend}")));
+    }
+    match [SCORES, PREDICTIONS, SELECTION, REPORT, CHECKPOINTS]
+        .into_iter()
+        .find(|name| path.join(name).exists())
+    {
+        Some(name) => Err(Error::at(
+            path.display(),
+            format!("it holds no run, and its {name} would be overwritten. {mend}"),
+        )),
+        None => Ok(false),
+    }
+}
+
+fn lock(path: &Path) -> Result<File, Error> {
+    let file = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
+    let file = file.map_err(|cause| cannot_write(path, cause))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            let problem = "another run is using this folder. Wait for it to end, or give each run and each shard its own --out";
+            Err(Error::at(path.display(), problem))
+        }
+        // Some cluster file systems have no locks. Every file is still written atomically there.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+fn write_record(path: &Path, record: &RunRecord) -> Result<(), Error> {
+    Ok(write_atomically(path.join(record::FILE), |out| {
+        serde_json::to_writer_pretty(&mut *out, record)?;
+        writeln!(out)
+    })?)
+}
+
+fn cannot_write(path: &Path, cause: io::Error) -> Error {
+    regretless_table::Error::Io { action: "write", path: path.display().to_string(), cause }.into()
+}
+
+fn unit_path(folder: &Path, unit: usize) -> PathBuf {
+    folder.join(CHECKPOINTS).join(format!("{unit:05}.unit"))
+}
+
+fn read_units(folder: &Path, outline: &Outline) -> Result<Vec<UnitResult>, Error> {
+    let read = |unit: usize| {
+        let path = unit_path(folder, unit);
+        match fs::read(&path).map(|bytes| UnitResult::from_bytes(&bytes, outline)) {
+            Ok(Ok(result)) => (result.unit == unit).then_some(Ok(result)),
+            Ok(Err(BadCheckpoint::Damaged)) => None,
+            Ok(Err(foreign)) => Some(Err(Error::at(
+                path.display(),
+                format!("{foreign}. Move it out of the folder"),
+            ))),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            Err(cause) => Some(Err(regretless_table::Error::reading(path.display(), cause).into())),
+        }
+    };
+    (0..outline.units()).into_par_iter().filter_map(read).collect()
+}

@@ -1,0 +1,145 @@
+//! `run.json`: what a run folder holds.
+
+use std::fs;
+use std::path::Path;
+
+use regretless_select::Options;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Shard;
+use crate::{Error, Evaluation, Failure, Input, Outline, Settings};
+
+/// The version of the run folder's layout.
+const FORMAT: u32 = 1;
+pub(super) const FILE: &str = "run.json";
+
+/// The record of a run, finished or not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunRecord {
+    /// The version of the folder's layout.
+    pub format: u32,
+    /// The version of regretless that last wrote to the folder.
+    pub version: String,
+    /// A hash of the data, the folds and the settings.
+    pub id: String,
+    /// The table that was read, and its hash.
+    pub input: Input,
+    /// The settings; `None` where the predictions came from another tool.
+    pub settings: Option<Settings>,
+    /// The features that were read as categories.
+    pub categorical: Vec<String>,
+    /// The options of the selection.
+    pub selection: Options,
+    /// The instruction set of the machine that last wrote to the folder.
+    pub simd: String,
+    /// The share of the run that this folder was for.
+    pub shard: Option<Shard>,
+    /// The method picked; `None` until the run is finished.
+    pub pick: Option<String>,
+    /// Seconds spent on each method, summed over threads.
+    pub seconds: Map<String, Value>,
+    /// Every fold on which a method has no score.
+    pub failures: Vec<Failure>,
+}
+
+impl RunRecord {
+    /// Reads the record of the run in `folder`.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+
+        let path = folder.join(FILE);
+        if !path.exists() {
+            let problem = "there is no run here. Name a folder that evaluate was given as --out";
+            return Err(Error::at(folder.display(), problem));
+        }
+        match read_json::<Versioned>(&path)?.format {
+            ..=FORMAT => read_json(&path),
+            later => Err(Error::at(
+                path.display(),
+                format!("its format {later} is from a later release. Update regretless"),
+            )),
+        }
+    }
+
+    pub(super) fn new(outline: &Outline, options: &Options, shard: Option<Shard>) -> Self {
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            id: outline.id.clone(),
+            input: outline.input.clone(),
+            settings: outline.settings.clone(),
+            categorical: outline.categorical.clone(),
+            selection: options.clone(),
+            simd: regretless_kernels::simd::level_name().into(),
+            shard,
+            pick: None,
+            seconds: Map::new(),
+            failures: Vec::new(),
+        }
+    }
+
+    pub(super) fn finished(&self, evaluation: &Evaluation) -> Self {
+        let to_milliseconds = |(name, seconds): &(String, f64)| {
+            (name.clone(), ((seconds * 1e3).round() / 1e3).into())
+        };
+        Self {
+            pick: Some(evaluation.selection.pick.clone()),
+            seconds: evaluation.seconds.iter().map(to_milliseconds).collect(),
+            failures: evaluation.failures.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// How this run differs from `other`, as the end of a sentence.
+    pub(super) fn difference(&self, other: &Self) -> String {
+        let fields = |record: &Self| match serde_json::to_value(&record.settings) {
+            Ok(Value::Object(fields)) => fields,
+            _ => Map::new(),
+        };
+        let (own, others) = (fields(self), fields(other));
+        let changed =
+            own.iter().filter(|&(key, value)| others.get(key).is_some_and(|other| other != value));
+        let changed: Vec<_> = changed
+            .map(|(key, value)| format!("--{} was {}", key.replace('_', "-"), spelt(value)))
+            .collect();
+        if !changed.is_empty() {
+            format!("other settings ({})", changed.join("; "))
+        } else if self.input.hash != other.input.hash {
+            format!(
+                "other data (it read {}, {} rows, hash {:.12})",
+                self.input.name, self.input.rows, self.input.hash
+            )
+        } else {
+            "other folds, models or metric".into()
+        }
+    }
+}
+
+/// A setting's value as a flag would give it.
+fn spelt(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(true) => "given".into(),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(spelt).collect::<Vec<_>>().join(",")
+        }
+        Value::Number(number) => number.to_string(),
+        _ => "not given".into(),
+    }
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let bytes =
+        fs::read(path).map_err(|cause| regretless_table::Error::reading(path.display(), cause))?;
+    serde_json::from_slice(&bytes).map_err(|cause| {
+        Error::at(
+            path.display(),
+            format!("it is damaged, or is another program's file ({cause}). Use another folder"),
+        )
+    })
+}

@@ -1,0 +1,61 @@
+//! One job's share of a run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Every `N`-th work unit, from the `I`-th on. It is written `I/N`, and `I` counts from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// The shard of the same array that holds `unit`.
+    pub(super) fn holding(self, unit: usize) -> Self {
+        Self { index: unit % self.count + 1, ..self }
+    }
+
+    /// Whether the work unit is one of this shard's.
+    pub fn holds(self, unit: usize) -> bool {
+        self.holding(unit) == self
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        };
+        let shard = text
+            .split_once('/')
+            .and_then(parse)
+            .filter(|shard| (1..=shard.count).contains(&shard.index));
+        shard.ok_or_else(|| "write I/N with I from 1 to N, such as 2/8".into())
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}

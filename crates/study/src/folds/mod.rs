@@ -1,0 +1,207 @@
+//! Which rows train and which are held out. Folds are common to all targets, and stratify each.
+
+mod balance;
+mod given;
+
+use rayon::prelude::*;
+use regretless_kernels::Seed;
+use regretless_table::{Outcome, quoted};
+
+use self::balance::Blocks;
+pub use self::given::GivenSplit;
+use crate::cohort::{Sites, count_numbered, renumbered};
+use crate::{Cohort, Error, Note, Settings};
+
+/// The fewest cases of each class in any fit: the SVM calibrates on five folds of its own.
+const FEWEST_IN_A_FIT: usize = 5;
+
+/// What a row does in one split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Train,
+    Test,
+    Unused,
+}
+
+/// One outer fold.
+#[derive(Clone, Debug)]
+pub(crate) struct Split {
+    pub repeat: usize,
+    pub fold: usize,
+    pub roles: Vec<Role>,
+}
+
+impl Split {
+    pub fn rows(&self, role: Role) -> impl Iterator<Item = usize> + Clone {
+        (0..self.roles.len()).filter(move |&row| self.roles[row] == role)
+    }
+}
+
+/// The outer folds that the settings ask for, or those that the caller `given`.
+pub(crate) fn splits(
+    cohort: &Cohort,
+    settings: &Settings,
+    given: Option<&[GivenSplit]>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Split>, Error> {
+    let repeats = 0..settings.repeat_count();
+    let splits = match (given, &cohort.given_folds, &cohort.sites) {
+        (Some(given), ..) => given::from_lists(cohort, settings, given)?,
+        (None, Some(folds), _) => repeats.flat_map(|repeat| partition(repeat, folds)).collect(),
+        (None, None, Some(sites)) if settings.hold_out_tasks => repeats
+            .flat_map(|repeat| {
+                (0..sites.names.len()).map(move |site| hold_out(cohort, sites, repeat, site))
+            })
+            .collect(),
+        (None, None, sites) => {
+            cohort.require_cases(
+                fewest_to_evaluate(settings.folds, settings.inner_folds),
+                settings,
+            )?;
+            let rows: Vec<usize> = (0..cohort.rows()).collect();
+            let seed = |repeat: usize| Seed::new(settings.seed).named("folds").child(repeat as u64);
+            let draw = |repeat| {
+                stratified(
+                    cohort,
+                    &cohort.targets,
+                    &rows,
+                    sites.as_ref(),
+                    settings.folds,
+                    seed(repeat),
+                )
+            };
+            repeats
+                .into_par_iter()
+                .flat_map_iter(|repeat| partition(repeat, &draw(repeat)))
+                .collect()
+        }
+    };
+    notes.extend(given::check_apart(cohort, &splits)?);
+    splits.iter().try_for_each(|split| check_cases(cohort, settings, split))?;
+    Ok(splits)
+}
+
+/// A fold for each of `rows` that keeps blocks whole, and balances every target and, as far as it can, every site.
+pub(crate) fn stratified(
+    cohort: &Cohort,
+    targets: &[Outcome],
+    rows: &[usize],
+    sites: Option<&Sites>,
+    folds: usize,
+    seed: Seed,
+) -> Vec<usize> {
+    let block_of = renumbered(rows.iter().map(|&row| cohort.blocks[row]));
+    // Stratum 0 holds every row, then come the two classes of each target, then all these again for each site.
+    let main_strata = 1 + 2 * targets.len();
+    let mut memberships = vec![Vec::new(); count_numbered(&block_of)];
+    for (&row, &block) in rows.iter().zip(&block_of) {
+        let class =
+            |(at, target): (usize, &Outcome)| Some(1 + 2 * at + usize::from(target.labels[row]?));
+        let classes = targets.iter().enumerate().filter_map(class);
+        let strata = &mut memberships[block as usize];
+        strata.extend(classes.clone().chain([0]));
+        if let Some(site) = sites.and_then(|sites| sites.of_row[row]) {
+            strata.extend(classes.map(|class| (site + 1) * main_strata + class));
+        }
+    }
+    let fold_of = Blocks::new(memberships, main_strata).deal(folds, seed);
+    block_of.iter().map(|&block| fold_of[block as usize]).collect()
+}
+
+/// The fewest cases of each class that training rows need, so that every inner fit has enough.
+pub(crate) fn fewest_to_fit(inner_folds: usize) -> usize {
+    fewest_to_split(FEWEST_IN_A_FIT, inner_folds)
+}
+
+/// The fewest cases of each class that nested cross-validation needs.
+pub(crate) fn fewest_to_evaluate(folds: usize, inner_folds: usize) -> usize {
+    fewest_to_split(fewest_to_fit(inner_folds), folds)
+}
+
+/// The fewest cases that put one in every fold, and leave `kept` when the largest fold is taken away.
+fn fewest_to_split(kept: usize, folds: usize) -> usize {
+    (kept * folds).div_ceil(folds - 1).max(folds)
+}
+
+/// A split for each fold number that occurs.
+fn partition(repeat: usize, fold_of_row: &[usize]) -> Vec<Split> {
+    let mut folds = fold_of_row.to_vec();
+    folds.sort_unstable();
+    folds.dedup();
+    let roles = |fold| {
+        fold_of_row.iter().map(|&own| if own == fold { Role::Test } else { Role::Train }).collect()
+    };
+    folds.into_iter().map(|fold| Split { repeat, fold, roles: roles(fold) }).collect()
+}
+
+/// Tests on one site. A patient who was seen there is not trained on at any other.
+fn hold_out(cohort: &Cohort, sites: &Sites, repeat: usize, site: usize) -> Split {
+    let is_there = |row: usize| sites.of_row[row] == Some(site);
+    let mut is_tested = vec![false; cohort.rows()];
+    (0..cohort.rows())
+        .filter(|&row| is_there(row))
+        .for_each(|row| is_tested[cohort.blocks[row] as usize] = true);
+    let role = |row| match is_tested[cohort.blocks[row] as usize] {
+        true if is_there(row) => Role::Test,
+        true => Role::Unused,
+        false => Role::Train,
+    };
+    Split { repeat, fold: site, roles: (0..cohort.rows()).map(role).collect() }
+}
+
+/// Refuses a split that leaves a target too few cases to train on, or to be scored on.
+fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<(), Error> {
+    let fewest_to_train = fewest_to_fit(settings.inner_folds);
+    // Scores within sites are pooled over the folds, so there a fold may lack a class.
+    let fewest_to_test = usize::from(cohort.sites.is_none());
+    for target in &cohort.targets {
+        for (role, part, least) in
+            [(Role::Train, "training", fewest_to_train), (Role::Test, "held-out", fewest_to_test)]
+        {
+            let mut counts = [0, 0];
+            split
+                .rows(role)
+                .filter_map(|row| target.labels[row])
+                .for_each(|label| counts[usize::from(label)] += 1);
+            let Some(class) = [1, 0].into_iter().find(|&class| counts[class] < least) else {
+                continue;
+            };
+            let fold = match &cohort.sites {
+                Some(sites) if settings.hold_out_tasks => {
+                    format!("site {}", quoted(&sites.names[split.fold]))
+                }
+                _ => format!("fold {}", split.fold),
+            };
+            let problem = format!(
+                "too few {}: the {part} rows of {fold} have {}, and need at least {least}. Use folds that \
+                 spread its cases, or leave this target out",
+                ["negatives", "positives"][class],
+                counts[class]
+            );
+            return Err(Error::at(
+                format!("{}, target {}", cohort.source, quoted(&target.name)),
+                problem,
+            ));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_minimum_is_the_least_count_that_survives_both_splits() {
+        for (folds, inner) in [(5, 5), (2, 2), (10, 3), (3, 10), (20, 5)] {
+            let survives = |cases: usize| {
+                let outer = cases - cases.div_ceil(folds);
+                cases >= folds
+                    && outer >= inner
+                    && outer - outer.div_ceil(inner) >= super::FEWEST_IN_A_FIT
+            };
+            assert_eq!(
+                Some(super::fewest_to_evaluate(folds, inner)),
+                (1..).find(|&cases| survives(cases))
+            );
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Out-of-fold predictions that another tool made, in the layout of `predictions.csv`.
+
+mod lines;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regretless_metrics::{Block, Metric, Prediction};
+use regretless_select::Family;
+use regretless_table::{Column, Table};
+use serde::{Deserialize, Serialize};
+
+use self::lines::Lines;
+use crate::cohort::count_numbered;
+use crate::hash::Hash;
+use crate::outline::{few_cases, file_name};
+use crate::recipe::LEADING_COLUMNS;
+use crate::unit::TaskResult;
+use crate::{
+    AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Members, Note, OutOfFold, Outline,
+    Trainer, UnitResult,
+};
+
+/// How to read and score a table of predictions. The fields are named as the flags of `regretless score`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ScoreSettings {
+    /// What the methods are scored by.
+    pub metric: Metric,
+    /// The label values that count as positive, where they are not plain yes and no.
+    pub positive: Vec<String>,
+    /// Columns that are no methods.
+    pub ignore: Vec<String>,
+    /// The column whose equal values are resampled together.
+    pub group: Option<String>,
+    /// Whether a task's folds count by their size. They always do if one lacks a class.
+    pub pooled: bool,
+    /// The root of the resampling.
+    pub seed: u64,
+}
+
+/// A table of predictions as work units, ready for [`Outline::conclude`].
+#[derive(Debug)]
+pub struct Imported {
+    /// Its tasks, methods and folds.
+    pub outline: Outline,
+    /// The predictions, with the simple aggregators added.
+    pub units: Vec<UnitResult>,
+}
+
+impl Imported {
+    /// Checks the table, and adds each simple aggregator that it lacks and has enough methods for.
+    pub fn new(table: &Table, settings: &ScoreSettings) -> Result<Self, Error> {
+        let lines = Lines::read(table, settings)?;
+        let columns = method_columns(table, settings)?;
+        let (methods, members) = methods(&columns);
+        let mut blocks = lines.blocks(&columns)?;
+        blocks
+            .iter_mut()
+            .for_each(|block| add_aggregators(block, &members, &methods[columns.len()..]));
+        choose_thresholds(&mut blocks, settings.metric);
+
+        let groups = lines.groups_by_row()?;
+        let tasks = lines.tasks(&blocks, groups.as_deref())?;
+        let mut notes: Vec<Note> =
+            table.notes().iter().map(|text| Note::Reading { text: text.clone() }).collect();
+        let unlabelled = table.rows() - lines.lines.len();
+        notes.extend(
+            (unlabelled > 0)
+                .then_some(Note::UnlabelledRows { rows: unlabelled })
+                .into_iter()
+                .chain(few_cases(&tasks)),
+        );
+        let input = Input {
+            name: file_name(table.source()),
+            hash: hash(&blocks, &(&methods, &lines.task_names, &groups)),
+            rows: lines.rows.iter().collect::<BTreeSet<_>>().len(),
+            features: 0,
+            groups: lines.groups.as_ref().map(|(_, groups)| count_numbered(groups)),
+        };
+        let pooled = settings.pooled
+            || blocks.iter().any(|block| Metric::Auroc.weight(&block.labels) == 0.0);
+        let (ids, units) = into_units(blocks);
+        let ScoreSettings { metric, seed, .. } = *settings;
+        let id = hash(&[], &(&input.hash, metric, pooled, seed));
+        let outline = Outline {
+            id,
+            input,
+            settings: None,
+            metric,
+            seed,
+            methods,
+            tasks,
+            units: ids,
+            pooled,
+            groups,
+            categorical: Vec::new(),
+            notes,
+        };
+        Ok(Self { outline, units })
+    }
+}
+
+fn method_columns<'a>(
+    table: &'a Table,
+    settings: &ScoreSettings,
+) -> Result<Vec<&'a Column>, Error> {
+    let mut others = table.resolve(&settings.ignore)?;
+    others.extend(
+        LEADING_COLUMNS
+            .into_iter()
+            .chain(settings.group.as_deref())
+            .filter_map(|name| table.find(name)),
+    );
+    let columns: Vec<_> = table
+        .columns()
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !others.contains(at))
+        .map(|(_, column)| column)
+        .collect();
+    if columns.is_empty() {
+        return Err(Error::at(
+            table.source(),
+            "there is no method. Add a column of probabilities for each",
+        ));
+    }
+    Ok(columns)
+}
+
+/// The table's methods followed by the aggregators to add, and the columns that those combine.
+fn methods(columns: &[&Column]) -> (Vec<(String, Family)>, Vec<usize>) {
+    let family =
+        |column: &Column| Aggregator::named(column.name()).map_or(Family::Base, Aggregator::family);
+    let mut methods: Vec<_> =
+        columns.iter().map(|column| (column.name().to_owned(), family(column))).collect();
+    let members: Vec<usize> =
+        (0..methods.len()).filter(|&at| methods[at].1 == Family::Base).collect();
+    let added = AGGREGATORS.into_iter().filter(|aggregator| {
+        aggregator.family() == Family::Simple
+            && aggregator.fewest_members() <= members.len()
+            && columns.iter().all(|column| column.name() != aggregator.name)
+    });
+    methods.extend(added.map(|aggregator| (aggregator.name.into(), Family::Simple)));
+    (methods, members)
+}
+
+fn add_aggregators(block: &mut Block, members: &[usize], added: &[(String, Family)]) {
+    let column = |&member: &usize| -> Attempt<Vec<f64>> {
+        Ok(block.predictions[member].clone().ok_or_else(String::new)?.probabilities)
+    };
+    let probabilities = Members::new(members.iter().map(column).collect(), block.rows.len());
+    let nothing = OutOfFold::empty(members.len());
+    let trainer = Trainer::new(&nothing, Metric::default(), ClassWeight::None, Default::default());
+    for aggregator in added.iter().filter_map(|(name, _)| Aggregator::named(name)) {
+        let combined = probabilities.combine(&trainer.fit(aggregator)).ok();
+        block
+            .predictions
+            .push(combined.map(|probabilities| Prediction { probabilities, threshold: None }));
+    }
+}
+
+/// There are no inner folds here, so each fold's threshold is chosen on the other folds of its task and repeat.
+fn choose_thresholds(blocks: &mut [Block], metric: Metric) {
+    let Some(goal) = metric.goal() else { return };
+    for folds in blocks.chunk_by_mut(|a, b| (a.task, a.repeat) == (b.task, b.repeat)) {
+        let methods = folds[0].predictions.len();
+        for (own, method) in
+            (0..folds.len()).flat_map(|own| (0..methods).map(move |method| (own, method)))
+        {
+            let others = folds.iter().filter(|other| other.fold != folds[own].fold);
+            let pairs = others.flat_map(|other| {
+                other.labels.iter().zip(
+                    other.predictions[method]
+                        .iter()
+                        .flat_map(|prediction| &prediction.probabilities),
+                )
+            });
+            let (labels, probabilities): (Vec<bool>, Vec<f64>) =
+                pairs.map(|(&label, &p)| (label, p)).unzip();
+            if let Some(prediction) = &mut folds[own].predictions[method] {
+                prediction.threshold = goal.threshold(&labels, &probabilities);
+            }
+        }
+    }
+}
+
+fn into_units(blocks: Vec<Block>) -> (Vec<(usize, usize)>, Vec<UnitResult>) {
+    let mut units: BTreeMap<_, Vec<TaskResult>> = BTreeMap::new();
+    for block in blocks {
+        let reasons = vec![
+            "its cells, or those of a method that it combines, are empty".into();
+            block.predictions.iter().filter(|p| p.is_none()).count()
+        ];
+        units.entry((block.repeat, block.fold)).or_default().push(TaskResult {
+            block,
+            reasons,
+            limits: Vec::new(),
+        });
+    }
+    units
+        .into_iter()
+        .enumerate()
+        .map(|(unit, (id, tasks))| (id, UnitResult { unit, tasks, seconds: Vec::new() }))
+        .unzip()
+}
+
+fn hash(blocks: &[Block], rest: &impl Serialize) -> String {
+    let mut hash = Hash::default();
+    hash.value(rest);
+    for block in blocks {
+        hash.value(&(block.task, block.repeat, block.fold, &block.rows, &block.labels));
+        block
+            .predictions
+            .iter()
+            .flatten()
+            .for_each(|prediction| hash.numbers(&prediction.probabilities));
+    }
+    hash.finish()
+}

@@ -1,0 +1,97 @@
+//! All that the analysis needs to know of a run besides its predictions. It holds no feature values.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use regretless_metrics::Metric;
+use regretless_select::{Family, Options, Task};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, FeatureStrength, Input, Note, Settings};
+
+/// With fewer cases of a class, an AUROC's standard error passes about 0.04.
+const FEW_CASES: usize = 50;
+
+/// A run's tasks, methods and work units. A run folder stores it, so that shards merge without the cohort.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// A hash of the data, the folds and the settings. Runs with one id give the same predictions.
+    pub(crate) id: String,
+    pub(crate) input: Input,
+    pub(crate) settings: Option<Settings>,
+    pub(crate) metric: Metric,
+    pub(crate) seed: u64,
+    pub(crate) methods: Vec<(String, Family)>,
+    pub(crate) tasks: Vec<TaskOutline>,
+    /// The repeat and the fold of each work unit.
+    pub(crate) units: Vec<(usize, usize)>,
+    /// Whether a task's folds count by their size, and not equally.
+    pub(crate) pooled: bool,
+    /// By row of the table: rows with one number are resampled together.
+    pub(crate) groups: Option<Vec<u32>>,
+    /// The features that were read as categories.
+    pub(crate) categorical: Vec<String>,
+    pub(crate) notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TaskOutline {
+    pub name: String,
+    pub rows: usize,
+    pub positives: usize,
+    /// The independent cases (rows, or groups) with a negative label, and with a positive one.
+    pub cases: [usize; 2],
+    pub strongest_features: Vec<FeatureStrength>,
+}
+
+impl TaskOutline {
+    /// Counts the task's distinct rows, each given as its group and its label.
+    pub fn new(name: String, rows: &[(u32, bool)]) -> Self {
+        let cases: BTreeSet<_> = rows.iter().collect();
+        Self {
+            name,
+            rows: rows.len(),
+            positives: rows.iter().filter(|row| row.1).count(),
+            cases: [false, true].map(|class| cases.iter().filter(|case| case.1 == class).count()),
+            strongest_features: Vec::new(),
+        }
+    }
+}
+
+impl Outline {
+    /// The number of work units. They are numbered from 0.
+    pub fn units(&self) -> usize {
+        self.units.len()
+    }
+
+    /// What is known about the data before any fitting.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// Refuses options of the selection that do not fit the tasks, so that a long run can fail at once.
+    pub fn check(&self, options: &Options) -> Result<(), Error> {
+        let task = |task: &TaskOutline| Task {
+            metric: Some(self.metric.label()),
+            bounded: !self.metric.is_loss(),
+            positives: Some(task.positives),
+            ..Task::new(&task.name, self.metric.better())
+        };
+        Ok(options.check(&self.tasks.iter().map(task).collect::<Vec<_>>())?)
+    }
+}
+
+/// The note on tasks whose scores are noisy for lack of cases.
+pub(crate) fn few_cases(tasks: &[TaskOutline]) -> Option<Note> {
+    let rarer = tasks.iter().map(|task| (task.name.clone(), task.cases[0].min(task.cases[1])));
+    let mut tasks: Vec<_> = rarer.filter(|task| task.1 < FEW_CASES).collect();
+    tasks.sort_by_key(|task| task.1);
+    (!tasks.is_empty()).then_some(Note::FewCases { tasks })
+}
+
+/// A table's name without its folders, which a shared report should not give away.
+pub(crate) fn file_name(source: &str) -> String {
+    Path::new(source)
+        .file_name()
+        .map_or_else(|| source.into(), |name| name.to_string_lossy().into_owned())
+}

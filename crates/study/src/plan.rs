@@ -1,0 +1,189 @@
+//! A checked run, ready to start: the cohort, the methods, the outer folds and the tasks.
+
+use std::sync::Arc;
+
+use regretless_select::Options;
+use regretless_table::Table;
+
+use crate::cohort::count_numbered;
+use crate::folds::{self, Role, Split};
+use crate::hash::Hash;
+use crate::outline::{TaskOutline, few_cases};
+use crate::recipe::Source;
+use crate::{
+    Cohort, Error, GivenSplit, Input, Note, Outline, OutsideLearner, Recipe, Results, Settings,
+    Watch,
+};
+
+/// What a caller can add to the settings, though no flag can say it.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// The outer splits, in place of stratified folds.
+    pub splits: Option<Vec<GivenSplit>>,
+    /// Base models from another library.
+    pub outside: Vec<Arc<dyn OutsideLearner>>,
+}
+
+/// Everything that a run's work units read. The same table and settings give the same plan in any process.
+#[derive(Debug)]
+pub struct Plan {
+    pub(crate) cohort: Cohort,
+    pub(crate) recipe: Recipe,
+    /// One for each work unit.
+    pub(crate) splits: Vec<Split>,
+    pub(crate) tasks: Vec<Task>,
+    pub(crate) decompose: bool,
+    pub(crate) outline: Outline,
+}
+
+/// An outcome, scored on every row or within one site.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Task {
+    pub target: usize,
+    site: Option<usize>,
+}
+
+impl Task {
+    /// The row's label, if the row belongs to this task.
+    pub fn label(self, cohort: &Cohort, row: usize) -> Option<bool> {
+        let site = cohort.sites.as_ref().and_then(|sites| sites.of_row[row]);
+        cohort.targets[self.target].labels[row].filter(|_| site == self.site)
+    }
+
+    fn outline(self, cohort: &Cohort) -> TaskOutline {
+        let target = &cohort.targets[self.target].name;
+        let name = match cohort.sites.as_ref().zip(self.site) {
+            Some((sites, site)) => format!("{target} ({}={})", sites.column, sites.names[site]),
+            None => target.clone(),
+        };
+        let rows = (0..cohort.rows())
+            .filter_map(|row| Some((cohort.blocks[row], self.label(cohort, row)?)));
+        let strongest_features = cohort.strongest[self.target].clone();
+        TaskOutline { strongest_features, ..TaskOutline::new(name, &rows.collect::<Vec<_>>()) }
+    }
+
+    fn is_scorable(self, cohort: &Cohort, splits: &[Split]) -> bool {
+        let has = |split: &Split, class| {
+            split.rows(Role::Test).any(|row| self.label(cohort, row) == Some(class))
+        };
+        splits.iter().any(|split| has(split, true) && has(split, false))
+    }
+}
+
+impl Plan {
+    /// Checks the table and the settings, and draws the folds. Nothing is fitted yet.
+    pub fn new(table: &Table, settings: &Settings) -> Result<Self, Error> {
+        Self::with_extras(table, settings, &Extras::default())
+    }
+
+    /// As [`new`](Self::new), with the caller's own splits or base models.
+    pub fn with_extras(table: &Table, settings: &Settings, extras: &Extras) -> Result<Self, Error> {
+        let recipe = Recipe::new(settings, &extras.outside)?;
+        let cohort = Cohort::new(table, settings)?;
+        let mut notes = cohort.notes.clone();
+        let splits = folds::splits(&cohort, settings, extras.splits.as_deref(), &mut notes)?;
+        let tasks = scorable_tasks(&cohort, &splits, &mut notes)?;
+        let task_outlines: Vec<_> = tasks.iter().map(|task| task.outline(&cohort)).collect();
+        notes.extend(few_cases(&task_outlines));
+
+        let input = cohort.input();
+        let text_features =
+            cohort.features.headings.iter().filter(|heading| heading.levels.is_some());
+        let outline = Outline {
+            id: identity(&input, &recipe, &splits, settings.decompose),
+            input,
+            settings: Some(settings.clone()),
+            metric: settings.metric,
+            seed: settings.seed,
+            methods: recipe
+                .candidates
+                .iter()
+                .map(|&method| (recipe.name(method).into(), method.family()))
+                .collect(),
+            tasks: task_outlines,
+            units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
+            pooled: cohort.sites.is_some(),
+            groups: blocks_by_table_row(&cohort),
+            categorical: text_features.map(|heading| heading.name.clone()).collect(),
+            notes,
+        };
+        Ok(Self { cohort, recipe, splits, tasks, decompose: settings.decompose, outline })
+    }
+
+    /// The run's tasks, methods and work units.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// The checked rows.
+    pub fn cohort(&self) -> &Cohort {
+        &self.cohort
+    }
+
+    /// The methods, and how they are fitted.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// Runs every work unit in memory, and picks a method.
+    pub fn evaluate(&self, options: &Options, watch: Watch) -> Result<Results, Error> {
+        self.outline.check(options)?;
+        let units: Vec<usize> = (0..self.outline.units()).collect();
+        self.outline.conclude(self.run_units(&units, watch, &|_| Ok(()))?, options)
+    }
+}
+
+/// Every target, or every target at every site, that some fold can score.
+fn scorable_tasks(
+    cohort: &Cohort,
+    splits: &[Split],
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Task>, Error> {
+    let targets = 0..cohort.targets.len();
+    let Some(sites) = &cohort.sites else {
+        return Ok(targets.map(|target| Task { target, site: None }).collect());
+    };
+    let rows = sites.of_row.iter().filter(|site| site.is_none()).count();
+    notes.extend((rows > 0).then(|| Note::RowsWithoutSite { column: sites.column.clone(), rows }));
+
+    let all = targets.flat_map(|target| {
+        (0..sites.names.len()).map(move |site| Task { target, site: Some(site) })
+    });
+    let (tasks, left_out): (Vec<Task>, Vec<Task>) =
+        all.partition(|task| task.is_scorable(cohort, splits));
+    if tasks.is_empty() {
+        let problem = "no site has a positive and a negative in one fold. Name a coarser column in --tasks-by";
+        return Err(Error::at(&cohort.source, problem));
+    }
+    if !left_out.is_empty() {
+        notes.push(Note::UnscorableTasks {
+            tasks: left_out.iter().map(|task| task.outline(cohort).name).collect(),
+        });
+    }
+    Ok(tasks)
+}
+
+fn blocks_by_table_row(cohort: &Cohort) -> Option<Vec<u32>> {
+    (count_numbered(&cohort.blocks) < cohort.rows()).then(|| {
+        let mut blocks = vec![0; cohort.table_length];
+        cohort.table_rows.iter().zip(&cohort.blocks).for_each(|(&row, &block)| blocks[row] = block);
+        blocks
+    })
+}
+
+/// Hashes what decides the predictions, and not how it was spelt: a range of targets equals their list.
+fn identity(input: &Input, recipe: &Recipe, splits: &[Split], decompose: bool) -> String {
+    let mut hash = Hash::default();
+    hash.value(&(&input.hash, recipe.methods(), recipe.base_models()));
+    hash.value(&(recipe.metric, recipe.class_weight, recipe.inner_folds, recipe.seed, decompose));
+    for base in &recipe.bases {
+        if let Source::Outside(learner) = &base.source {
+            hash.value(&learner.identity());
+        }
+    }
+    for split in splits {
+        let roles: String = split.roles.iter().map(|&role| char::from(b'0' + role as u8)).collect();
+        hash.value(&(split.repeat, split.fold, roles));
+    }
+    hash.finish()
+}

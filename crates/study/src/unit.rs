@@ -1,0 +1,187 @@
+//! A work unit: one outer fold of one repeat, for all targets and methods. Its result depends on the plan alone.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use regretless_metrics::{Block, Prediction};
+
+use crate::folds::{Role, Split};
+use crate::pipeline::Fitter;
+use crate::recipe::Candidate;
+use crate::watch::{Account, Clock, Counter};
+use crate::{Attempt, Combiner, Error, Members, Part, Plan, TargetModel, Watch};
+
+/// The held-out predictions of one work unit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnitResult {
+    pub(crate) unit: usize,
+    pub(crate) tasks: Vec<TaskResult>,
+    pub(crate) seconds: Vec<(String, f64)>,
+}
+
+impl UnitResult {
+    /// The work unit's number.
+    pub fn unit(&self) -> usize {
+        self.unit
+    }
+}
+
+/// One task in one work unit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TaskResult {
+    pub block: Block,
+    /// Why each method without predictions has none, in the order of the methods.
+    pub reasons: Vec<String>,
+    /// With `--decompose`, each aggregator's score had it unlimited rows to learn from; otherwise empty.
+    pub limits: Vec<Option<f64>>,
+}
+
+/// Is called with each unit as it ends, and may stop the run.
+pub type OnUnit<'a> = &'a (dyn Fn(&UnitResult) -> Result<(), Error> + Sync);
+
+impl Plan {
+    /// Runs one work unit, on all the threads of rayon's current pool.
+    pub fn run_unit(&self, unit: usize, watch: Watch) -> Result<UnitResult, Error> {
+        self.work(unit, &self.counter(1, watch))
+    }
+
+    /// Runs these work units, and gives their results in the order of their numbers.
+    ///
+    /// Each thread takes one unit at a time, which bounds the memory in use and lets units end one by one.
+    /// A thread that finds none left helps with the fits inside the others.
+    pub fn run_units(
+        &self,
+        units: &[usize],
+        watch: Watch,
+        on_unit: OnUnit,
+    ) -> Result<Vec<UnitResult>, Error> {
+        let (counter, next) = (self.counter(units.len(), watch), AtomicUsize::new(0));
+        let finish = |&unit: &usize| {
+            let result =
+                self.work(unit, &counter).and_then(|result| on_unit(&result).map(|()| result));
+            result.inspect_err(|_| next.store(units.len(), Relaxed))
+        };
+        let by_thread = rayon::broadcast(|_| -> Result<Vec<UnitResult>, Error> {
+            std::iter::from_fn(|| units.get(next.fetch_add(1, Relaxed))).map(finish).collect()
+        });
+        let mut results: Vec<_> =
+            by_thread.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        results.sort_by_key(UnitResult::unit);
+        Ok(results)
+    }
+
+    fn counter<'a>(&self, units: usize, watch: Watch<'a>) -> Counter<'a> {
+        Counter::start(
+            watch,
+            units * self.cohort.targets.len() * self.recipe.bases.len() * self.recipe.fits(),
+        )
+    }
+
+    fn work(&self, unit: usize, counter: &Counter) -> Result<UnitResult, Error> {
+        let Some(split) = self.splits.get(unit) else {
+            return Err(Error::at(
+                format!("work unit {unit}"),
+                format!("the plan has only {}", self.splits.len()),
+            ));
+        };
+        let clock = Clock::new(&self.recipe);
+        let fitter = Fitter {
+            cohort: &self.cohort,
+            recipe: &self.recipe,
+            repeat: split.repeat,
+            counter,
+            clock: &clock,
+        };
+        let pipeline = fitter.fit(&split.rows(Role::Train).collect::<Vec<_>>())?;
+        let test: Vec<usize> = split.rows(Role::Test).collect();
+        let unit_work = Unit { plan: self, fitter: &fitter, split, test: &test };
+        let tasks = pipeline.parts.par_iter().flat_map(|part| unit_work.apply(part)).collect();
+        Ok(UnitResult { unit, tasks, seconds: clock.seconds() })
+    }
+}
+
+/// A work unit once its pipeline is fitted.
+pub(crate) struct Unit<'a> {
+    pub plan: &'a Plan,
+    pub fitter: &'a Fitter<'a>,
+    pub split: &'a Split,
+    test: &'a [usize],
+}
+
+impl Unit<'_> {
+    fn apply(&self, part: &Part) -> Vec<TaskResult> {
+        let members = self.fitter.members(part, self.test);
+        part.targets
+            .par_iter()
+            .zip(&members)
+            .flat_map_iter(|(model, members)| self.results(model, members))
+            .collect()
+    }
+
+    /// The results of the tasks that share one target.
+    fn results(&self, model: &TargetModel, members: &Members) -> Vec<TaskResult> {
+        let Self { plan, fitter, split, test } = *self;
+        let predict = |(method, &candidate): (_, &Candidate)| {
+            fitter.clock.time(Account::Method(candidate), || self.predict(model, method, members))
+        };
+        let predictions: Vec<_> =
+            model.methods.iter().zip(&plan.recipe.candidates).map(predict).collect();
+        let reasons: Vec<String> =
+            predictions.iter().filter_map(|attempt| attempt.as_ref().err().cloned()).collect();
+        let starved = plan.decompose.then(|| self.starved_predictions(model, members));
+
+        let result = |task: usize| {
+            let label = |(place, &row): (usize, &usize)| {
+                Some((place, plan.tasks[task].label(&plan.cohort, row)?))
+            };
+            let (places, labels): (Vec<usize>, Vec<bool>) =
+                test.iter().enumerate().filter_map(label).unzip();
+            let block = Block {
+                task,
+                repeat: split.repeat,
+                fold: split.fold,
+                rows: places
+                    .iter()
+                    .map(|&place| plan.cohort.table_rows[test[place]] as u32)
+                    .collect(),
+                labels,
+                predictions: predictions
+                    .iter()
+                    .map(|all| Some(restricted(all.as_ref().ok()?, &places)))
+                    .collect(),
+            };
+            let limits = starved
+                .as_ref()
+                .map(|starved| self.limits(starved, &block, &places))
+                .unwrap_or_default();
+            (!places.is_empty()).then(|| TaskResult { block, reasons: reasons.clone(), limits })
+        };
+        (0..plan.tasks.len())
+            .filter(|&task| plan.tasks[task].target == model.target)
+            .filter_map(result)
+            .collect()
+    }
+
+    /// A method's predictions for all the held-out rows, with any threshold chosen on the inner out-of-fold rows.
+    pub fn predict(
+        &self,
+        model: &TargetModel,
+        method: &Attempt<Combiner>,
+        members: &Members,
+    ) -> Attempt<Prediction> {
+        let (probabilities, combiner) = (members.combine(method)?, method.as_ref()?);
+        let inner = &model.out_of_fold;
+        let goal = self.plan.recipe.metric.goal();
+        let threshold = goal.and_then(|goal| {
+            goal.threshold(&inner.labels, &combiner.predict(&inner.probabilities))
+        });
+        Ok(Prediction { probabilities, threshold })
+    }
+}
+
+pub(crate) fn restricted(prediction: &Prediction, places: &[usize]) -> Prediction {
+    Prediction {
+        probabilities: places.iter().map(|&place| prediction.probabilities[place]).collect(),
+        ..*prediction
+    }
+}
