@@ -33,7 +33,8 @@ pub(crate) fn presets() -> Vec<(&'static str, Learner)> {
         Learner::Mlp(Default::default()),
         Learner::NaiveBayes(Default::default()),
     ];
-    BASE_NAMES.into_iter().zip(base).collect()
+    let optional = [("MEM", Learner::Mem(Default::default()))];
+    BASE_NAMES.into_iter().zip(base).chain(optional).collect()
 }
 
 macro_rules! learners {
@@ -103,4 +104,4 @@ macro_rules! learners {
 }
 
 // Model files store these names.
-learners!(Logistic, Svm, Forest, Boosting, Knn, Mlp, NaiveBayes);
+learners!(Logistic, Svm, Forest, Boosting, Knn, Mlp, NaiveBayes, Mem);

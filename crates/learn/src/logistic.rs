@@ -26,9 +26,9 @@ pub struct Logistic {
 
 #[derive(Clone, Debug)]
 pub(crate) struct LinearModel {
-    scaler: Arc<Scaler>,
-    coefficients: Vec<f64>,
-    intercept: f64,
+    pub scaler: Arc<Scaler>,
+    pub coefficients: Vec<f64>,
+    pub intercept: f64,
 }
 
 impl Fit for Logistic {

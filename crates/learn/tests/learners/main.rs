@@ -2,6 +2,7 @@
 
 mod contract;
 mod data;
+mod mem;
 mod oracles;
 mod settings;
 mod storage;
