@@ -120,6 +120,15 @@ impl<'a> Problem<'a> {
         self.listed_tasks.iter().map(|&t| (self.task_name(t), value(t))).collect()
     }
 
+    /// The least and the greatest score that a task's metric allows, as far as that is known.
+    pub fn limits(&self, t: usize) -> [f64; 2] {
+        let Span { best: most, worst: least } = Span::of(self.means.row(t).iter().copied());
+        match [1.0, 100.0].into_iter().find(|&top| most <= top) {
+            Some(top) if self.task(t).bounded && least >= 0.0 => [0.0, top],
+            _ => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
     /// The first method that really has this utility on a task.
     pub fn holder(&self, t: usize, utility: f64) -> usize {
         let holds =

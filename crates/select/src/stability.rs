@@ -11,11 +11,11 @@ use crate::numeric::{self, REGRET_TIE, tied};
 use crate::{Named, WithoutTask, contest::Contest, regret::Span, rule::Measure};
 
 /// The cells that resampling the tasks may visit, which sets the number of resamples.
-const RESAMPLING_WORK: usize = 50_000_000;
+const RESAMPLING_WORK: usize = 20_000_000;
 
 impl Decision<'_> {
-    /// The pick when each task counts `counts[t]` times.
-    fn pick_on(&self, counts: &[usize]) -> usize {
+    /// The pick among some methods, listed by standing, when each task counts `counts[t]` times.
+    fn pick_on(&self, among: &[usize], counts: &[usize]) -> usize {
         let contest = self.contest();
         let shares = |share: &dyn Fn(usize) -> f64| {
             numeric::shares(counts.iter().enumerate().map(|(t, &n)| n as f64 * share(t)))
@@ -25,7 +25,7 @@ impl Decision<'_> {
         let repeated = |m: usize| {
             present(m).flat_map(|(t, regret)| std::iter::repeat_n(regret.to_bits(), counts[t]))
         };
-        let valued = self.contenders.iter().map(|&m| (self.rule.measure.of(present(m), &mix), m));
+        let valued = among.iter().map(|&m| (self.rule.measure.of(present(m), &mix), m));
         let best = valued.min_by(|&(mine, a), &(theirs, b)| {
             let by_value =
                 if tied(mine, theirs) { Ordering::Equal } else { mine.total_cmp(&theirs) };
@@ -36,26 +36,20 @@ impl Decision<'_> {
 
     /// The pick without each task; empty if there is only one.
     pub fn picks_without_task(&self) -> Vec<usize> {
-        let tasks = self.contest().tasks();
-        let without = |left_out: usize| {
-            self.pick_on(&(0..tasks).map(|t| usize::from(t != left_out)).collect::<Vec<_>>())
+        let (contest, tasks) = (self.contest(), self.plain.tasks());
+        // At best a rival loses its worst regret, and at worst the minimax pick loses its least.
+        let bits = |m: usize| contest.falling(m).map(|(_, regret)| regret.to_bits());
+        let could_win = |&m: &usize| {
+            self.rule.measure != Measure::Worst || bits(m).skip(1).le(bits(self.pick()))
         };
-        // Only the few tasks that are some leading method's worst can change a minimax pick.
-        let decisive = self.decisive_tasks();
-        let pick = |t: usize| if decisive[t] { without(t) } else { self.pick() };
-        if tasks < 2 { Vec::new() } else { (0..tasks).into_par_iter().map(pick).collect() }
-    }
-
-    fn decisive_tasks(&self) -> Vec<bool> {
-        let contest = self.contest();
-        let clear_lead = self
-            .ranking
-            .get(1)
-            .is_none_or(|&second| self.values[second] > self.values[self.pick()]);
-        let mut decisive =
-            vec![!(self.rule.measure == Measure::Worst && clear_lead); contest.tasks()];
-        self.contenders.iter().for_each(|&m| decisive[contest.worst_task(m)] = true);
-        decisive
+        let among: Vec<usize> = self.contenders.iter().copied().filter(could_win).collect();
+        let without = |left_out: usize| {
+            self.pick_on(
+                &among,
+                &(0..tasks).map(|t| usize::from(t != left_out)).collect::<Vec<_>>(),
+            )
+        };
+        if tasks < 2 { Vec::new() } else { (0..tasks).into_par_iter().map(without).collect() }
     }
 
     pub fn without_task(&self, picks: &[usize]) -> Named<WithoutTask> {
@@ -75,17 +69,22 @@ impl Decision<'_> {
     /// same regrets share their picks.
     pub fn task_frequencies(&self) -> Vec<f64> {
         let (methods, tasks) = (self.plain.methods(), self.plain.tasks());
-        let visits = if self.rule.measure == Measure::Worst {
-            methods + tasks
-        } else {
-            self.contenders.len() * tasks
+        // A comparison of worst regrets goes on for as long as they are tied.
+        let depth = |&m: &usize| match self.rule.measure {
+            Measure::Worst => self
+                .contest()
+                .falling(m)
+                .take_while(|&(_, regret)| regret == self.contest().worst(m))
+                .count(),
+            _ => tasks,
         };
+        let visits = tasks + self.contenders.iter().map(depth).sum::<usize>();
         let resamples = (RESAMPLING_WORK / visits).clamp(100, 2000);
         let resampled = |index: usize| {
             let (mut rng, mut counts) =
                 (Seed::default().named("tasks").child(index as u64).rng(), vec![0; tasks]);
             (0..tasks).for_each(|_| counts[rng.random_range(0..tasks as u32) as usize] += 1);
-            self.pick_on(&counts)
+            self.pick_on(&self.contenders, &counts)
         };
         let (mut picked, mut copies) = (vec![0.0; methods], vec![0.0; methods]);
         (0..resamples)

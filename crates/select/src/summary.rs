@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use regretless_kernels::Matrix;
 
 use crate::{Direction, FamilySummary, Grid, Named, Profile, Ranked, TaskSummary};
-use crate::{analysis::Decision, criteria::Figures, regret::Span, uncertainty::Evidence};
+use crate::{analysis::Decision, criteria::Figures, uncertainty::Evidence};
 
 /// The leading methods that get a performance profile, and roughly the most steps in one.
 const PROFILES: usize = 24;
@@ -121,15 +121,10 @@ impl Decision<'_> {
         problem.listed_tasks.iter().map(summary).collect()
     }
 
-    /// An interval around a score, cut at 0 and at 1 or 100 on a bounded scale.
+    /// An interval around a score, cut at the ends of a bounded scale.
     fn interval(&self, t: usize, score: f64, half_width: f64) -> [f64; 2] {
-        let [low, high] = [score - half_width, score + half_width];
-        if !self.problem.task(t).bounded {
-            return [low, high];
-        }
-        let Span { best: most, worst: least } = Span::of(self.problem.means.row(t).iter().copied());
-        let top = [1.0, 100.0].into_iter().find(|&top| most <= top);
-        [if least < 0.0 { low } else { low.max(0.0) }, top.map_or(high, |top| high.min(top))]
+        let [least, most] = self.problem.limits(t);
+        [(score - half_width).max(least), (score + half_width).min(most)]
     }
 
     pub fn families(&self) -> Vec<FamilySummary> {

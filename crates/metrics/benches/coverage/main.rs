@@ -1,9 +1,10 @@
 //! How often the 95% bounds and the plausible set hold, on synthetic scores with known truth.
 //!
-//!     cargo bench -p regretless-metrics --bench coverage -- [TRIALS [WORD...]]
+//!     cargo bench -p regretless-metrics --bench coverage -- [MOST_TRIALS [WORD...]]
 //!
-//! Prints a Markdown table of the rows whose names hold all the words (`a/b` is either), and fails if a coverage is
-//! below 94% by more than the simulation's own error explains.
+//! Runs the cases whose names hold all the words (`a/b` is either), each until its coverages are
+//! clearly above 94% or its trials run out. Every case goes to standard error, and a Markdown table
+//! of each source's least coverages to standard output. Fails if a coverage is clearly below 94%.
 
 mod cohort;
 mod reference;
@@ -20,6 +21,7 @@ use truth::{METHODS, Spacing, worst_regrets};
 
 const SCALES: [Scale; 3] = [Scale::Absolute, Scale::Relative, Scale::Range];
 const REQUIRED: f64 = 0.94;
+const BATCH: usize = 100;
 
 /// One trial's results, or their means.
 #[derive(Clone, Copy, Default)]
@@ -32,28 +34,63 @@ struct Outcome {
     reference: [f64; 2],
 }
 
-fn main() -> ExitCode {
-    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let trials = arguments.next().map_or(2000, |count| count.parse().expect("a number of trials"));
-    let words: Vec<String> = arguments.collect();
-    println!(
-        "| source | methods | absolute | relative | range | bound's width | set's size | Bonferroni's |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    let mut least = 1.0_f64;
-    for source in Source::ALL {
-        for &spacing in source.spacings() {
-            let name = format!("{} | {}", source.name(), spacing.name());
-            if words.iter().all(|word| word.split('/').any(|choice| name.contains(choice))) {
-                let mean = simulate(source, spacing, trials, Seed::default().named(&name));
-                println!("| {name} | {} |", columns(&mean));
-                least = mean.held.into_iter().flatten().fold(least, f64::min);
-            }
+impl Outcome {
+    fn mean(outcomes: &[Self]) -> Self {
+        let mean = |figure: &dyn Fn(&Self) -> f64| {
+            outcomes.iter().map(figure).sum::<f64>() / outcomes.len() as f64
+        };
+        Self {
+            held: [0, 1, 2]
+                .map(|scale| [0, 1].map(|kind| mean(&|outcome| outcome.held[scale][kind]))),
+            size: [0, 1].map(|kind| mean(&|outcome| outcome.size[kind])),
+            reference: [0, 1].map(|kind| mean(&|outcome| outcome.reference[kind])),
         }
     }
-    let slack = 2.0 * (REQUIRED * (1.0 - REQUIRED) / trials as f64).sqrt();
-    println!("\nLeast coverage in {trials} trials a row: {:.1}%", 100.0 * least);
-    if least >= REQUIRED - slack { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+
+    /// How far the least coverage is above the required one, in units of what chance explains in 99%.
+    fn surplus(&self, trials: usize) -> f64 {
+        let least = self.held.into_iter().flatten().fold(1.0, f64::min);
+        (least - REQUIRED) / (2.33 * (REQUIRED * (1.0 - REQUIRED) / trials as f64).sqrt())
+    }
+}
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
+    let most_trials =
+        arguments.next().map_or(2000, |count| count.parse().expect("a number of trials"));
+    let words: Vec<String> = arguments.collect();
+    let wanted =
+        |name: &str| words.iter().all(|word| word.split('/').any(|choice| name.contains(choice)));
+    println!("| source | absolute | relative | range | width | set | Bonferroni's set |");
+    println!("|---|---|---|---|---|---|---|");
+    let mut status = ExitCode::SUCCESS;
+    for source in Source::ALL {
+        let mut summary = None;
+        for &spacing in source.spacings() {
+            let name = format!("{}, {}", source.name(), spacing.name());
+            if !wanted(&name) {
+                continue;
+            }
+            let (mean, trials) =
+                simulate(source, spacing, most_trials, Seed::default().named(&name));
+            eprintln!("{name}, {trials} trials: {}", columns(&mean));
+            if mean.surplus(trials) < -1.0 {
+                status = ExitCode::FAILURE;
+            }
+            summary = Some(merged(summary.unwrap_or(mean), mean, spacing));
+        }
+        if let Some(summary) = summary {
+            println!("| {} | {} |", source.name(), columns(&summary));
+        }
+    }
+    status
+}
+
+/// The least coverages so far, with the width and the sizes for distant methods, where sets differ.
+fn merged(so_far: Outcome, next: Outcome, spacing: Spacing) -> Outcome {
+    let held = [0, 1, 2]
+        .map(|scale| [0, 1].map(|kind| so_far.held[scale][kind].min(next.held[scale][kind])));
+    Outcome { held, ..if matches!(spacing, Spacing::Distant) { next } else { so_far } }
 }
 
 fn columns(mean: &Outcome) -> String {
@@ -69,19 +106,20 @@ fn columns(mean: &Outcome) -> String {
     }
 }
 
-fn simulate(source: Source, spacing: Spacing, trials: u64, seed: Seed) -> Outcome {
+/// The mean outcome, and the number of trials that it took.
+fn simulate(source: Source, spacing: Spacing, most_trials: usize, seed: Seed) -> (Outcome, usize) {
     let design = spacing.scores(source.standard_error());
     let truth = source.truth(&design);
-    let outcomes: Vec<Outcome> = (0..trials)
-        .into_par_iter()
-        .map(|index| trial(source, &design, &truth, seed.child(index)))
-        .collect();
-    let mean =
-        |figure: &dyn Fn(&Outcome) -> f64| outcomes.iter().map(figure).sum::<f64>() / trials as f64;
-    Outcome {
-        held: [0, 1, 2].map(|scale| [0, 1].map(|kind| mean(&|outcome| outcome.held[scale][kind]))),
-        size: [0, 1].map(|kind| mean(&|outcome| outcome.size[kind])),
-        reference: [0, 1].map(|kind| mean(&|outcome| outcome.reference[kind])),
+    let mut outcomes = Vec::new();
+    loop {
+        let batch = (outcomes.len()..outcomes.len() + BATCH).into_par_iter();
+        outcomes.par_extend(
+            batch.map(|index| trial(source, &design, &truth, seed.child(index as u64))),
+        );
+        let (mean, trials) = (Outcome::mean(&outcomes), outcomes.len());
+        if trials >= most_trials || mean.surplus(trials) > 1.0 {
+            return (mean, trials);
+        }
     }
 }
 

@@ -23,8 +23,8 @@ pub enum Spacing {
     Specialists,
     /// The same, but on each task one rival leads the others by 2.
     Leaders,
-    /// The true pick is 4 behind a crowd of tied rivals, whose luckiest sets the best score. They
-    /// are all as far behind it on another task.
+    /// The true pick leads on one task, and elsewhere is 4 behind a crowd of tied methods, whose
+    /// luckiest sets the best score. One of the crowd is just as far behind on that one task.
     Crowded,
     /// The hard case for the bounds. One method leads everywhere by 6, and each other is 16 behind
     /// on one task, so a single difference makes each bound.
@@ -58,7 +58,8 @@ impl Spacing {
                 Self::Isolated => 6.0,
                 // One poor method gives every task the same range.
                 _ if m == METHODS - 1 => 8.0,
-                Self::Crowded if t == if m == 0 { 2 } else { 1 } => 4.0,
+                Self::Crowded if t == 0 => [0.0, 4.0, 8.0][m.min(2)],
+                Self::Crowded if m == 0 => 4.0,
                 Self::Specialists | Self::Leaders if m == 0 || m % TASKS == t => 4.0,
                 Self::Leaders if m != 1 + (t + 1) % TASKS => 2.0,
                 Self::Specialists | Self::Leaders | Self::Crowded => 0.0,

@@ -9,7 +9,7 @@ use super::{
     noise::{Noise, Pair},
     quantiles::Quantiles,
 };
-use crate::{Scale, Source, analysis::Decision, numeric};
+use crate::{Scale, Source, analysis::Decision, numeric, problem::Problem};
 
 /// Beyond this skewness the expansion that corrects for it is no guide.
 const MOST_SKEWNESS: f64 = 0.3;
@@ -20,38 +20,43 @@ pub struct Bounds<'a> {
     tasks: Vec<Rivals>,
 }
 
-/// One task's methods, and what limits the noise in any difference between them.
+/// One task's methods, and what limits any difference between them.
 struct Rivals {
     best_first: Vec<usize>,
     greatest_error: f64,
     least_freedom: u32,
     /// For range regret, the standard error of the range as a share of it; otherwise 0.
     unit_error: f64,
+    /// The greatest regret that is possible at all.
+    ceiling: f64,
+}
+
+impl Rivals {
+    fn new(problem: &Problem, noise: &Noise, t: usize) -> Self {
+        let rising = numeric::sorted(problem.utility.row(t));
+        let cells = || rising.iter().map(|&(_, m)| noise.cell(t, m));
+        let span = problem.spans[t];
+        let [best, worst] = [span.best, span.worst].map(|score| problem.holder(t, score));
+        let [least, most] = problem.limits(t);
+        let (unit_error, ceiling) = match problem.scale {
+            Scale::Absolute => (0.0, (most - least).min(f64::MAX)),
+            Scale::Relative if span.worst >= 0.0 || span.best <= 0.0 => (0.0, 1.0),
+            Scale::Relative => (0.0, 2.0),
+            Scale::Range => (noise.pair(problem, t, worst, best).error, f64::MAX),
+        };
+        Self {
+            best_first: rising.iter().rev().map(|&(_, m)| m).collect(),
+            greatest_error: numeric::max(cells().map(|cell| cell.error)),
+            least_freedom: cells().map(|cell| cell.freedom).min().unwrap_or(1),
+            unit_error,
+            ceiling,
+        }
+    }
 }
 
 impl<'a> Bounds<'a> {
     pub fn new(decision: &'a Decision<'a>, noise: &'a Noise) -> Self {
-        let rivals = |t: usize| {
-            let best_first: Vec<usize> = numeric::sorted(decision.problem.utility.row(t))
-                .into_iter()
-                .rev()
-                .map(|(_, m)| m)
-                .collect();
-            let cells = || best_first.iter().map(|&m| noise.cell(t, m));
-            let ends = decision.problem.spans[t];
-            let [best, worst] =
-                [ends.best, ends.worst].map(|score| decision.problem.holder(t, score));
-            Rivals {
-                unit_error: if decision.problem.scale == Scale::Range {
-                    noise.pair(&decision.problem, t, worst, best).error
-                } else {
-                    0.0
-                },
-                greatest_error: numeric::max(cells().map(|cell| cell.error)),
-                least_freedom: cells().map(|cell| cell.freedom).min().unwrap_or(1),
-                best_first,
-            }
-        };
+        let rivals = |t: usize| Rivals::new(&decision.problem, noise, t);
         Self {
             decision,
             noise,
@@ -79,33 +84,25 @@ impl<'a> Bounds<'a> {
     }
 
     fn upper(&self, m: usize, quantiles: &Quantiles) -> f64 {
-        let Decision { problem, rule, .. } = self.decision;
-        let mut bound = self.decision.contest().worst(m);
-        for (t, _) in self.decision.contest().falling(m).filter(|&(t, _)| rule.weight(t) > 0.0) {
+        let (Decision { problem, rule, .. }, contest) = (self.decision, self.decision.contest());
+        let skewness = if self.noise.source == Source::Rows { MOST_SKEWNESS } else { 0.0 };
+        let mut bound = contest.worst(m);
+        for (t, _) in contest.falling(m).filter(|&(t, _)| rule.weight(t) > 0.0) {
             let (rivals, span, scores) = (&self.tasks[t], problem.spans[t], problem.utility.row(t));
+            let weighted = |limit: f64| rule.weight(t) * limit.min(rivals.ceiling);
+            // No pair's limit is further above its lag than this, so most rivals need no look.
             let error = self.noise.cell(t, m).error + rivals.greatest_error;
             let error = error / span.unit(problem.scale, 0.0, scores[m]) + rivals.unit_error;
-            let skewness = if self.noise.source == Source::Rows { MOST_SKEWNESS } else { 0.0 };
             let reach = skewed(quantiles.at(rivals.least_freedom), skewness) * error;
-            let ceiling = match problem.scale {
-                Scale::Relative if span.worst >= 0.0 || span.best <= 0.0 => 1.0,
-                Scale::Relative => 2.0,
-                _ => f64::MAX,
-            };
             for &rival in &rivals.best_first {
-                if rule.weight(t)
-                    * (span.lag(problem.scale, scores[rival], scores[m]) + reach).min(ceiling)
-                    <= bound
+                if weighted(span.lag(problem.scale, scores[rival], scores[m]) + reach) <= bound
+                    || error == 0.0
                 {
                     break;
                 }
                 let pair = self.noise.pair(problem, t, m, rival);
-                let limit = limit(
-                    &pair,
-                    skewed(quantiles.at(pair.freedom), pair.skewness),
-                    rivals.unit_error,
-                );
-                bound = bound.max(rule.weight(t) * limit.min(ceiling));
+                let quantile = skewed(quantiles.at(pair.freedom), pair.skewness);
+                bound = bound.max(weighted(limit(&pair, quantile, rivals.unit_error)));
             }
         }
         bound

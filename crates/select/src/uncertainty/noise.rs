@@ -203,7 +203,7 @@ impl Noise {
                     (error / unpaired).powi(4) / f64::from(cell.freedom)
                 };
                 let welch = (part(errors[0], first) + part(errors[1], second)).recip();
-                (unpaired, (welch as u32).clamp(freedom, KNOWN - 1))
+                (unpaired, ((welch + 1e-9) as u32).clamp(freedom, KNOWN - 1))
             }
         }
     }

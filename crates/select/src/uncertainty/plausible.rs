@@ -1,12 +1,15 @@
 //! A test, for each method, of the hypothesis that it is the true minimax pick.
 //!
-//! The set need only hold the true pick, so each test may spend all of `α`. A method is rejected
+//! The set need only hold the true pick, so no test is corrected for the others. A method is rejected
 //! when, on some task, its regret exceeds the best rival's worst regret by more than noise explains.
 //! What noise explains is simulated, in the table nearest to the data in which the method is a true
 //! pick: its regrets are capped at the least worst regret, and whatever lies within a margin of
 //! mattering is moved up until it matters (moment selection; Andrews and Soares, 2010). The draws
 //! are joint, so a best score that two regrets share cancels, and so does noise that methods share.
-//! A rival moves only with its observed worst task, which never overstates its worst regret's rise.
+//!
+//! The greatest of several noisy values errs high. The method under test is given all the benefit
+//! of that, and its rivals none: a rival moves only with its observed worst task, against a best
+//! score for which no margin was allowed.
 
 use rand::RngExt;
 use rand_distr::ChiSquared;
@@ -19,9 +22,11 @@ use crate::{Scale, analysis::Decision, numeric};
 
 /// The margins, in standard errors, within which a score may be the best of its task, a rival may
 /// be a true pick, and a task may be a method's worst. The coverage benchmark checks them.
-const BEST_MARGIN: f64 = 0.5;
-const RIVAL_MARGIN: f64 = 1.5;
+const BEST_MARGIN: f64 = 3.0;
+const RIVAL_MARGIN: f64 = 1.0;
 const TASK_MARGIN: f64 = 1.5;
+/// The test's share of `α`. The rest is left for the screen before it and for the margins.
+const LEVEL: f64 = 0.8;
 /// A task this many standard errors short of mattering is not simulated.
 const FAR: f64 = 4.0;
 /// With fewer draws than this, or more numbers than this to keep, the test is not run.
@@ -33,20 +38,46 @@ pub struct Test<'a> {
     noise: &'a Noise,
     /// The observed least worst regret.
     least: f64,
-    /// How far each score is from being its task's best, less the margin; a row per task.
-    behind_best: Matrix,
+    /// Each score, raised by the margin but not above its task's best; a row per task.
+    raised: Matrix,
     /// How far each candidate's worst regret is above the least, less the margin.
     behind_leader: Vec<f64>,
     /// The `(task, method)` cells that could speak against a method, in order.
     watched: Vec<(usize, usize)>,
 }
 
-/// What one block of draws does to the regrets.
-pub struct Trial {
-    /// The change in each watched regret.
-    watched: Vec<Lanes>,
-    /// The change in the least worst regret, the method that has it, and the change without that method.
-    least: [(f64, usize, f64); LANES],
+/// For each watched cell, what one block of draws does to the excess of its regret over the least
+/// worst regret of the other methods.
+pub type Trial = Vec<Lanes>;
+
+/// The two least of some methods' values, in each lane.
+struct Least {
+    first: Lanes,
+    second: Lanes,
+    holder: [usize; LANES],
+}
+
+impl Least {
+    fn of(values: impl Iterator<Item = Lanes>) -> Self {
+        let mut least = Self {
+            first: [f64::INFINITY; LANES],
+            second: [f64::INFINITY; LANES],
+            holder: [0; LANES],
+        };
+        for (m, values) in values.enumerate() {
+            for (lane, value) in values.into_iter().enumerate() {
+                least.second[lane] = least.second[lane].min(greater(least.first[lane], value));
+                if value < least.first[lane] {
+                    (least.first[lane], least.holder[lane]) = (value, m);
+                }
+            }
+        }
+        least
+    }
+
+    fn without(&self, m: usize) -> Lanes {
+        lanes(|lane| if self.holder[lane] == m { self.second[lane] } else { self.first[lane] })
+    }
 }
 
 impl<'a> Test<'a> {
@@ -82,11 +113,12 @@ impl<'a> Test<'a> {
         };
         let cells = (0..contest.tasks()).flat_map(|t| doubted.iter().map(move |&m| (t, m)));
         let watched: Vec<(usize, usize)> = cells.filter(near).collect();
-        let behind_best = Matrix::from_fn(contest.tasks(), problem.methods.len(), |t, m| {
+        let raised = Matrix::from_fn(contest.tasks(), problem.methods.len(), |t, m| {
             let (error, _) =
                 noise.difference((1.0, noise.cell(t, m)), (1.0, noise.cell(t, oracles[t])));
-            let gap = problem.spans[t].best - problem.utility.row(t)[m];
-            if gap.is_nan() { f64::INFINITY } else { (gap - BEST_MARGIN * error).max(0.0) }
+            let raised = problem.utility.row(t)[m] + BEST_MARGIN * error;
+            // A missing score stays NaN.
+            if raised > problem.spans[t].best { problem.spans[t].best } else { raised }
         });
         let behind = |m: usize| {
             (contest.worst(m) - least - RIVAL_MARGIN * worst_error(m).hypot(leader_error)).max(0.0)
@@ -96,7 +128,7 @@ impl<'a> Test<'a> {
             decision,
             noise,
             least,
-            behind_best,
+            raised,
             behind_leader,
             watched,
         })
@@ -104,32 +136,35 @@ impl<'a> Test<'a> {
 
     pub fn trial(&self, errors: &Matrix<Lanes>) -> Trial {
         let (problem, contest) = (&self.decision.problem, self.decision.contest());
-        let best_score = |t: usize| {
-            let mut rise = [f64::NEG_INFINITY; LANES];
-            for (error, behind) in errors.row(t).iter().zip(self.behind_best.row(t)) {
-                rise = lanes(|lane| greater(rise[lane], error[lane] - behind));
-            }
-            rise.map(|rise| problem.spans[t].best + rise)
-        };
-        let best: Vec<Lanes> = (0..contest.tasks()).map(best_score).collect();
-        let change = |t: usize, m: usize| {
+        let change = |t: usize, m: usize, best: &Lanes| {
             let (score, error, span) =
                 (problem.utility.row(t)[m], errors.row(t)[m], problem.spans[t]);
-            let regret = |lane: usize| span.lag(problem.scale, best[t][lane], score + error[lane]);
+            let regret = |lane: usize| span.lag(problem.scale, best[lane], score + error[lane]);
             lanes(|lane| self.decision.rule.weight(t) * regret(lane) - contest.regret.row(m)[t])
         };
-        let mut least = [(f64::INFINITY, 0, f64::INFINITY); LANES];
-        for (m, behind) in self.behind_leader.iter().enumerate() {
-            for ((first, holder, second), change) in
-                least.iter_mut().zip(change(contest.worst_task(m), m))
-            {
-                *second = second.min(first.max(change + behind));
-                if change + behind < *first {
-                    (*first, *holder) = (change + behind, m);
-                }
-            }
+        let rival = |m: usize, best: &Lanes| {
+            change(contest.worst_task(m), m, best).map(|change| change + self.behind_leader[m])
+        };
+        let plain_best: Vec<Lanes> = (0..contest.tasks())
+            .map(|t| best_score(problem.utility.row(t), errors.row(t)))
+            .collect();
+        let rivals: Vec<Lanes> =
+            (0..problem.candidates).map(|m| rival(m, &plain_best[contest.worst_task(m)])).collect();
+
+        let mut trial = Vec::with_capacity(self.watched.len());
+        for cells in self.watched.chunk_by(|a, b| a.0 == b.0) {
+            let t = cells[0].0;
+            let best = best_score(self.raised.row(t), errors.row(t));
+            // A rival whose worst task is this one has the same best score, so that it cancels.
+            let here =
+                |m: usize| if contest.worst_task(m) == t { rival(m, &best) } else { rivals[m] };
+            let least = Least::of((0..problem.candidates).map(here));
+            trial.extend(cells.iter().map(|&(_, m)| {
+                let (own, others) = (change(t, m, &best), least.without(m));
+                lanes(|lane| own[lane] - others[lane])
+            }));
         }
-        Trial { watched: self.watched.iter().map(|&(t, m)| change(t, m)).collect(), least }
+        trial
     }
 
     /// The methods whose test rejects at level `alpha`.
@@ -137,11 +172,10 @@ impl<'a> Test<'a> {
         let draws = trials.len() * LANES;
         let mut cells_of = vec![Vec::new(); self.behind_leader.len()];
         self.watched.iter().enumerate().for_each(|(cell, &(_, m))| cells_of[m].push(cell));
-        let inflation: Vec<Vec<f64>> = (0..self.behind_best.rows())
-            .into_par_iter()
-            .map(|t| self.inflation(t, draws))
-            .collect();
-        let rejects = |&m: &usize| self.p_value(m, &cells_of[m], trials, &inflation) <= alpha;
+        let inflation: Vec<Vec<f64>> =
+            (0..self.raised.rows()).into_par_iter().map(|t| self.inflation(t, draws)).collect();
+        let rejects =
+            |&m: &usize| self.p_value(m, &cells_of[m], trials, &inflation) <= LEVEL * alpha;
         (0..cells_of.len())
             .into_par_iter()
             .filter(|&m| !cells_of[m].is_empty())
@@ -155,7 +189,8 @@ impl<'a> Test<'a> {
         let (contest, draws) = (self.decision.contest(), trials.len() * LANES);
         let (mut observed, mut simulated) = (f64::NEG_INFINITY, vec![f64::NEG_INFINITY; draws]);
         for &cell in cells {
-            let (t, changes) = (self.watched[cell].0, excess_changes(trials, cell, m));
+            let t = self.watched[cell].0;
+            let changes: Vec<f64> = trials.iter().flat_map(|trial| trial[cell]).collect();
             let bias = changes.iter().sum::<f64>() / draws as f64;
             let error =
                 numeric::norm(changes.iter().map(|change| change - bias)) / (draws as f64).sqrt();
@@ -179,7 +214,7 @@ impl<'a> Test<'a> {
         if self.watched.get(first).is_none_or(|&(task, _)| task != t) {
             return Vec::new();
         }
-        let freedom = (0..self.behind_best.cols())
+        let freedom = (0..self.raised.cols())
             .map(|m| self.noise.cell(t, m).freedom)
             .min()
             .filter(|&freedom| freedom != KNOWN);
@@ -193,10 +228,10 @@ impl<'a> Test<'a> {
     }
 }
 
-/// In each draw, the change in a watched regret of `m` over the least worst regret of the others.
-fn excess_changes(trials: &[Trial], cell: usize, m: usize) -> Vec<f64> {
-    let draws = trials.iter().flat_map(|trial| trial.watched[cell].iter().zip(&trial.least));
-    draws
-        .map(|(change, &(first, holder, second))| change - if holder == m { second } else { first })
-        .collect()
+fn best_score(scores: &[f64], errors: &[Lanes]) -> Lanes {
+    let mut best = [f64::NEG_INFINITY; LANES];
+    for (score, error) in scores.iter().zip(errors) {
+        best = lanes(|lane| greater(best[lane], score + error[lane]));
+    }
+    best
 }

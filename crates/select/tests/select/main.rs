@@ -1,0 +1,9 @@
+//! The decision analysis, against known answers, enumeration and its own invariants.
+
+mod edges;
+mod enumeration;
+mod example;
+mod options;
+mod properties;
+mod tables;
+mod uncertainty;
