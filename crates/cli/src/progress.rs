@@ -24,6 +24,7 @@ pub(crate) fn watch<T>(work: impl FnOnce(Watch) -> T) -> T {
         let elapsed = start.elapsed();
         if let Ok(mut due) = next_line.try_lock()
             && elapsed >= *due
+            && done < total
         {
             *due = elapsed + elapsed.min(LONGEST_SILENCE);
             output::say(
@@ -45,7 +46,7 @@ fn style() -> ProgressStyle {
     template.expect("the template is valid").with_key("left", left)
 }
 
-/// The mean pace so far is steadier than the latest, since quick and slow learners take turns.
+/// The mean pace so far is steadier than the latest, since quick and slow targets take turns.
 fn time_left(elapsed: Duration, done: u64, total: u64) -> String {
     match done {
         0 => "starting".into(),

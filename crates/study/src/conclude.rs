@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use regretless_metrics::{Block, Curves, Metric, Predictions};
 use regretless_select::{Method, Options, Selection, TaskSummary};
 use regretless_table::quoted;
@@ -10,6 +9,7 @@ use regretless_table::quoted;
 use crate::unit::TaskResult;
 use crate::{
     Error, Evaluation, Failure, MethodCurves, Note, Outline, Results, TaskReport, UnitResult,
+    parallel,
 };
 
 /// The best of many methods must pass an AUROC of one half by this many standard errors to beat chance.
@@ -41,18 +41,16 @@ impl Outline {
         notes.extend(self.failure_notes(&failures).chain(self.no_signal(&predictions)));
         notes.sort_by_key(|note| !note.is_warning());
 
+        let report = |task| self.task_report(task, &selection, &predictions);
         let evaluation = Evaluation {
+            pick_description: crate::describe::describe(&selection.pick, self.members),
             version: env!("CARGO_PKG_VERSION").into(),
             input: self.input.clone(),
             metric: self.metric,
             settings: self.settings.clone(),
             folds: self.units.iter().filter(|unit| unit.0 == self.units[0].0).count(),
             repeats: self.units.iter().map(|unit| unit.0).collect::<BTreeSet<_>>().len(),
-            tasks: selection
-                .by_task
-                .par_iter()
-                .filter_map(|task| self.task_report(task, &selection, &predictions))
-                .collect(),
+            tasks: parallel::map(&selection.by_task, report).flatten().collect(),
             decomposition: crate::decompose::decomposition(
                 self,
                 &predictions.blocks,
@@ -135,14 +133,15 @@ impl Outline {
 
     /// Without signal, an AUROC over `p` and `n` independent cases has variance `(1/p + 1/n) / 12`.
     fn no_signal(&self, predictions: &Predictions) -> Option<Note> {
-        let is_noise = |&task: &usize| {
+        let is_noise = |task: usize| {
             let variance: f64 =
                 self.tasks[task].cases.iter().map(|&cases| 1.0 / (12.0 * cases as f64)).sum();
             let chance = 0.5 + (CHANCE_ERRORS * variance.sqrt()).min(0.45);
             !(0..self.methods.len()).any(|method| pooled_auroc(predictions, task, method) > chance)
         };
-        let noisy = (0..self.tasks.len()).into_par_iter().filter(is_noise);
-        let tasks: Vec<String> = noisy.map(|task| self.tasks[task].name.clone()).collect();
+        let name_if_noise = |task: usize| is_noise(task).then(|| self.tasks[task].name.clone());
+        let tasks: Vec<String> =
+            parallel::map(0..self.tasks.len(), name_if_noise).flatten().collect();
         (!tasks.is_empty())
             .then_some(Note::NoSignal { all: tasks.len() == self.tasks.len(), tasks })
     }

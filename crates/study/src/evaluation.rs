@@ -11,6 +11,8 @@ use crate::{Note, Settings};
 pub struct Evaluation {
     /// The scores, the regrets and the pick.
     pub selection: Selection,
+    /// What the pick is, as a noun phrase; `None` for a method from elsewhere.
+    pub pick_description: Option<String>,
     /// The version of regretless that made it.
     pub version: String,
     /// What was read.

@@ -22,6 +22,8 @@ pub struct Outline {
     pub(crate) metric: Metric,
     pub(crate) seed: u64,
     pub(crate) methods: Vec<(String, Family)>,
+    /// How many base models the aggregators combine.
+    pub(crate) members: usize,
     pub(crate) tasks: Vec<TaskOutline>,
     /// The repeat and the fold of each work unit.
     pub(crate) units: Vec<(usize, usize)>,

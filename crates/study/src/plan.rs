@@ -100,6 +100,7 @@ impl Plan {
                 .iter()
                 .map(|&method| (recipe.name(method).into(), method.family()))
                 .collect(),
+            members: recipe.bases.len(),
             tasks: task_outlines,
             units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
             pooled: cohort.sites.is_some(),

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
 use regretless_metrics::{Block, Predictions};
 use regretless_table::CsvWriter;
 
-use crate::Evaluation;
 use crate::recipe::LEADING_COLUMNS;
+use crate::{Evaluation, parallel};
 
 /// Blocks that each thread formats before any is written, which bounds the text held in memory.
 const BLOCKS_PER_THREAD: usize = 8;
@@ -91,8 +90,7 @@ impl Results {
         for blocks in
             self.predictions.blocks.chunks(BLOCKS_PER_THREAD * rayon::current_num_threads())
         {
-            let texts: Vec<Vec<u8>> = blocks.par_iter().map(format).collect::<io::Result<_>>()?;
-            texts.iter().try_for_each(|text| out.write_all(text))?;
+            parallel::map(blocks, format).try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())
     }

@@ -2,14 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use regretless_metrics::{Block, Prediction};
 
 use crate::folds::{Role, Split};
 use crate::pipeline::Fitter;
 use crate::recipe::Candidate;
 use crate::watch::{Account, Clock, Counter};
-use crate::{Attempt, Combiner, Error, Members, Part, Plan, TargetModel, Watch};
+use crate::{Attempt, Combiner, Error, Members, Part, Plan, TargetModel, Watch, parallel};
 
 /// The held-out predictions of one work unit.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +94,8 @@ impl Plan {
         let pipeline = fitter.fit(&split.rows(Role::Train).collect::<Vec<_>>())?;
         let test: Vec<usize> = split.rows(Role::Test).collect();
         let unit_work = Unit { plan: self, fitter: &fitter, split, test: &test };
-        let tasks = pipeline.parts.par_iter().flat_map(|part| unit_work.apply(part)).collect();
+        let tasks =
+            parallel::map(&pipeline.parts, |part| unit_work.apply(part)).flatten().collect();
         Ok(UnitResult { unit, tasks, seconds: clock.seconds() })
     }
 }
@@ -111,11 +111,11 @@ pub(crate) struct Unit<'a> {
 impl Unit<'_> {
     fn apply(&self, part: &Part) -> Vec<TaskResult> {
         let members = self.fitter.members(part, self.test);
-        part.targets
-            .par_iter()
-            .zip(&members)
-            .flat_map_iter(|(model, members)| self.results(model, members))
-            .collect()
+        parallel::map(part.targets.iter().zip(&members), |(model, members)| {
+            self.results(model, members)
+        })
+        .flatten()
+        .collect()
     }
 
     /// The results of the tasks that share one target.

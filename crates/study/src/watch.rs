@@ -21,7 +21,7 @@ pub struct Progress {
 pub struct Watch<'a> {
     /// Once this is raised, no new fit starts and the call ends with [`Error::Cancelled`].
     pub cancel: &'a AtomicBool,
-    /// Called at the start and after each fit, from any thread.
+    /// Called at the start, and whenever all the base models have been fitted once more, from any thread.
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -49,11 +49,10 @@ impl<'a> Counter<'a> {
         if self.watch.cancel.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    pub fn count_fit(&self) {
-        (self.watch.progress)(Progress {
-            done: self.done.fetch_add(1, Relaxed) + 1,
-            total: self.total,
-        });
+    /// Quick and slow learners are counted together, so that every step takes about as long.
+    pub fn count_fits(&self, fits: usize) {
+        let done = self.done.fetch_add(fits as u64, Relaxed) + fits as u64;
+        (self.watch.progress)(Progress { done, total: self.total });
     }
 }
 

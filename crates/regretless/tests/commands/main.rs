@@ -1,4 +1,5 @@
 //! The command line, end to end. Each topic is a module.
 
+mod evaluate;
 mod sandbox;
 mod select;

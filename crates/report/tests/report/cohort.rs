@@ -27,6 +27,7 @@ fn evaluation(notes: Vec<Note>) -> Evaluation {
     Evaluation {
         tasks: tasks.collect(),
         selection,
+        pick_description: None,
         version: "9.9.9".into(),
         input: Input {
             name: "cohort.csv".into(),

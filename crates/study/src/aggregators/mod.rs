@@ -8,6 +8,7 @@ use regretless_select::Family;
 
 pub use self::combiner::Combiner;
 pub use self::training::{OutOfFold, Trainer};
+use crate::describe::kind_of;
 
 /// The fifteen aggregators, in the order of the output.
 pub const AGGREGATORS: [Aggregator; 15] = [
@@ -72,6 +73,33 @@ impl Aggregator {
             Rule::Trim(_) | Rule::Median => Family::Simple,
             Rule::Top { .. } => Family::SelectionBased,
             Rule::Best | Rule::Stack(_) => Family::Learned,
+        }
+    }
+
+    /// What it does with this many base models, as a noun phrase.
+    pub fn describe(self, members: usize) -> String {
+        let all = format!("the {members} base models' predictions");
+        let best = "best in inner cross-validation";
+        match self.rule {
+            Rule::Trim(0) => format!("the mean of {all}"),
+            Rule::Trim(1) => format!("the mean of {all}, without the highest and the lowest"),
+            Rule::Trim(ends) => {
+                format!("the mean of {all}, without the {ends} highest and the {ends} lowest")
+            }
+            Rule::Median => format!("the median of {all}"),
+            Rule::Top { count: None, .. } => {
+                format!("the mean of {all}, weighted by their inner cross-validation scores")
+            }
+            Rule::Top { count: Some(count), weighted } => {
+                let mean = if weighted { "weighted mean" } else { "mean" };
+                format!(
+                    "the {mean} of the {count} base models, out of {members}, that score {best}"
+                )
+            }
+            Rule::Best => format!("whichever of the {members} base models scores {best}"),
+            Rule::Stack(learner) => {
+                format!("{} fitted to {all}", kind_of(&learner()).unwrap_or("a model"))
+            }
         }
     }
 

@@ -1,12 +1,11 @@
 //! Rows that repeat one another. A copy in the training rows lets a model remember instead of predict.
 
-use rayon::prelude::*;
 use regretless_kernels::Scaler;
 use regretless_kernels::vector::squared_distance;
 
 use super::{Cohort, Feature, renumbered};
 use crate::encoder::Scope;
-use crate::{Encoder, Note};
+use crate::{Encoder, Note, parallel};
 
 /// Equal rows are copies if fewer than this many such matches are expected by chance.
 const CHANCE_MATCHES: f64 = 0.01;
@@ -53,7 +52,7 @@ fn copies(features: &[Feature]) -> Vec<Vec<usize>> {
     let rows = features[0].values.len();
     let cells = |row: usize| features.iter().map(move |feature| feature.values[row].to_bits());
     let mut order: Vec<usize> = (0..rows).collect();
-    order.par_sort_by(|&a, &b| cells(a).cmp(cells(b)));
+    order.sort_unstable_by(|&a, &b| cells(a).cmp(cells(b)));
     let sets: Vec<&[usize]> =
         order.chunk_by(|&a, &b| cells(a).eq(cells(b))).filter(|set| set.len() > 1).collect();
     if sets.is_empty() {
@@ -62,8 +61,7 @@ fn copies(features: &[Feature]) -> Vec<Vec<usize>> {
 
     // Were the features independent, another row would match with the product of the values' frequencies.
     let log_frequencies = |feature: &Feature| -> Vec<f64> {
-        let mut sorted: Vec<u64> = feature.values.iter().map(|value| value.to_bits()).collect();
-        sorted.sort_unstable();
+        let sorted = sorted_bits(feature);
         let of_set = |set: &&[usize]| {
             let value = feature.values[set[0]].to_bits();
             let count = sorted.partition_point(|&other| other <= value)
@@ -72,7 +70,7 @@ fn copies(features: &[Feature]) -> Vec<Vec<usize>> {
         };
         sets.iter().map(of_set).collect()
     };
-    let by_feature: Vec<Vec<f64>> = features.par_iter().map(log_frequencies).collect();
+    let by_feature: Vec<Vec<f64>> = parallel::map(features, log_frequencies).collect();
     let expected =
         |set: usize| rows as f64 * by_feature.iter().map(|logs| logs[set]).sum::<f64>().exp();
     // A pattern that a twentieth of the cohort shares is a kind of patient, however unlikely it looks.
@@ -81,22 +79,35 @@ fn copies(features: &[Feature]) -> Vec<Vec<usize>> {
     (0..sets.len()).filter(is_copied).map(|set| sets[set].to_vec()).collect()
 }
 
+/// The values in an order that puts equal ones, and missing ones, side by side.
+fn sorted_bits(feature: &Feature) -> Vec<u64> {
+    let mut sorted: Vec<u64> = feature.values.iter().map(|value| value.to_bits()).collect();
+    sorted.sort_unstable();
+    sorted
+}
+
+/// Whether a feature is spread over many values, unlike a flag, a code or an amount that is mostly zero.
+fn is_measured(feature: &&Feature) -> bool {
+    let sorted = sorted_bits(feature);
+    feature.levels.is_none()
+        && sorted.chunk_by(|a, b| a == b).all(|run| 4 * run.len() < sorted.len())
+}
+
 /// Points out rows that are far closer to a row of another block than to their later neighbours.
 ///
 /// In `m` dimensions the nearest neighbour is within `r` times the tenth's distance with a chance of
-/// about `9 r^m`. The ratio is set to make that a thousandth, and a column of few values counts as an eighth.
+/// about `9 r^m`. The ratio is set to make that a thousandth. Neighbours mostly agree on coarse
+/// features, so each of those counts as a sixteenth of a dimension.
 pub(super) fn near_duplicates(cohort: &Cohort, features: &[Feature]) -> Option<Note> {
     let rows: Vec<usize> = (0..cohort.rows()).collect();
-    let is_measured =
-        |feature: &&Feature| feature.levels.is_none() && feature.distinct().len() > 10;
     let measured = features.iter().filter(is_measured).take(10).count();
-    let dimensions = measured as f64 + (features.len() - measured) as f64 / 8.0;
+    let dimensions = measured as f64 + (features.len() - measured) as f64 / 16.0;
     let ratio = 1e-4_f64.powf(dimensions.recip()).min(0.3);
 
     let encoded =
         Encoder::fit(&cohort.features, &rows, Scope::Cohort).encode(&cohort.features, &rows);
     let points = Scaler::fit(&encoded).transform_f32(&encoded);
-    let has_twin = |&row: &usize| {
+    let has_twin = |row: usize| {
         let others = rows.iter().filter(|&&other| cohort.blocks[other] != cohort.blocks[row]);
         let squares = others.map(|&other| squared_distance(points.row(row), points.row(other)));
         let mut squares: Vec<f32> = squares.filter(|&square| square > 0.0).collect();
@@ -109,10 +120,8 @@ pub(super) fn near_duplicates(cohort: &Cohort, features: &[Feature]) -> Option<N
     let checked = (MOST_WORK / points.as_slice().len())
         .clamp(MOST_CHECKED / 10, MOST_CHECKED)
         .min(rows.len());
-    let twins = (0..checked)
-        .into_par_iter()
-        .map(|step| step * rows.len() / checked)
-        .filter(has_twin)
+    let twins = parallel::map((0..checked).map(|step| step * rows.len() / checked), has_twin)
+        .filter(|&found| found)
         .count();
     (twins >= 2 && 100 * twins >= checked).then_some(Note::NearDuplicates { rows: twins, checked })
 }

@@ -1,13 +1,12 @@
 //! The guard against a feature that is the outcome.
 
-use rayon::prelude::*;
 use regretless_kernels::Seed;
 use regretless_table::quoted;
 
 use super::roles::Roles;
 use super::strength::{Cells, FOLDS};
 use super::{Cohort, Feature};
-use crate::{Error, FeatureStrength, Note};
+use crate::{Error, FeatureStrength, Note, parallel};
 
 /// One feature this good is more likely a copy of the outcome than a predictor of it.
 const LEAK_AUROC: f64 = 0.98;
@@ -29,7 +28,7 @@ pub(super) fn strongest_features(
         let cells = Cells::new(feature);
         cohort.targets.iter().map(|target| cells.auroc(&target.labels, &folds)).collect()
     };
-    let aurocs: Vec<Vec<f64>> = features.par_iter().map(of_feature).collect();
+    let aurocs: Vec<Vec<f64>> = parallel::map(features, of_feature).collect();
 
     let mut leaks = Vec::new();
     for (feature, aurocs) in features.iter().zip(&aurocs) {

@@ -10,14 +10,13 @@ mod leaks;
 mod roles;
 mod strength;
 
-use rayon::prelude::*;
 use regretless_table::{Column, Outcome, Table, quoted};
 
 pub(crate) use self::features::{Feature, FeatureTable};
 use self::roles::Roles;
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
 use crate::encoder::MAX_LEVELS;
-use crate::{Error, FeatureStrength, Input, Note, Settings};
+use crate::{Error, FeatureStrength, Input, Note, Settings, parallel};
 
 /// A text column with at least this many levels, and few rows in each, may identify patients.
 const MANY_LEVELS: usize = 20;
@@ -52,6 +51,11 @@ impl Cohort {
             labelled(table.outcomes(&roles.targets, &settings.positive)?, table.rows());
         let mut notes: Vec<Note> =
             table.notes().iter().map(|text| Note::Reading { text: text.clone() }).collect();
+        if table.index().is_some() {
+            notes.push(Note::Reading {
+                text: "Left out the unnamed index column, as a row number.".into(),
+            });
+        }
         if table_rows.len() < table.rows() {
             notes.push(Note::UnlabelledRows { rows: table.rows() - table_rows.len() });
         }
@@ -147,7 +151,7 @@ impl Cohort {
                 };
                 let problem = format!(
                     "too few {class}s: it has {count}{independent}, and {} folds with {} inner folds need at least \
-                     {least}. Leave this target out, or merge it with a related one",
+                     {least}. Leave this target out, or join rare classes with --positive",
                     settings.folds, settings.inner_folds
                 );
                 return Err(Error::at(
@@ -227,8 +231,7 @@ fn sift(
     groups: Option<&[u32]>,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Feature>, Error> {
-    let verdicts: Vec<_> =
-        roles.candidates.par_iter().map(|column| judge(column, roles, rows, groups)).collect();
+    let verdicts = parallel::map(&roles.candidates, |column| judge(column, roles, rows, groups));
     let (mut features, mut ids, mut constants) = (Vec::new(), Vec::new(), Vec::new());
     for (column, verdict) in roles.candidates.iter().zip(verdicts) {
         let name = column.name().to_owned();

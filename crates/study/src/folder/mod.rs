@@ -8,14 +8,13 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use regretless_select::Options;
 use regretless_table::write_atomically;
 
 pub use self::merge::Merged;
 pub use self::record::RunRecord;
 pub use self::shard::Shard;
-use crate::{BadCheckpoint, Error, Outline, Results, UnitResult};
+use crate::{BadCheckpoint, Error, Outline, Results, UnitResult, parallel};
 
 const CHECKPOINTS: &str = "checkpoints";
 const OUTLINE: &str = "outline.json";
@@ -87,9 +86,8 @@ impl RunFolder {
             (SELECTION, &|out| out.write_all(selection.as_bytes())),
             (REPORT, &|out| out.write_all(report.as_bytes())),
         ];
-        files
-            .par_iter()
-            .try_for_each(|(name, write)| write_atomically(self.path.join(name), write))?;
+        let write = |(name, write)| write_atomically(self.path.join(name), write);
+        parallel::map(files, write).collect::<Result<(), _>>()?;
         write_record(&self.path, &self.record.finished(&results.evaluation))
     }
 
@@ -173,5 +171,5 @@ fn read_units(folder: &Path, outline: &Outline) -> Result<Vec<UnitResult>, Error
             Err(cause) => Some(Err(regretless_table::Error::reading(path.display(), cause).into())),
         }
     };
-    (0..outline.units()).into_par_iter().filter_map(read).collect()
+    parallel::map(0..outline.units(), read).flatten().collect()
 }

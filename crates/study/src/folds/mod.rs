@@ -3,14 +3,13 @@
 mod balance;
 mod given;
 
-use rayon::prelude::*;
 use regretless_kernels::Seed;
 use regretless_table::{Outcome, quoted};
 
 use self::balance::Blocks;
 pub use self::given::GivenSplit;
 use crate::cohort::{Sites, count_numbered, renumbered};
-use crate::{Cohort, Error, Note, Settings};
+use crate::{Cohort, Error, Note, Settings, parallel};
 
 /// The fewest cases of each class in any fit: the SVM calibrates on five folds of its own.
 const FEWEST_IN_A_FIT: usize = 5;
@@ -70,10 +69,7 @@ pub(crate) fn splits(
                     seed(repeat),
                 )
             };
-            repeats
-                .into_par_iter()
-                .flat_map_iter(|repeat| partition(repeat, &draw(repeat)))
-                .collect()
+            parallel::map(repeats, |repeat| partition(repeat, &draw(repeat))).flatten().collect()
         }
     };
     notes.extend(given::check_apart(cohort, &splits)?);
@@ -185,23 +181,4 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
         }
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_minimum_is_the_least_count_that_survives_both_splits() {
-        for (folds, inner) in [(5, 5), (2, 2), (10, 3), (3, 10), (20, 5)] {
-            let survives = |cases: usize| {
-                let outer = cases - cases.div_ceil(folds);
-                cases >= folds
-                    && outer >= inner
-                    && outer - outer.div_ceil(inner) >= super::FEWEST_IN_A_FIT
-            };
-            assert_eq!(
-                Some(super::fewest_to_evaluate(folds, inner)),
-                (1..).find(|&cases| survives(cases))
-            );
-        }
-    }
 }

@@ -89,6 +89,7 @@ impl Imported {
             metric,
             seed,
             methods,
+            members: members.len(),
             tasks,
             units: ids,
             pooled,

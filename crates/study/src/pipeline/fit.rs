@@ -1,6 +1,5 @@
 //! Fitting a pipeline: each base model once on every inner fold, and once on all the training rows.
 
-use rayon::prelude::*;
 use regretless_kernels::{Matrix, Seed};
 use regretless_learn::{Features, Labels, Learner};
 
@@ -9,7 +8,7 @@ use crate::cohort::{count_numbered, renumbered};
 use crate::encoder::Scope;
 use crate::recipe::{Candidate, Source};
 use crate::watch::{Account, Clock, Counter};
-use crate::{Cohort, Combiner, Encoder, Error, OutOfFold, Recipe, Trainer};
+use crate::{Cohort, Combiner, Encoder, Error, OutOfFold, Recipe, Trainer, parallel};
 
 /// What every fit of one pipeline needs.
 pub(crate) struct Fitter<'a> {
@@ -50,7 +49,8 @@ impl Fitter<'_> {
             self.fit_part(targets, &rows, &folds)
         };
         Ok(Pipeline {
-            parts: self.targets_by_rows(rows).par_iter().map(fit_part).collect::<Result<_, _>>()?,
+            parts: parallel::map(&self.targets_by_rows(rows), fit_part)
+                .collect::<Result<_, _>>()?,
         })
     }
 
@@ -89,16 +89,11 @@ impl Fitter<'_> {
         let inner_fold = |fold| self.inner_fold(targets, rows, folds, fold);
         // The inner models are dropped as each fold ends, so they come first and the kept ones last.
         let (inner, part) = rayon::join(
-            || {
-                (0..self.recipe.fits() - 1)
-                    .into_par_iter()
-                    .map(inner_fold)
-                    .collect::<Result<Vec<_>, _>>()
-            },
+            || parallel::map(0..self.recipe.fits() - 1, inner_fold).collect::<Result<Vec<_>, _>>(),
             || self.fit_bases(targets, rows, Scope::Anywhere),
         );
-        let (inner, mut part) = (inner?, part?);
-        part.targets.par_iter_mut().enumerate().for_each(|(at, model)| {
+        let (inner, part) = (inner?, part?);
+        let aggregate = |(at, mut model): (usize, TargetModel)| {
             if self.recipe.inner_fits {
                 let probabilities = gather(&inner, at, &mut model.bases);
                 model.out_of_fold = OutOfFold {
@@ -107,9 +102,11 @@ impl Fitter<'_> {
                     probabilities,
                 };
             }
-            model.methods = self.fit_methods(model, self.seed([model.target], rows));
-        });
-        Ok(part)
+            model.methods = self.fit_methods(&model, self.seed([model.target], rows));
+            model
+        };
+        let targets = parallel::map(part.targets.into_iter().enumerate(), aggregate).collect();
+        Ok(Part { targets, ..part })
     }
 
     fn inner_fold(
@@ -144,13 +141,17 @@ impl Fitter<'_> {
         let fit_target = |&target: &usize| {
             let (y, seed) = (self.labels(target, rows), self.seed([target], rows));
             let labels = Labels { groups, ..self.recipe.class_weight.labels(&y) };
-            let fits = (0..bases)
-                .into_par_iter()
-                .map(|base| self.fit_base(base, &encoder, &features, &labels, seed));
-            let (bases, out_of_fold) = (fits.collect::<Result<_, _>>()?, OutOfFold::empty(bases));
-            Ok(TargetModel { target, bases, methods: Vec::new(), out_of_fold })
+            let fit = |base| self.fit_base(base, &encoder, &features, &labels, seed);
+            let fits = parallel::map(0..bases, fit).collect::<Result<_, _>>()?;
+            self.counter.count_fits(bases);
+            Ok(TargetModel {
+                target,
+                bases: fits,
+                methods: Vec::new(),
+                out_of_fold: OutOfFold::empty(bases),
+            })
         };
-        let targets = targets.par_iter().map(fit_target).collect::<Result<_, Error>>()?;
+        let targets = parallel::map(targets, fit_target).collect::<Result<_, Error>>()?;
         Ok(Part { encoder, targets })
     }
 
@@ -176,7 +177,7 @@ impl Fitter<'_> {
         self.counter.go_on()?;
         let base = &self.recipe.bases[at];
         let seed = seed.named(&base.name);
-        let model = self.clock.time(Account::Method(Candidate::Base(at)), || match &base.source {
+        Ok(self.clock.time(Account::Method(Candidate::Base(at)), || match &base.source {
             Source::Own(learner) => match learner.fit(features, labels, seed) {
                 Ok(model) => Ok(BaseModel::Own(model.into())),
                 Err(error) => Err(error.to_string()),
@@ -184,9 +185,7 @@ impl Fitter<'_> {
             Source::Outside(learner) => {
                 learner.fit(features.raw(), encoder, labels, seed.value()).map(BaseModel::Outside)
             }
-        });
-        self.counter.count_fit();
-        Ok(model)
+        }))
     }
 
     fn fit_methods(&self, model: &TargetModel, seed: Seed) -> Vec<Attempt<Combiner>> {
@@ -204,7 +203,7 @@ impl Fitter<'_> {
                 self.clock.time(Account::Method(candidate), || trainer.fit(aggregator))
             }
         };
-        recipe.candidates.par_iter().map(fit).collect()
+        parallel::map(&recipe.candidates, fit).collect()
     }
 }
 

@@ -1,0 +1,263 @@
+//! Each trap of a real cohort, with the honest score and, where it can be shown, the score that it would fake.
+
+use regretless_study::Note;
+use serde_json::json;
+
+use crate::cohorts::*;
+
+/// About two standard errors of an AUROC on 450 rows.
+const NOISE: f64 = 0.045;
+
+fn clean() -> Sheet {
+    Sheet::signal(450, 1)
+}
+
+#[test]
+fn a_clean_cohort_gets_its_honest_score_and_no_note() {
+    let results = clean().run(json!({}));
+    assert_near(best(&results), HONEST, NOISE);
+    assert_eq!(notes(&results), []);
+    let strongest = &results.evaluation.tasks[0].strongest_features;
+    assert!(strongest[..3].iter().all(|feature| feature.name.as_str() < "x4"), "{strongest:?}");
+}
+
+#[test]
+fn gaps_and_text_are_learned_from() {
+    let sheet = clean();
+    let sheet = sheet
+        .with("x0", |row| ["low", "high"][usize::from(sheet.number("x0", row) > 0.35)])
+        .edit("x0", |row| (row == 7).then_some("seen once"))
+        .edit("x1", |row| (row % 10 == 1).then_some("NA"));
+    assert_near(best(&sheet.run(json!({}))), HONEST - 0.02, NOISE);
+}
+
+#[test]
+fn a_missing_label_leaves_the_row_out_of_that_task_only() {
+    let sheet = clean();
+    let sheet = sheet
+        .with("z", |row| if row < 150 { "" } else { ["no", "YES"][usize::from(row % 3 == 0)] });
+    let results =
+        sheet.edit("y", |row| (row == 0).then_some("")).run(json!({"targets": ["y", "z"]}));
+    let sizes: Vec<_> =
+        results.evaluation.tasks.iter().map(|task| (task.rows, task.positives)).collect();
+    assert_eq!(sizes, [(449, 149), (300, 100)]);
+    assert!(notes(&results).contains(&Note::UnlabelledRows { rows: 1 }));
+    let blocks =
+        results.predictions.blocks.iter().filter(|block| block.task == 1 && block.repeat == 0);
+    let mut rows: Vec<u32> = blocks.flat_map(|block| block.rows.clone()).collect();
+    rows.sort_unstable();
+    assert!(rows.into_iter().eq(150..450));
+}
+
+#[test]
+fn constant_columns_and_ids_are_listed_and_change_nothing() {
+    // Sorted by outcome, as many exports are, so that every id predicts it perfectly.
+    let sorted = clean().select((0..450).step_by(3).chain((0..450).filter(|row| row % 3 != 0)));
+    let cluttered = sorted
+        .with("ward", |_| "A")
+        .with("empty", |_| "")
+        .with("n", |row| row + 1)
+        .with("code", |row| format!("K{row}"))
+        .with("MRN", |row| 700_000 + 1000 * row - 1500 * (row % 2));
+    let results = cluttered.run(json!({}));
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+    let expected = [
+        Note::IdColumns { columns: names(&["n", "code", "MRN"]) },
+        Note::ConstantColumns { columns: names(&["ward", "empty"]) },
+    ];
+    assert_eq!(notes(&results), expected);
+    assert_eq!(tables(&results), tables(&sorted.run(json!({}))));
+    assert_near(best(&results), HONEST, NOISE);
+    assert!(best(&cluttered.run(json!({"trust": ["n"]}))) > 0.99);
+}
+
+#[test]
+fn measurements_and_small_codes_are_no_ids() {
+    let noise = normals(450, 5);
+    let sheet = clean()
+        .with("lipid", |row| (200.0 + 40.0 * noise[row]).round())
+        .with("platelets", |row| (250_000.0 + 60_000.0 * noise[449 - row]).round())
+        .with("admission_type_id", |row| row % 7);
+    assert_eq!(sheet.plan(json!({})).cohort().input().features, 9);
+}
+
+#[test]
+fn repeated_patients_stop_the_run_until_they_are_grouped() {
+    let patients = Sheet::signal(300, 2);
+    let visits = patients.repeated(3, 0.02).with("patient_id", |row| 5000 + 7 * (row / 3));
+    visits.refuses(json!({}), &["patient_id", "repeats", "--group"]);
+    visits.refuses(json!({"ignore": ["patient_id"]}), &["patient_id", "--group"]);
+
+    let grouped = visits.run(json!({"group": "patient_id"}));
+    assert_near(best(&grouped), best(&patients.run(json!({}))), 0.015);
+    assert_eq!((grouped.evaluation.input.groups, notes(&grouped)), (Some(300), &[][..]));
+
+    let unguarded = visits.run(json!({"ignore": ["patient_id"], "trust": ["patient_id"]}));
+    assert!(best(&unguarded) > 0.98);
+    assert!(matches!(notes(&unguarded), [Note::NearDuplicates { rows: 550.., checked: 600 }]));
+    visits
+        .edit("patient_id", |row| (row == 4).then_some(""))
+        .refuses(json!({"group": "patient_id"}), &["row 4", "missing"]);
+}
+
+#[test]
+fn duplicated_rows_stay_in_one_fold() {
+    let once = Sheet::signal(300, 2);
+    let results = once.repeated(2, 0.0).run(json!({}));
+    assert_eq!(notes(&results), [Note::Duplicates { rows: 300 }]);
+    assert_near(best(&results), best(&once.run(json!({}))), 0.015);
+
+    let parted =
+        once.repeated(2, 0.0).with("fold", |row| row % 5).run(json!({"fold_column": "fold"}));
+    assert!(best(&parted) > 0.98);
+    assert_eq!(notes(&parted)[0], Note::DuplicatesSplit { rows: 600 });
+}
+
+#[test]
+fn equal_rows_of_a_few_coarse_features_are_a_coincidence() {
+    let fine = clean();
+    let coarse = (0..6)
+        .map(|at| format!("x{at}"))
+        .fold(fine.clone(), |sheet, name| sheet.with(&name, |row| fine.number(&name, row) > 0.0));
+    assert_eq!(coarse.plan(json!({})).outline().notes(), []);
+}
+
+#[test]
+fn a_feature_that_is_the_outcome_stops_the_run_and_is_named() {
+    let (sheet, noise) = (clean(), normals(450, 8));
+    let is_case = |row: usize| row.is_multiple_of(3);
+    let leaks = [
+        // The middle value of a code: its plain AUROC is one half.
+        sheet.with("leak", |row| if is_case(row) { 3 } else { [0, 1, 2, 4, 5, 6][row / 3 % 6] }),
+        sheet.with("leak", |row| sheet.number("y", row) + 0.1 * noise[row]),
+        sheet.with("leak", |row| if is_case(row) { "died" } else { ["home", "ward"][row % 2] }),
+        sheet.with("leak", |row| if is_case(row) { noise[row].to_string() } else { String::new() }),
+        sheet
+            .with("leak", |row| if is_case(row) { "1" } else { "" })
+            .edit("leak", |row| (row == 0).then_some(2)),
+    ];
+    for leaky in &leaks {
+        leaky.refuses(json!({}), &["\"leak\" alone predicts \"y\"", "--ignore", "--trust"]);
+    }
+    assert_near(best(&leaks[0].run(json!({"ignore": ["leak"]}))), HONEST, NOISE);
+    let trusted = leaks[0].run(json!({"trust": ["leak"]}));
+    assert!(best(&trusted) > 0.99);
+    assert!(matches!(&notes(&trusted)[0], Note::TrustedLeak { column, .. } if column == "leak"));
+}
+
+#[test]
+fn too_few_positives_are_refused_and_few_are_warned_of() {
+    let with_cases =
+        |cases: usize| clean().with("rare", |row| u8::from(row % 3 == 0 && row < 3 * cases));
+    for cases in [0, 3, 8] {
+        let counted = format!("it has {cases},");
+        with_cases(cases).refuses(
+            json!({"targets": ["y", "rare"]}),
+            &["\"rare\"", "positives", &counted, "at least 9"],
+        );
+    }
+    let results = with_cases(9).run(json!({"targets": ["y", "rare"], "methods": [], "repeats": 1}));
+    assert_eq!(notes(&results)[0], Note::FewCases { tasks: vec![("rare".into(), 9)] });
+    assert_eq!(results.evaluation.failures, []);
+}
+
+#[test]
+fn pure_noise_scores_one_half_and_is_called_so() {
+    let mut scores = Vec::new();
+    for seed in 0..8 {
+        let results = Sheet::noise(240, 8, seed).run(json!({"methods": [], "repeats": 1}));
+        assert_eq!(notes(&results), [Note::NoSignal { tasks: vec!["y".into()], all: true }]);
+        scores.push(
+            (0..24)
+                .map(|method| results.evaluation.selection.scores.row(method)[0])
+                .collect::<Vec<_>>(),
+        );
+    }
+    // One cohort's AUROC has a standard error near .05, and so the mean of eight has .018.
+    for method in 0..24 {
+        assert_near(scores.iter().map(|cohort| cohort[method]).sum::<f64>() / 8.0, 0.5, 0.05);
+    }
+}
+
+#[test]
+fn bad_columns_are_named_before_any_fitting() {
+    let sheet = clean();
+    sheet.refuses(json!({"ignore": ["xx0"]}), &["no column \"xx0\"", "Did you mean"]);
+    sheet.refuses(json!({"targets": ["x0"]}), &["\"x0\"", "no set of classes"]);
+    sheet.refuses(json!({"ignore": ["y:x2"]}), &["both --targets and --ignore"]);
+    sheet.refuses(json!({"ignore": ["x*"]}), &["no feature is left"]);
+    sheet.refuses(json!({"folds": 1}), &["--folds", "from 2"]);
+    sheet.refuses(json!({"hold_out_tasks": true}), &["--tasks-by"]);
+    sheet
+        .edit("x2", |row| (row == 17).then_some("pending"))
+        .refuses(json!({}), &["row 17", "\"x2\"", "pending"]);
+    sheet.with("y", |row| ["ill", "well"][row % 2]).refuses(json!({}), &["--positive"]);
+}
+
+#[test]
+fn several_classes_are_a_task_each_unless_some_are_called_positive() {
+    let sheet = clean().with("y", |row| ["severe", "mild", "well"][row % 3]);
+    assert_eq!(sheet.run(json!({})).predictions.tasks, ["y=mild", "y=severe", "y=well"]);
+    let tasks = sheet.run(json!({"positive": ["severe", "mild"]})).evaluation.tasks;
+    assert_eq!((tasks.len(), tasks[0].positives), (1, 300));
+}
+
+#[test]
+fn extreme_scales_give_the_same_scores() {
+    let (sheet, methods) =
+        (Sheet::signal(150, 3), json!({"methods": ["LogReg", "KNN_5", "GBM_50"], "repeats": 1}));
+    let scaled = sheet
+        .with("x0", |row| format!("{:e}", sheet.number("x0", row) * 1e300))
+        .with("x1", |row| format!("{:e}", sheet.number("x1", row) * 1e-300))
+        .with("x2", |row| sheet.number("x2", row) + 1e8);
+    let [plain, scaled] =
+        [sheet, scaled].map(|sheet| sheet.run(methods.clone()).evaluation.selection.scores);
+    (0..3).for_each(|method| assert_near(scaled.row(method)[0], plain.row(method)[0], 0.01));
+}
+
+#[test]
+fn names_that_say_id_are_told_from_names_that_only_end_in_it() {
+    let is_kept = |name: &str| {
+        let sheet = Sheet::signal(60, 1).with(name, |row| row * 7919 % 1009);
+        sheet.plan(json!({})).cohort().input().features == 7
+    };
+    for name in [
+        "patient_id",
+        "PatientID",
+        "patientid",
+        "MRN",
+        "SUBJID",
+        "USUBJID",
+        "ID",
+        "patient_nbr",
+        "Case No.",
+        "encounterId",
+    ] {
+        assert!(!is_kept(name), "{name}");
+    }
+    for name in [
+        "lipid",
+        "LIPID",
+        "uric_acid",
+        "Myeloid",
+        "patient_age",
+        "PT",
+        "case",
+        "visit_number",
+        "width",
+    ] {
+        assert!(is_kept(name), "{name}");
+    }
+}
+
+#[test]
+fn the_stated_minimum_of_positives_is_enough_for_any_folds() {
+    for (folds, inner_folds, least) in [(2, 2, 20), (3, 10, 15), (10, 3, 10), (20, 5, 20)] {
+        let with_cases =
+            |cases: usize| Sheet::noise(80, 3, 0).with("y", |row| u8::from(row < cases));
+        let methods = ["SVM_RBF", "LogReg", "AdaptiveSelect"];
+        let changes = json!({"folds": folds, "inner_folds": inner_folds, "methods": methods});
+        with_cases(least - 1).refuses(changes.clone(), &[&format!("at least {least}")]);
+        assert_eq!(with_cases(least).run(changes).evaluation.failures, []);
+    }
+}

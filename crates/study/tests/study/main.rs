@@ -1,0 +1,14 @@
+//! The study crate through its public interface, on synthetic cohorts whose honest scores are known.
+
+mod aggregators;
+mod cohorts;
+mod decompose;
+mod encoding;
+mod folder;
+mod folds;
+mod guards;
+mod imported;
+mod leakage;
+mod methods;
+mod outside;
+mod sites;
