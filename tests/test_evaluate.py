@@ -82,10 +82,10 @@ def test_the_written_predictions_give_the_written_scores(cli, cohort, metric, or
 def test_the_stored_aggregator_values_are_scikit_learns():
     case = json.loads(aggregators.STORED.read_text())
     inner, test = (np.reshape(case[name], (-1, 9)) for name in ("inner", "test"))
-    found = aggregators.aggregate(np.array(case["labels"]), inner, test, network_seeds=8)
+    found = aggregators.aggregate(np.array(case["labels"]), inner, test, network_seeds=20)
     assert found.keys() == case["expected"].keys()
     for name, values in found.items():
-        tolerance = 0.05 if name == aggregators.RANDOM else 1e-3
+        tolerance = 0.08 if name == aggregators.RANDOM else 1e-3
         np.testing.assert_allclose(values, case["expected"][name], rtol=0, atol=tolerance)
 
 

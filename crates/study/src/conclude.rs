@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// The best of many methods must pass an AUROC of one half by this many standard errors to beat chance.
-const CHANCE_ERRORS: f64 = 3.0;
+/// Folds that share training rows widen the spread, so that at 3 a tenth of pure-noise tasks would pass.
+const CHANCE_ERRORS: f64 = 3.7;
 
 impl Outline {
     /// Scores the predictions of all the work units, given in any order, and picks a method.

@@ -1,6 +1,8 @@
 //! A work unit: one outer fold of one repeat, for all targets and methods. Its result depends on the plan alone.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::{panic, thread};
 
 use regretless_metrics::{Block, Prediction};
 
@@ -55,18 +57,27 @@ impl Plan {
         on_unit: OnUnit,
     ) -> Result<Vec<UnitResult>, Error> {
         let (counter, next) = (self.counter(units.len(), watch), AtomicUsize::new(0));
-        let finish = |&unit: &usize| {
-            let result =
-                self.work(unit, &counter).and_then(|result| on_unit(&result).map(|()| result));
-            result.inspect_err(|_| next.store(units.len(), Relaxed))
-        };
-        let by_thread = rayon::broadcast(|_| -> Result<Vec<UnitResult>, Error> {
-            std::iter::from_fn(|| units.get(next.fetch_add(1, Relaxed))).map(finish).collect()
-        });
-        let mut results: Vec<_> =
-            by_thread.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-        results.sort_by_key(UnitResult::unit);
-        Ok(results)
+        let stop = |_: &Error| next.store(units.len(), Relaxed);
+        let (sender, finished) = mpsc::channel();
+        thread::scope(|scope| {
+            // `on_unit` may wait for a disk, so it gets a thread of its own.
+            let keeper = scope.spawn(|| {
+                let keep = |result: Result<UnitResult, Error>| {
+                    result.and_then(|result| on_unit(&result).map(|()| result)).inspect_err(stop)
+                };
+                finished.into_iter().map(keep).collect::<Vec<_>>()
+            });
+            rayon::broadcast(|_| {
+                while let Some(&unit) = units.get(next.fetch_add(1, Relaxed)) {
+                    _ = sender.send(self.work(unit, &counter).inspect_err(stop));
+                }
+            });
+            drop(sender);
+            let results = keeper.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+            let mut results = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+            results.sort_by_key(UnitResult::unit);
+            Ok(results)
+        })
     }
 
     fn counter<'a>(&self, units: usize, watch: Watch<'a>) -> Counter<'a> {

@@ -19,8 +19,6 @@ const LEAST_LOSS: f64 = 1e-12;
 pub struct OutOfFold {
     /// The rows' labels.
     pub labels: Vec<bool>,
-    /// The inner fold that held each row out.
-    pub folds: Vec<usize>,
     /// A row for each label, and a column for each base model. A model that failed has NaN.
     pub probabilities: Matrix,
 }
@@ -32,12 +30,10 @@ impl OutOfFold {
     }
 
     /// The rows at the places that pass `keep`.
-    #[must_use]
-    pub fn subset(&self, keep: impl Fn(usize) -> bool) -> Self {
+    pub(crate) fn subset(&self, keep: impl Fn(usize) -> bool) -> Self {
         let places: Vec<usize> = (0..self.labels.len()).filter(|&place| keep(place)).collect();
         Self {
             labels: places.iter().map(|&place| self.labels[place]).collect(),
-            folds: places.iter().map(|&place| self.folds[place]).collect(),
             probabilities: self.probabilities.select_rows(places),
         }
     }
@@ -104,7 +100,7 @@ impl<'a> Trainer<'a> {
     }
 
     fn inner_scores(&self) -> Option<Vec<f64>> {
-        let OutOfFold { labels, probabilities, .. } = self.data;
+        let OutOfFold { labels, probabilities } = self.data;
         let score = |member| {
             let column: Vec<f64> = probabilities.column(member).collect();
             self.metric.score_at(labels, &column, self.metric.choose_threshold(labels, &column))

@@ -89,23 +89,22 @@ pub(super) fn is_named_id(
     rows: &[usize],
     groups: Option<&[u32]>,
 ) -> Result<bool, Error> {
-    if identifies(column, rows).is_none() {
-        return Ok(false);
-    }
-    require_together(column, rows, |at| groups.map_or(at as u32, |groups| groups[at]))?;
+    let Some(subject) = identifies(column, rows) else { return Ok(false) };
+    require_together(column, subject, rows, |at| groups.map_or(at as u32, |groups| groups[at]))?;
     Ok(true)
 }
 
 /// Ignoring a patient's id hides the repeats without keeping them in one fold, so they stop the run too.
 pub(super) fn check_ignored(column: &Column, rows: &[usize], blocks: &[u32]) -> Result<(), Error> {
     match identifies(column, rows) {
-        Some(Subject::Person) => require_together(column, rows, |at| blocks[at]),
+        Some(Subject::Person) => require_together(column, Subject::Person, rows, |at| blocks[at]),
         _ => Ok(()),
     }
 }
 
 fn require_together(
     column: &Column,
+    subject: Subject,
     rows: &[usize],
     block_of: impl Fn(usize) -> u32,
 ) -> Result<(), Error> {
@@ -115,9 +114,17 @@ fn require_together(
         let home = homes.get_mut(levels.codes[row] as usize);
         if home.is_some_and(|home| *home.get_or_insert(block_of(at)) != block_of(at)) {
             let name = quoted(column.name());
+            let otherwise = match subject {
+                Subject::Person => {
+                    "If the rows are independent, name it in both --trust and --ignore"
+                }
+                Subject::Other => {
+                    "If it is no patient's id, name it in --ignore, or in --trust to learn from it"
+                }
+            };
             let problem = format!(
-                "this id repeats, and one patient's rows in different folds would inflate every score. Pass \
-                 --group {name} to keep them together. If the rows are independent, name it in both --trust and --ignore"
+                "this id repeats, and one patient's rows in different folds would inflate every \
+                 score. Pass --group {name} to keep them together. {otherwise}"
             );
             return Err(column.error(row, problem).into());
         }

@@ -96,11 +96,8 @@ impl Fitter<'_> {
         let aggregate = |(at, mut model): (usize, TargetModel)| {
             if self.recipe.inner_fits {
                 let probabilities = gather(&inner, at, &mut model.bases);
-                model.out_of_fold = OutOfFold {
-                    labels: self.labels(model.target, rows),
-                    folds: folds.to_vec(),
-                    probabilities,
-                };
+                model.out_of_fold =
+                    OutOfFold { labels: self.labels(model.target, rows), probabilities };
             }
             model.methods = self.fit_methods(&model, self.seed([model.target], rows));
             model

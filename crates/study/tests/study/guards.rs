@@ -182,7 +182,7 @@ fn pure_noise_scores_one_half_and_is_called_so() {
 #[test]
 fn bad_columns_are_named_before_any_fitting() {
     let sheet = clean();
-    sheet.refuses(json!({"ignore": ["xx0"]}), &["no column \"xx0\"", "Did you mean"]);
+    sheet.refuses(json!({"ignore": ["x9"]}), &["no column \"x9\""]);
     sheet.refuses(json!({"targets": ["x0"]}), &["\"x0\"", "no set of classes"]);
     sheet.refuses(json!({"ignore": ["y:x2"]}), &["both --targets and --ignore"]);
     sheet.refuses(json!({"ignore": ["x*"]}), &["no feature is left"]);

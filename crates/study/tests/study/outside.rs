@@ -13,10 +13,12 @@ use serde_json::{Value, json};
 
 use crate::cohorts::*;
 
+type LastFeatureAndGroups = (Vec<f64>, Option<Vec<u32>>);
+
 /// Ranks by the first feature, records the last feature and the groups of each fit, and fails as told.
 #[derive(Debug, Default)]
 struct Probe {
-    fits: Mutex<Vec<(Vec<f64>, Option<Vec<u32>>)>>,
+    fits: Mutex<Vec<LastFeatureAndGroups>>,
     fails_without: Option<f64>,
     offset: f64,
 }
