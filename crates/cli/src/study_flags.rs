@@ -44,29 +44,18 @@ pub(crate) struct StudyFlags {
 impl StudyFlags {
     /// These settings, with the standard protocol.
     pub fn settings(&self) -> Settings {
-        let Self {
-            targets,
-            positive,
-            ignore,
-            trust,
-            group,
-            methods,
-            metric,
-            class_weight,
-            inner_folds,
-            seed,
-        } = self.clone();
+        let flags = self.clone();
         Settings {
-            targets,
-            positive,
-            ignore,
-            trust,
-            group,
-            methods,
-            metric,
-            class_weight,
-            inner_folds,
-            seed,
+            targets: flags.targets,
+            positive: flags.positive,
+            ignore: flags.ignore,
+            trust: flags.trust,
+            group: flags.group,
+            methods: flags.methods,
+            metric: flags.metric,
+            class_weight: flags.class_weight,
+            inner_folds: flags.inner_folds,
+            seed: flags.seed,
             ..Settings::default()
         }
     }

@@ -60,50 +60,89 @@ impl Note {
     pub fn finding(&self) -> String {
         match self {
             Self::Reading { text } => text.clone(),
-            Self::UnlabelledRows { rows } => format!("Left out {} with no label.", counted(*rows, "row")),
-            Self::ConstantColumns { columns } => format!("Dropped as constant or empty: {}.", listed(columns)),
-            Self::IdColumns { columns } => format!("Left out as an id or a row number: {}.", listed(columns)),
+            Self::UnlabelledRows { rows } => {
+                format!("Left out {} with no label.", counted(*rows, "row"))
+            }
+            Self::ConstantColumns { columns } => {
+                format!("Dropped as constant or empty: {}.", listed(columns))
+            }
+            Self::IdColumns { columns } => {
+                format!("Left out as an id or a row number: {}.", listed(columns))
+            }
             Self::ManyLevels { column, levels, kept: 0 } => {
-                format!("Left out the text column {column}: with {levels} values, it differs in nearly every row.")
+                format!(
+                    "Left out the text column {column}: with {levels} values, it differs in \
+                     nearly every row."
+                )
             }
             Self::ManyLevels { column, levels, kept } if kept < levels => {
-                format!("The text column {column} has {levels} values, of which each fit encodes the {kept} commonest.")
+                format!(
+                    "The text column {column} has {levels} values, of which each fit encodes \
+                     the {kept} commonest."
+                )
             }
             Self::ManyLevels { column, levels, .. } => {
                 format!("The text column {column} has {levels} values, with only a few rows each.")
             }
             Self::Duplicates { rows } => {
-                format!("Found {}; each stays in the same fold as its original.", counted(*rows, "duplicated row"))
+                format!(
+                    "Found {}; each stays in the same fold as its original.",
+                    counted(*rows, "duplicated row")
+                )
             }
             Self::DuplicatesSplit { rows } => format!(
-                "The given folds hold out {} whose duplicate is trained on, so the scores may be too high.",
+                "The given folds hold out {} whose duplicate is trained on, so the scores may \
+                 be too high.",
                 counted(*rows, "row")
             ),
             Self::NearDuplicates { rows, checked } => format!(
-                "Near-duplicates: {rows} of {checked} rows checked are almost the same as another row, \
-                 so the scores may be too high."
+                "Near-duplicates: {rows} of {checked} rows checked are almost the same as \
+                 another row, so the scores may be too high."
             ),
             Self::TrustedLeak { column, target, auroc } => {
-                format!("The trusted feature {column} alone predicts {target} with an AUROC of {auroc:.3}.")
+                format!(
+                    "The trusted feature {column} alone predicts {target} with an AUROC of \
+                     {auroc:.3}."
+                )
             }
             Self::RowsWithoutSite { column, rows } => {
-                format!("Used for training only, and scored in no task: {} with no {column}.", counted(*rows, "row"))
+                format!(
+                    "Used for training only, and scored in no task: {} with no {column}.",
+                    counted(*rows, "row")
+                )
             }
             Self::UnscorableTasks { tasks } => {
-                format!("Left out, since no fold holds both a positive and a negative: {}.", listed(tasks))
+                format!(
+                    "Left out, since no fold holds both a positive and a negative: {}.",
+                    listed(tasks)
+                )
             }
             Self::FewCases { tasks } => {
-                let tasks: Vec<_> = tasks.iter().map(|(task, cases)| format!("{task} ({cases})")).collect();
-                format!("Few positives (or negatives) in {}: such a task's noise may decide the pick.", listed(&tasks))
+                let tasks: Vec<_> =
+                    tasks.iter().map(|(task, cases)| format!("{task} ({cases})")).collect();
+                format!(
+                    "Few positives (or negatives) in {}: such a task's noise may decide the \
+                     pick.",
+                    listed(&tasks)
+                )
             }
             Self::NoSignal { all: true, .. } => {
-                "Nothing beats chance on any task, so the pick says nothing about which method is better.".into()
+                "Nothing beats chance on any task, so the pick says nothing about which method \
+                 is better."
+                    .into()
             }
             Self::NoSignal { tasks, .. } => {
-                format!("Nothing beats chance on {}: the differences between methods there are noise.", listed(tasks))
+                format!(
+                    "Nothing beats chance on {}: the differences between methods there are \
+                     noise.",
+                    listed(tasks)
+                )
             }
             Self::FailedFits { method, folds, first } => {
-                format!("{method} failed, and has no score, on {}; first on {first}.", counted(*folds, "fold"))
+                format!(
+                    "{method} failed, and has no score, on {}; first on {first}.",
+                    counted(*folds, "fold")
+                )
             }
         }
     }

@@ -153,7 +153,8 @@ fn scorable_tasks(
     let (tasks, left_out): (Vec<Task>, Vec<Task>) =
         all.partition(|task| task.is_scorable(cohort, splits));
     if tasks.is_empty() {
-        let problem = "no site has a positive and a negative in one fold. Name a coarser column in --tasks-by";
+        let problem = "no site has a positive and a negative in one fold. Name a coarser column \
+                       in --tasks-by";
         return Err(Error::at(&cohort.source, problem));
     }
     if !left_out.is_empty() {

@@ -173,7 +173,8 @@ impl Recipe {
         let Some(mut learner) = Learner::named(name) else {
             if parts.next().is_some() {
                 return Err(format!(
-                    "{name} is an aggregator, and takes no settings. Give them to the base models"
+                    "{name} is an aggregator, and takes no settings. Give them to the base \
+                     models"
                 ));
             }
             self.candidates.extend(Aggregator::named(name).map(Candidate::Aggregator));
@@ -201,8 +202,8 @@ impl Recipe {
                 && aggregator.fewest_members() > self.bases.len()
             {
                 return Err(format!(
-                    "{} needs at least {} base models to combine, but has only {}. Name more, or name none to \
-                     combine all nine",
+                    "{} needs at least {} base models to combine, but has only {}. Name more, \
+                     or name none to combine all nine",
                     aggregator.name,
                     aggregator.fewest_members(),
                     listed(self.base_models())

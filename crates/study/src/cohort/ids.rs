@@ -119,7 +119,8 @@ fn require_together(
                     "If the rows are independent, name it in both --trust and --ignore"
                 }
                 Subject::Other => {
-                    "If it is no patient's id, name it in --ignore, or in --trust to learn from it"
+                    "If it is no patient's id, name it in --ignore, or in --trust to learn from \
+                     it"
                 }
             };
             let problem = format!(

@@ -70,8 +70,8 @@ fn describe(leaks: &[String]) -> String {
         more => format!("; and {more} more"),
     };
     format!(
-        "the outcome seems to leak into the features: {}{more}. Add such a column to --ignore, or to --trust \
-         if it really is known before the outcome",
+        "the outcome seems to leak into the features: {}{more}. Add such a column to --ignore, \
+         or to --trust if it really is known before the outcome",
         leaks[..leaks.len().min(LEAKS_SHOWN)].join("; ")
     )
 }

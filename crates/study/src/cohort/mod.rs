@@ -63,7 +63,8 @@ impl Cohort {
         let groups = roles.group.map(|column| group_numbers(column, &table_rows)).transpose()?;
         let features = sift(&roles, &table_rows, groups.as_deref(), &mut notes)?;
         if features.is_empty() {
-            let problem = "no feature is left: every column is a target, ignored, constant or an id. Add a feature";
+            let problem = "no feature is left: every column is a target, ignored, constant or \
+                           an id. Add a feature";
             return Err(Error::at(table.source(), problem));
         }
         let blocks = duplicates::blocks(&features, groups.as_deref(), &mut notes);
@@ -150,8 +151,9 @@ impl Cohort {
                     false => "",
                 };
                 let problem = format!(
-                    "too few {class}s: it has {count}{independent}, and {} folds with {} inner folds need at least \
-                     {least}. Leave this target out, or join rare classes with --positive",
+                    "too few {class}s: it has {count}{independent}, and {} folds with {} inner \
+                     folds need at least {least}. Leave this target out, or join rare classes \
+                     with --positive",
                     settings.folds, settings.inner_folds
                 );
                 return Err(Error::at(

@@ -83,7 +83,8 @@ impl Sites {
         let (names, of_row) = sorted_values(column, rows);
         if !(2..=MOST_SITES).contains(&names.len()) {
             let problem = format!(
-                "--tasks-by needs from 2 to {MOST_SITES} sites or subgroups, and this column has {}. Name another",
+                "--tasks-by needs from 2 to {MOST_SITES} sites or subgroups, and this column \
+                 has {}. Name another",
                 names.len()
             );
             return Err(Error::at(column.place(), problem));

@@ -37,7 +37,8 @@ impl Merged {
             folders.iter().zip(&records).find(|(_, record)| record.id != records[main].id)
         {
             let problem = format!(
-                "it is no shard of the run in {}, as it has {}. Leave it out, or run that shard again",
+                "it is no shard of the run in {}, as it has {}. Leave it out, or run that shard \
+                 again",
                 folders[main].display(),
                 foreign.difference(&records[main])
             );

@@ -134,7 +134,8 @@ fn lock(path: &Path) -> Result<File, Error> {
     let file = file.map_err(|cause| cannot_write(path, cause))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            let problem = "another run is using this folder. Wait for it to end, or give each run and each shard its own --out";
+            let problem = "another run is using this folder. Wait for it to end, or give each \
+                           run and each shard its own --out";
             Err(Error::at(path.display(), problem))
         }
         // Some cluster file systems have no locks. Every file is still written atomically there.

@@ -80,8 +80,8 @@ pub(super) fn check_apart(cohort: &Cohort, splits: &[Split]) -> Result<Option<No
             .first()
         {
             let problem = format!(
-                "fold {} holds out row {} (counting from 0) but trains on another row of its group. Give all the \
-                 rows of a group one fold",
+                "fold {} holds out row {} (counting from 0) but trains on another row of its \
+                 group. Give all the rows of a group one fold",
                 split.fold, cohort.table_rows[row]
             );
             return Err(Error::at(&cohort.source, problem));

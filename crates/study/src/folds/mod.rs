@@ -169,8 +169,8 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
                 _ => format!("fold {}", split.fold),
             };
             let problem = format!(
-                "too few {}: the {part} rows of {fold} have {}, and need at least {least}. Use folds that \
-                 spread its cases, or leave this target out",
+                "too few {}: the {part} rows of {fold} have {}, and need at least {least}. Use \
+                 folds that spread its cases, or leave this target out",
                 ["negatives", "positives"][class],
                 counts[class]
             );

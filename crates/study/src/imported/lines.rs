@@ -29,7 +29,8 @@ impl<'a> Lines<'a> {
             ["task", "fold", "row", "label"].into_iter().find(|name| table.find(name).is_none())
         {
             let problem = format!(
-                "there is no column \"{absent}\". The layout is task, repeat (optional), fold, row, label, then a column of probabilities for each method"
+                "there is no column \"{absent}\". The layout is task, repeat (optional), fold, \
+                 row, label, then a column of probabilities for each method"
             );
             return Err(Error::at(table.source(), problem));
         }
@@ -116,7 +117,8 @@ impl<'a> Lines<'a> {
             () => return Ok(()),
         };
         let problem = format!(
-            "{cause}. Give each row of the cohort one number, the same in every task, repeat and fold"
+            "{cause}. Give each row of the cohort one number, the same in every task, repeat \
+             and fold"
         );
         Err(self.table.column("row")?.error(self.lines[other], problem).into())
     }
@@ -129,7 +131,8 @@ impl<'a> Lines<'a> {
                 return Err(column
                     .error(
                         line,
-                        "this row is in another group on an earlier line. Give each row one group",
+                        "this row is in another group on an earlier line. Give each row one \
+                         group",
                     )
                     .into());
             }
@@ -148,7 +151,8 @@ impl<'a> Lines<'a> {
                 let place = format!("{}, task {}", self.table.source(), quoted(name));
                 return Err(Error::at(
                     place,
-                    "no fold holds both a positive and a negative. Remove the task, or use fewer folds",
+                    "no fold holds both a positive and a negative. Remove the task, or use \
+                     fewer folds",
                 ));
             }
             let rows: BTreeMap<_, _> =
@@ -174,8 +178,15 @@ fn prediction(column: &Column, lines: &[usize]) -> Result<Option<Prediction>, Er
         return Ok(Some(Prediction { probabilities, threshold: None }));
     };
     let problem = match probabilities[wrong] {
-        empty if empty.is_nan() => "the cell is empty, though this fold's other rows have a prediction. Fill it in, or empty the whole fold".into(),
-        value => format!("{value} is no probability. Give values from 0 to 1, or name the column in --ignore if it is no method"),
+        empty if empty.is_nan() => {
+            "the cell is empty, though this fold's other rows have a prediction. Fill it in, or \
+             empty the whole fold"
+                .into()
+        }
+        value => format!(
+            "{value} is no probability. Give values from 0 to 1, or name the column in --ignore \
+             if it is no method"
+        ),
     };
     Err(column.error(lines[wrong], problem).into())
 }
