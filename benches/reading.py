@@ -1,7 +1,12 @@
-"""Reading a file into typed columns, beside pandas, polars and pyarrow. The data are synthetic."""
+"""Reading a file into typed columns, beside pandas, polars and pyarrow. The data are synthetic.
+
+People read a file once, so each time is that of a new process's first real read. A tiny file goes
+before it, so that imports and thread pools do not count.
+"""
 
 from __future__ import annotations
 
+import multiprocessing
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +23,8 @@ import pyarrow.parquet
 from benches.harness import Comparison, build, fastest, measure
 
 Reader = Callable[[Path], Any]
+
+TRIES = 5
 
 CSV_PEERS: dict[str, Reader] = {
     "pandas": pd.read_csv,
@@ -60,16 +67,34 @@ def save(frame: pd.DataFrame, path: Path) -> None:
         frame.to_csv(path, index=False)
 
 
-def compare(path: Path, extension: str, kind: str) -> Comparison:
+Timing = tuple[int, int, float]  # rows, columns and seconds
+
+
+def time_ours(tiny: Path, path: Path) -> Timing:
     reader = build("-p", "regretless-table", "--example", "read_speed")
-    rows, columns, seconds = measure(reader, path).stdout.split()
+    rows, columns, seconds = measure(reader, tiny, path).stdout.split()[-3:]
+    return int(rows), int(columns), float(seconds)
+
+
+def time_peer(read: Reader, tiny: Path, path: Path) -> Timing:
+    read(tiny)
+    seconds, table = fastest(partial(read, path), budget=0)
+    return table.shape[0], table.shape[1], seconds
+
+
+def compare(path: Path, extension: str, kind: str) -> Comparison:
+    tiny = path.with_name(f"tiny.{extension}")
+    save(make_frame(kind, 20, 10), tiny)
+    rows, columns, seconds = min(time_ours(tiny, path) for _ in range(TRIES))
     times = {}
     for name, read in PEERS[extension].items():
-        times[name], table = fastest(partial(read, path), budget=0.3)
-        assert table.shape == (int(rows), int(columns))
+        with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as fresh:
+            timing = min(fresh.apply(time_peer, (read, tiny, path)) for _ in range(TRIES))
+        assert timing[:2] == (rows, columns)
+        times[name] = timing[2]
     peer = min(times, key=times.__getitem__)
     job, shape = f"read {extension}, {kind}", f"{rows} x {columns}"
-    return Comparison(job, shape, float(seconds), peer, times[peer], target=2)
+    return Comparison(job, shape, seconds, peer, times[peer], target=2)
 
 
 def cases(quick: bool) -> list[tuple[str, str, int, int]]:

@@ -125,7 +125,7 @@ def test_a_damaged_file_ends_in_an_answer_or_a_message(cli, tmp_path, extension)
 @pytest.mark.parametrize(
     ("column", "limit"),
     [
-        (lambda: pa.nulls(50_000_001, pa.int8()), "50000000 rows"),
+        (lambda: pa.nulls(30_000_000, pa.int8()), "25000000 cells"),
         (lambda: pa.DictionaryArray.from_arrays([0] * 100_000, ["x" * 500_000]), "on average"),
         (lambda: pa.array(["x" * 40_000_000]), "200 times its size"),
     ],
@@ -133,5 +133,28 @@ def test_a_damaged_file_ends_in_an_answer_or_a_message(cli, tmp_path, extension)
 def test_a_small_parquet_file_cannot_take_much_memory(cli, tmp_path, column, limit):
     pq.write_table(pa.table({"a": column()}), tmp_path / "t.parquet", compression="zstd")
     done = run_capped(cli, tmp_path / "t.parquet")
+    assert done.returncode == 2
+    assert limit in done.stderr
+
+
+@pytest.mark.parametrize("field", ["size", "dictionary"])
+def test_a_parquet_page_that_claims_to_be_huge_is_refused(cli, tmp_path, field):
+    path = tmp_path / "t.parquet"
+    pq.write_table(pa.table({"a": ["x", "y"]}), path)
+    whole = path.read_bytes()
+    at = 7 if field == "size" else whole.index(b"\x4c\x15") + 2
+    path.write_bytes(whole[:at] + b"\xfe\xff\xff\xff\x0f" + whole[at + 1 :])
+    done = run_capped(cli, path)
+    assert done.returncode == 2
+    assert "damaged" in done.stderr
+
+
+@pytest.mark.parametrize(("width", "limit"), [(2, "50000000 rows"), (50, "500000000 cells")])
+def test_a_huge_csv_file_is_refused_from_its_beginning(cli, tmp_path, width, limit):
+    with open(tmp_path / "t.csv", "w") as file:
+        file.write(",".join(f"c{at}" for at in range(width)) + "\n")
+        file.write((",".join("1" * width) + "\n") * (4_000_000 // width))
+        file.truncate(2 << 30)
+    done = run_capped(cli, tmp_path / "t.csv")
     assert done.returncode == 2
     assert limit in done.stderr

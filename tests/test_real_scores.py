@@ -49,12 +49,10 @@ def test_amlb(cli, shared):
     assert sum(score is not None for score in result["scores"]["autoweka"].values()) == 33
 
 
-@pytest.mark.parametrize(
-    "table", [["all_results.csv", "--score-column", "result"], ["result_summary.csv"]]
-)
-def test_amlb_columns_that_mix_auc_and_log_loss_are_pointed_out(cli, shared, table):
-    flags = [*table[1:], "--better", "higher", "--regret", "range"]
-    assert "reverse order" in cli("select", shared / "scores/amlb_2019" / table[0], *flags).stderr
+def test_amlb_result_which_mixes_auc_and_log_loss_is_pointed_out(cli, shared):
+    flags = ["--score-column", "result", "--better", "higher", "--regret", "range"]
+    done = cli("select", shared / "scores/amlb_2019/all_results.csv", *flags)
+    assert "reverse order" in done.stderr
 
 
 def test_pythia(cli, shared):
@@ -73,11 +71,11 @@ def test_pythia(cli, shared):
         ("amlb_2019", "--score-column"),
         ("amlb_2019/all_results.csv --score-column score", "--better"),
         ("amlb_2019/all_results.csv --score-column score --better higher", "--regret"),
-        ("amlb_2019/result_summary.csv", "--better"),
+        ("amlb_2019/result_summary.csv --better higher", "0.84251 (1)"),
         ("lm_eval_pythia", "--metric"),
     ],
 )
-def test_a_flag_that_is_needed_is_named(cli, shared, given, needed):
+def test_what_is_needed_is_named(cli, shared, given, needed):
     path, *flags = given.split()
     done = cli("select", shared / "scores" / path, *flags, status=2)
     assert needed in done.stderr

@@ -12,12 +12,12 @@ use crate::flags::{DecisionFlags, FormatFlag, InputFlags, one_of};
 use crate::output;
 
 /// Pick the safest method from a table of scores
-///
-/// A long table has a row per score, under headers such as method,task,auroc, with run (or seed) for
-/// independent repeats, or fold (and perhaps repeat) for cross-validation. A wide table has methods along
-/// one side and tasks along the other. Several files, or a folder, are read as one table.
 #[derive(clap::Args)]
 #[command(after_help = "\
+A long table has a row per score, under headers such as method,task,auroc, with run (or seed) for
+independent repeats, or fold (and perhaps repeat) for cross-validation. A wide table has methods along
+one side and tasks along the other. Several files, or a folder, are read as one table.
+
 Examples:
   regretless select examples/scores.csv
   regretless select leaderboard.xlsx --rows methods --better higher --report report.html

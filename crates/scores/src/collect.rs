@@ -34,6 +34,13 @@ impl Numbering {
     }
 }
 
+/// One of the keys of an [`Entry`].
+pub(crate) type KeyOf = fn(&mut Keys<u32>) -> &mut u32;
+pub(crate) const METHOD: KeyOf = |keys| &mut keys.method;
+pub(crate) const TASK: KeyOf = |keys| &mut keys.task;
+pub(crate) const RUN: KeyOf = |keys| &mut keys.run;
+pub(crate) const FOLD: KeyOf = |keys| &mut keys.fold;
+
 /// One score. NaN is a missing score, or no standard error.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {

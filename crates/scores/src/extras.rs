@@ -12,7 +12,7 @@ const FACT: &str = "rank ranking ranks std sd stdev variance params param parame
     runtime duration latency throughput fps memory vram cost price tokens";
 /// Words for such a fact if its values are whole numbers. Otherwise `POS`, `count` or `N` is a task or a method.
 const COUNT: &str = "position pos place wins losses ties year date version epochs steps layers resolution samples \
-    instances rows features attributes classes length count n id index likes downloads";
+    instances rows features attributes classes length count n id index likes downloads shots";
 /// Words that may stand beside those.
 const FILLER: &str = "of on over all the per across in perf performance score scores datasets dataset tasks task \
     benchmarks model num no number nr train training test inference infer fit predict context batch image input \
@@ -36,10 +36,16 @@ pub(crate) fn is_side_figure(name: &str, is_whole: impl FnOnce() -> bool) -> boo
 }
 
 pub(crate) fn is_side_column(column: &Column) -> bool {
-    let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
-    is_side_figure(column.name(), || {
-        column.numbers().map_or(true, |numbers| numbers.iter().all(is_whole))
-    })
+    is_side_figure(column.name(), || !has_fractions(column))
+}
+
+pub(crate) fn is_fraction(value: f64) -> bool {
+    !value.is_nan() && value.fract() != 0.0
+}
+
+/// Whether a column is numeric, and not all of its numbers are whole. Names, ids and counts have no fractions.
+pub(crate) fn has_fractions(column: &Column) -> bool {
+    column.numbers().is_ok_and(|numbers| numbers.iter().copied().any(is_fraction))
 }
 
 /// Whether a name is that of an average or another pooled score. No task is called so, but a method may be.

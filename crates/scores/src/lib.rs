@@ -27,6 +27,7 @@ mod finish;
 mod layout;
 mod metric;
 mod plan;
+mod prune;
 mod words;
 
 use std::path::{Path, PathBuf};

@@ -8,7 +8,9 @@ pub(crate) const TASK: &str = "task dataset benchmark target outcome endpoint pr
     site cohort subgroup";
 /// Headers of a column that tells independent repeats apart.
 pub(crate) const RUN: &str =
-    "repeat repetition rep run seed randomseed randomstate replicate resample trial";
+    "repeat repetition rep run seed randomseed randomstate replicate resample";
+/// Headers that do so only over numbers. Splits called `train` and `test`, or clinical trials, are no repeats.
+pub(crate) const NUMBERED_RUN: &str = "split trial";
 /// Headers of a column that tells folds apart.
 pub(crate) const FOLD: &str = "fold cvfold outerfold kfold";
 /// Headers of a column that names each row's metric.
@@ -71,7 +73,7 @@ pub(crate) fn numbered(name: &str) -> Option<Numbered> {
         stem if stem.len() == key.len() => None,
         "" => is_number(name).then_some(Numbered::Bare),
         stem if is_in(FOLD, stem) => Some(Numbered::Fold),
-        stem => (is_in(RUN, stem) || stem == "split").then_some(Numbered::Run),
+        stem => (is_in(RUN, stem) || is_in(NUMBERED_RUN, stem)).then_some(Numbered::Run),
     }
 }
 

@@ -65,7 +65,7 @@ pub(crate) fn parse_written(
         return Ok(Written { value, spread: None, unit, proves });
     };
     let (spread, _) = parse_digits(spread, proves.or(decimal))?;
-    // `45 (12%)` is a count with its share.
+    // `45 (12.5%)` is a count with its share.
     if spread < 0.0 || (unit != spread_unit && !spread_unit.is_empty() && text.ends_with(')')) {
         return Err(NotANumber::Word);
     }
@@ -83,7 +83,11 @@ fn split_spread(text: &str) -> (&str, Option<&str>) {
     }
     let after_sign =
         ["±", "+/-", "+-", "$\\pm$", "\\pm"].into_iter().find_map(|sign| text.split_once(sign));
-    match after_sign.or_else(|| text.strip_suffix(')')?.split_once('(')) {
+    // A whole number in brackets is as often a count, or a footnote's mark.
+    let in_brackets = || {
+        text.strip_suffix(')')?.split_once('(').filter(|(_, spread)| spread.contains(['.', ',']))
+    };
+    match after_sign.or_else(in_brackets) {
         Some((number, spread)) => (number.trim(), Some(spread.trim())),
         None => (text, None),
     }

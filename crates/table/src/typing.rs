@@ -183,7 +183,7 @@ fn words_prevail(cells: &Cells, strays: usize) -> bool {
     let values = numbers().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
     let words =
         || cells.words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word);
-    values <= FEW_VALUES || values <= words().collect::<HashSet<_>>().len()
+    values <= FEW_VALUES || values * 4 <= words().collect::<HashSet<_>>().len()
 }
 
 /// The units written beside a column's numbers.

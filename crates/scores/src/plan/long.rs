@@ -4,7 +4,7 @@ use regretless_table::{Column, Error, listed, nearest, quoted};
 
 use super::{Keys, Plan, Series};
 use crate::Layout;
-use crate::extras::is_side_column;
+use crate::extras::{has_fractions, is_side_column};
 use crate::metric::Metric;
 use crate::words::{self, is_in, spread_of, standard_error_of, words};
 
@@ -56,8 +56,17 @@ impl<'a> Plan<'a> {
             is_generic(column)
                 || Metric::named(column.name()).is_some_and(|metric| !metric.is_secondary)
         };
-        let only = sole(&all, |_| true).or_else(|| sole(&all, is_primary));
-        let Some(chosen) = only.or_else(|| sole(&all, |column| !is_side_column(column))) else {
+        // A column of fractions under a name that we do not know may be the user's own metric.
+        let is_plainly_other = |column: &Column| {
+            is_side_column(column)
+                || (column.numbers().is_ok() && !has_fractions(column))
+                || Metric::named(column.name()).is_some()
+        };
+        let known = sole(&all, |column| is_primary(column) || !is_plainly_other(column))
+            .filter(|column| is_primary(column));
+        let Some(chosen) =
+            sole(&all, |_| true).or(known).or_else(|| sole(&all, |column| !is_side_column(column)))
+        else {
             return Err(self.open_scores(&all, is_primary, layout));
         };
         if all.len() > 1 {

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use regretless_table::{Column, Error, Levels, Table};
 
 use crate::Layout;
+use crate::extras::has_fractions;
 use crate::metric::Metric;
 use crate::words::{self, is_in, rank_in, spread_of, standard_error_of, words};
 
@@ -28,15 +29,10 @@ fn key(column: &Column) -> String {
 
 /// Whether a column can name things. A method that is called `Model` has a column of fractions.
 fn can_be_names(column: &Column) -> bool {
-    let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
-    let is_version = |numbers: &[f64]| {
-        numbers.iter().any(|&value| value > 1.0)
-            && column.spellings().names.len() * 2 <= column.len()
-    };
-    !column.is_all_missing()
-        && column
-            .numbers()
-            .map_or(true, |numbers| numbers.iter().all(is_whole) || is_version(numbers))
+    let passes_one =
+        || column.numbers().is_ok_and(|numbers| numbers.iter().any(|&value| value > 1.0));
+    let are_versions = || passes_one() && column.spellings().names.len() * 2 <= column.len();
+    !column.is_all_missing() && (!has_fractions(column) || are_versions())
 }
 
 impl<'a> Roles<'a> {
@@ -94,9 +90,11 @@ impl<'a> Roles<'a> {
         if self.runs.is_empty() {
             self.fold = self.fold.or_else(|| take(&mut self.rest, words::FOLD, self.table));
             self.runs.extend(std::iter::from_fn(|| take(&mut self.rest, words::RUN, self.table)));
-            // Numbered splits are repeats. Those called `train` and `test` are not.
+
             let is_split = |column: &&Column| {
-                key(column) == "split" && !column.is_text() && can_be_names(column)
+                is_in(words::NUMBERED_RUN, &key(column))
+                    && !column.is_text()
+                    && can_be_names(column)
             };
             self.runs.extend(self.rest.extract_if(.., |column| is_split(column)));
         }

@@ -1,6 +1,5 @@
 //! A wide table: methods along one side, and tasks along the other.
 
-use regretless_select::Better;
 use regretless_table::{Column, Error, Names, listed, quoted};
 
 use super::{Keys, Plan, Series};
@@ -37,7 +36,7 @@ impl<'a> Plan<'a> {
                 endings.next().or_else(|| Metric::named(scores.name())).filter(|_| are_tasks);
             self.series.push(Series { scores, errors, keys, metric });
         }
-        self.refuse_counts(&kept, layout)
+        self.refuse_counts(&kept)
     }
 
     /// The columns that are tasks, or methods. The others are left out, and named in a note.
@@ -84,12 +83,7 @@ impl<'a> Plan<'a> {
     }
 
     /// A count under a name that we do not know would have the largest gaps, and so decide the pick.
-    fn refuse_counts(&self, kept: &Names, layout: &Layout) -> Result<(), Error> {
-        if layout.better.all.or(self.stated.as_ref().and_then(|metric| metric.better))
-            == Some(Better::Lower)
-        {
-            return Ok(());
-        }
+    fn refuse_counts(&self, kept: &Names) -> Result<(), Error> {
         let in_doubt =
             |series: &&Series| series.metric.is_none() && kept.find(series.scores.name()).is_none();
         let columns: Vec<_> =

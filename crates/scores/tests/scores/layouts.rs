@@ -67,6 +67,15 @@ fn a_layout_that_no_header_settles_is_asked_for() {
 }
 
 #[test]
+fn an_unknown_metric_is_not_passed_over_for_a_known_one() {
+    assert_refused(
+        try_read("method,task,net_benefit,loss\nA,x,.9,.5\n", HIGHER),
+        &["\"loss\", \"net_benefit\"", "--score-column"],
+    );
+    assert_eq!(show(&read("method,task,folds_ok,val_loss,auc\nA,x,5,.5,.9\n", HIGHER)), "A:x=0.9");
+}
+
+#[test]
 fn two_scores_for_one_cell_are_refused_with_what_tells_them_apart() {
     assert_refused(
         try_read("method,task,auc\nA,x,.9\nB,x,.8\nA,x,.7\n", ""),

@@ -10,6 +10,10 @@ use crate::{Error, limits};
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
+pub(super) trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
+
 /// The kind of file that the first bytes announce.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Container {
@@ -21,8 +25,8 @@ pub(super) enum Container {
 pub(super) struct Bytes<'a> {
     pub source: String,
     pub container: Container,
-    /// The file itself, unless it is packed or a stream.
-    pub file: Option<File>,
+    /// The file itself, unless it is a stream. It shares its cursor with `reader`.
+    file: Option<File>,
     is_gzip: bool,
     reader: Reader<'a>,
 }
@@ -42,7 +46,7 @@ impl<'a> Bytes<'a> {
         };
         let mut signature = bytes.peek()?;
         if signature.starts_with(b"\x1f\x8b") {
-            (bytes.is_gzip, bytes.file) = (true, None);
+            bytes.is_gzip = true;
             bytes.reader = Box::new(Gzip {
                 decoder: MultiGzDecoder::new(bytes.reader.take(u64::MAX)),
                 unpacked: 0,
@@ -81,6 +85,14 @@ impl<'a> Bytes<'a> {
                 Err(damaged(&self.source, cause))
             }
             Err(cause) => Err(Error::reading(&self.source, cause)),
+        }
+    }
+
+    /// The content, to be read in any order: the file itself if possible, and otherwise a copy in memory.
+    pub fn into_seekable(mut self) -> Result<Box<dyn Seekable>, Error> {
+        match self.file.take().filter(|_| !self.is_gzip) {
+            Some(file) => Ok(Box::new(file)),
+            None => Ok(Box::new(Cursor::new(self.into_vec()?))),
         }
     }
 

@@ -54,6 +54,7 @@ fn a_stray_word_among_numbers_is_named() {
     assert_refused(column(&["1", "inf", "2"]).values(), &["row 1", "finite"]);
     assert_refused(column(&["1", "1e999", "2"]).values(), &["row 1"]);
     assert_refused(column(&["1", "10²", "2"]).values(), &["row 1"]);
+    assert_refused(column(&["0.9", "0.84 (1)", "0.8"]).values(), &["row 1"]);
     assert_refused(Column::from_numbers("x", vec![1.0, 2.0, f64::INFINITY]).values(), &["row 2"]);
     assert_eq!(
         show(&Table::new("t", vec![column(&["1", "2", "3a"]).categorical()]).unwrap()),
@@ -66,6 +67,8 @@ fn a_measurement_that_is_mostly_censored_is_still_no_category() {
     let cells =
         (0..100).map(|row| Some(if row % 4 == 0 { format!("{row}.5") } else { "<0.1".into() }));
     assert_refused(Column::from_text("x", cells).values(), &["row 1", "<0.1"]);
+    let cells = (0..100).map(|row| Some(format!("{}{row}.5", if row % 3 == 0 { "" } else { "~" })));
+    assert_refused(Column::from_text("x", cells).values(), &["row 1", "~1.5"]);
 }
 
 #[test]

@@ -144,10 +144,12 @@ impl<'a> Delimited<'a> {
             self.line += block.lines;
         }
         self.texts = next?;
-        limits::check_shape(self.text.source(), lines.len(), shape.width, limits::CELLS)?;
-        // Growing a column copies it, so the first batch makes room for about as many rows as the file will have.
-        let expected = share_read
-            .map_or(lines.len(), |share| (lines.len() as f64 * (1.02 / share).min(64.0)) as usize);
+        // The first batch tells about how many rows there will be. That refuses a huge file at once, and
+        // saves copying the columns as they grow.
+        let expected =
+            share_read.map_or(lines.len(), |share| (lines.len() as f64 / share) as usize);
+        limits::check_shape(self.text.source(), expected, shape.width, limits::CELLS)?;
+        let expected = expected + share_read.map_or(0, |_| expected / 32);
         columns.par_iter_mut().enumerate().for_each(|(at, cells)| {
             cells.reserve(expected - cells.len());
             self.blocks.iter().for_each(|block| cells.append(&block.columns[at]));

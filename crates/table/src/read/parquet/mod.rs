@@ -1,17 +1,17 @@
 //! Parquet, a column at a time and in parallel.
 
 mod cells;
-mod shared_file;
+mod guards;
 
-use parquet::column::reader::ColumnReader;
+use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::errors::{ParquetError, Result as Parsed};
-use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
+use parquet::file::reader::{FileReader, Length, SerializedFileReader};
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
 use self::cells::read_column;
-use self::shared_file::SharedFile;
-use super::bytes::Bytes as Source;
+use self::guards::{CheckedPages, SharedFile};
+use super::bytes::Bytes;
 use super::draft::Draft;
 use super::{Amount, damaged};
 use crate::cells::Cells;
@@ -22,7 +22,9 @@ const BATCH_CELLS: usize = 1 << 20;
 
 pub(super) struct Parquet {
     pub source: String,
-    file: Box<dyn FileReader>,
+    file: SerializedFileReader<SharedFile>,
+    /// Runs of one value take no room in the file, so its size limits the table's.
+    most_cells: usize,
     /// The columns with one value to a row, and their positions in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
     readers: Vec<ColumnReader>,
@@ -33,13 +35,14 @@ pub(super) struct Parquet {
 }
 
 impl Parquet {
-    pub fn open(mut bytes: Source) -> Result<Self, Error> {
+    pub fn open(bytes: Bytes) -> Result<Self, Error> {
         let source = bytes.source.clone();
-        let (size, opened) = match bytes.file.take() {
-            Some(file) => open_reader(SharedFile::new(file)),
-            None => open_reader(bytes::Bytes::from(bytes.into_vec()?)),
-        };
-        let file = opened.map_err(|reason| damaged(&source, reason))?;
+        let file = SharedFile::new(bytes.into_seekable()?)
+            .map_err(|cause| Error::reading(&source, cause))?;
+        let size = file.len();
+        let most_cells = (size.saturating_mul(limits::EXPANSION) as usize)
+            .clamp(limits::SPARSE_CELLS, limits::CELLS);
+        let file = SerializedFileReader::new(file).map_err(|reason| damaged(&source, reason))?;
         let unpacked = file
             .metadata()
             .row_groups()
@@ -63,6 +66,7 @@ impl Parquet {
         Ok(Self {
             source,
             file,
+            most_cells,
             columns,
             readers: Vec::new(),
             next_group: 0,
@@ -85,7 +89,7 @@ impl Parquet {
         if rows == 0 && self.rows_given.is_some() {
             return Ok(None);
         }
-        limits::check_shape(&self.source, rows, self.columns.len(), limits::CELLS)?;
+        limits::check_shape(&self.source, rows, self.columns.len(), self.most_cells)?;
         let columns = self.read_rows(rows).map_err(|reason| match reason {
             ParquetError::NYI(problem) => Error::invalid(&self.source, problem),
             reason => damaged(&self.source, reason),
@@ -102,11 +106,13 @@ impl Parquet {
         while rows > 0 {
             if self.left_in_group == 0 {
                 let group = self.file.get_row_group(self.next_group)?;
-                self.readers = self
-                    .columns
-                    .iter()
-                    .map(|(at, _)| group.get_column_reader(*at))
-                    .collect::<Parsed<_>>()?;
+                let open = |(at, column): &(usize, ColumnDescPtr)| {
+                    Ok(get_column_reader(
+                        column.clone(),
+                        Box::new(CheckedPages(group.get_column_page_reader(*at)?)),
+                    ))
+                };
+                self.readers = self.columns.iter().map(open).collect::<Parsed<_>>()?;
                 (self.left_in_group, self.next_group) =
                     (group.metadata().num_rows() as usize, self.next_group + 1);
             }
@@ -120,8 +126,4 @@ impl Parquet {
         }
         Ok(columns)
     }
-}
-
-fn open_reader(content: impl ChunkReader + 'static) -> (u64, Parsed<Box<dyn FileReader>>) {
-    (content.len(), SerializedFileReader::new(content).map(|reader| Box::new(reader) as _))
 }
