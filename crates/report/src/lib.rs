@@ -10,6 +10,7 @@ mod escape;
 mod format;
 mod grid;
 mod json;
+mod minimax;
 pub mod number;
 mod page;
 mod ranking;
@@ -24,6 +25,7 @@ use regretless_study::Evaluation;
 pub use crate::document::{Document, Markup};
 pub use crate::format::Format;
 pub use crate::grid::{Cell, Grid};
+pub use crate::minimax::MinimaxReport;
 use crate::words::Verdict;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -139,7 +139,7 @@ fn varies(mut values: impl Iterator<Item = f64>) -> bool {
     values.next().is_some_and(|first| values.any(|value| value != first))
 }
 
-fn median(values: impl Iterator<Item = f64>, scratch: &mut Vec<f64>) -> f64 {
+pub(crate) fn median(values: impl Iterator<Item = f64>, scratch: &mut Vec<f64>) -> f64 {
     scratch.clear();
     scratch.extend(values);
     let count = scratch.len();

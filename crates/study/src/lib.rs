@@ -48,7 +48,7 @@ mod watch;
 
 pub use aggregators::{AGGREGATORS, Aggregator, Combiner, OutOfFold, Trainer};
 pub use checkpoint::BadCheckpoint;
-pub use cohort::Cohort;
+pub use cohort::{Cohort, Sample};
 pub use encoder::{CategoryRule, Encoder, NumberRule};
 pub use error::Error;
 pub use evaluation::{

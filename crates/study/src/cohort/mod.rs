@@ -8,6 +8,7 @@ mod features;
 mod ids;
 mod leaks;
 mod roles;
+mod sample;
 mod strength;
 
 use regretless_table::{Column, Outcome, Table, quoted};
@@ -15,6 +16,7 @@ use regretless_table::{Column, Outcome, Table, quoted};
 pub(crate) use self::features::{Feature, FeatureTable};
 use self::roles::Roles;
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
+pub use self::sample::Sample;
 use crate::encoder::MAX_LEVELS;
 use crate::{Error, FeatureStrength, Input, Note, Settings, parallel};
 

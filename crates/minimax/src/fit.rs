@@ -1,0 +1,259 @@
+//! From a table to a model: encode, fit, and give everything its name back.
+
+use std::io::{self, Write};
+
+use regretless_kernels::{Matrix, Scaler};
+use regretless_linear::minimax::{self, Data, Features, Fit, Options, Preparation};
+use regretless_linear::{Error as FitError, SparseMatrix};
+use regretless_study::{Encoder, Progress, Sample, Watch};
+use regretless_table::{CsvWriter, Table};
+
+use crate::groups::Grouping;
+use crate::target::Labelled;
+use crate::terms::Columns;
+use crate::{Entry, Error, Model, Path, Settings, Summary, Term, refusal};
+
+/// The rows that are written out densely at a time, on the way to a sparse matrix.
+const BATCH: usize = 4096;
+
+/// All that a fit gives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fitted {
+    /// The rule and its certificate, for people.
+    pub summary: Summary,
+    /// The rule, for prediction.
+    pub model: Model,
+    /// The labels that are worst for any rule.
+    pub adversary: Adversary,
+}
+
+/// The distribution in the uncertainty set that has the most entropy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Adversary {
+    /// The labelled rows of the table, counted from 0.
+    pub rows: Vec<usize>,
+    /// `target=class` for each class, or a numeric target's name.
+    pub names: Vec<String>,
+    /// For each row, the chance of each class, or the mean of a numeric target.
+    pub values: Matrix,
+}
+
+impl Adversary {
+    /// Writes a line for each row.
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let mut csv = CsvWriter::new(out);
+        self.names.iter().fold(csv.text("row"), |csv, name| csv.text(name)).end_row()?;
+        for (&row, values) in self.rows.iter().zip(self.values.iter_rows()) {
+            values
+                .iter()
+                .fold(csv.integer(row as u64), |csv, &value| csv.number(value))
+                .end_row()?;
+        }
+        csv.finish().map(drop)
+    }
+}
+
+/// Fits the model that `settings` ask for. Imputation, scaling, tuning and selection are all done
+/// again inside each fold of the cross-validation.
+pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, Error> {
+    let job = Job::new(table, settings)?;
+    let (encoded, rows) = (job.encode(), job.labelled.rows.len());
+    let refill = |training: &[usize], rows: &[usize]| {
+        job.sample.encode(&job.sample.refit(&job.encoder, training), rows)
+    };
+    let data = Data {
+        clusters: Some(job.sample.blocks()),
+        sources: Some(&job.columns.sources),
+        preparation: job.sample.has_numeric_gaps().then_some(&refill as &Preparation),
+        ..Data::new(encoded.features(), job.labelled.target())
+    };
+    let options = Options {
+        groups: job.grouping.columns.clone(),
+        group_weights: job.grouping.weights.clone(),
+        ..settings.options()
+    };
+    let progress = |done: usize, total: usize| {
+        (watch.progress)(Progress { done: done as u64, total: total as u64 })
+    };
+    let fit = minimax::fit_with(data, &options, watch.cancel, &progress)
+        .map_err(|error| job.explain(error))?;
+    let path =
+        settings.path.then(|| Path::around(&fit, data, &options, &job.columns, watch.cancel));
+    let path = path.transpose().map_err(|error| job.explain(error))?;
+    let summary = job.summary(&fit, &encoded.deviations(rows), path);
+
+    let Job { labelled: Labelled { rows, classes, .. }, encoder, .. } = job;
+    let target = summary.target.clone();
+    let mut names: Vec<String> =
+        classes.iter().map(|class| format!("{target}={}", class.name)).collect();
+    names.extend(classes.is_empty().then(|| target.clone()));
+    let model = Model { target, classes, encoder, rule: fit.model }.narrowed();
+    Ok(Fitted { summary, model, adversary: Adversary { rows, names, values: fit.adversary } })
+}
+
+struct Job<'a> {
+    table: &'a Table,
+    settings: &'a Settings,
+    target: &'a str,
+    labelled: Labelled,
+    sample: Sample,
+    encoder: Encoder,
+    columns: Columns,
+    grouping: Grouping,
+}
+
+impl<'a> Job<'a> {
+    fn new(table: &'a Table, settings: &'a Settings) -> Result<Self, Error> {
+        let at = table.position(&settings.target)?;
+        let target = &table.columns()[at];
+        for (flag, named) in
+            [("--ignore", &settings.ignore[..]), ("--group", settings.group.as_slice())]
+        {
+            if table.resolve(named)?.contains(&at) {
+                return Err(refusal(
+                    target.place(),
+                    format!("it is in both --target and {flag}. Take it out of one"),
+                ));
+            }
+        }
+        let labelled = Labelled::read(table, settings)?;
+        let roles = regretless_study::Settings {
+            targets: vec![target.name().to_owned()],
+            ignore: settings.ignore.clone(),
+            trust: settings.trust.clone(),
+            group: settings.group.clone(),
+            ..Default::default()
+        };
+        let sample = Sample::new(table, &roles, &labelled.rows)?;
+        let encoder = sample.encoder();
+        let columns = Columns::new(table, &encoder)?;
+        let grouping = Grouping::new(table, settings, &columns)?;
+        Ok(Self {
+            table,
+            settings,
+            target: target.name(),
+            labelled,
+            sample,
+            encoder,
+            columns,
+            grouping,
+        })
+    }
+
+    /// Sparse if most columns are indicators at 0, so that they are never all written out.
+    fn encode(&self) -> Encoded {
+        let (rows, width) = (Vec::from_iter(0..self.labelled.rows.len()), self.encoder.width());
+        if 2 * self.columns.by_feature().count() > width {
+            return Encoded::Dense(self.sample.encode(&self.encoder, &rows));
+        }
+        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+        for batch in rows.chunks(BATCH) {
+            let batch = SparseMatrix::from_dense(&self.sample.encode(&self.encoder, batch));
+            for (columns, stored) in (0..batch.rows()).map(|row| batch.row(row)) {
+                indices.extend(columns);
+                values.extend(stored);
+                offsets.push(values.len());
+            }
+        }
+        Encoded::Sparse(
+            SparseMatrix::new(width, offsets, indices, values)
+                .expect("its rows come from sparse matrices"),
+        )
+    }
+
+    fn summary(&self, fit: &Fit, deviations: &[f64], path: Option<Path>) -> Summary {
+        let feature = |position: usize| self.table.columns()[position].name().to_owned();
+        let term = |(&column, coefficients): (&usize, Vec<f64>)| Term {
+            name: self.columns.names[column].clone(),
+            feature: feature(self.columns.sources[column]),
+            deviation: deviations[column],
+            coefficients,
+        };
+        let terms = self.columns.order.iter().zip(self.columns.by_term(fit.model.coefficients()));
+        let terms: Vec<Term> = terms.map(term).collect();
+        let mut selected = Vec::from_iter(
+            terms.iter().filter(|term| term.is_used()).map(|term| term.feature.clone()),
+        );
+        selected.dedup();
+        let entry = |entry: &minimax::Entry| Entry {
+            name: self
+                .grouping
+                .names
+                .get(entry.feature)
+                .cloned()
+                .unwrap_or_else(|| feature(entry.feature)),
+            epsilon: entry.epsilon,
+        };
+        Summary {
+            settings: self.settings.clone(),
+            input: self.sample.input(),
+            target: self.target.to_owned(),
+            classes: self.labelled.classes.iter().map(|class| class.name.clone()).collect(),
+            penalty: fit.penalty,
+            strength: fit.strength,
+            epsilon: fit.epsilon.clone(),
+            rho: fit.model.rho(),
+            status: fit.status,
+            objective: fit.objective,
+            duality_gap: fit.duality_gap,
+            worst_case_risk: fit.worst_case_risk,
+            entropy: fit.entropy,
+            information: fit.information(),
+            cross_validation: fit.cross_validation,
+            baseline_loss: self.labelled.constant_loss(self.settings.loss),
+            bound: fit.bound,
+            terms,
+            intercept: fit.model.intercept().to_vec(),
+            selected,
+            entries: fit.entries.iter().map(entry).collect(),
+            tuning: fit.tuning.clone(),
+            path,
+            notes: self.sample.notes().to_vec(),
+        }
+    }
+
+    /// The solver's objection, at the place that the user knows.
+    fn explain(&self, error: FitError) -> Error {
+        match error {
+            FitError::Cancelled => Error::Cancelled,
+            FitError::Column { column, problem } => refusal(
+                self.table.columns()[self.columns.sources[column]].place(),
+                format!("it {problem}"),
+            ),
+            FitError::Row { .. } => refusal(
+                self.table.source(),
+                "a value is so far from the others that a held-out score overflows. Correct it",
+            ),
+            other => refusal(self.table.source(), other),
+        }
+    }
+}
+
+enum Encoded {
+    Dense(Matrix),
+    Sparse(SparseMatrix),
+}
+
+impl Encoded {
+    fn features(&self) -> Features<'_> {
+        match self {
+            Self::Dense(matrix) => matrix.into(),
+            Self::Sparse(matrix) => matrix.into(),
+        }
+    }
+
+    /// The standard deviation of each column.
+    fn deviations(&self, rows: usize) -> Vec<f64> {
+        let of_dense = |matrix: &Matrix| {
+            let scaler = Scaler::fit(matrix);
+            Vec::from_iter((0..matrix.cols()).map(|column| scaler.deviation(column)))
+        };
+        let columns = match self {
+            Self::Dense(matrix) => return of_dense(matrix),
+            Self::Sparse(matrix) => matrix.transposed(),
+        };
+        let written_out =
+            |column| Matrix::from_vec(rows, 1, columns.select_rows([column]).to_dense().into_vec());
+        (0..columns.rows()).flat_map(|column| of_dense(&written_out(column))).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! What the user asks of a fit. The fields are named as the flags of `regretless minimax`.
+
+use regretless_linear::minimax::Options;
+use serde::{Deserialize, Serialize};
+
+use crate::{Group, Loss, Penalty};
+
+/// Everything that decides a fit. [`Options`] says more of the fields that it shares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The column to predict.
+    pub target: String,
+    /// The labels that make up the positive class; all others are then the negative one.
+    pub positive: Vec<String>,
+    /// Columns that are no features: names, ranges and patterns.
+    pub ignore: Vec<String>,
+    /// Columns that the guard against ids lets pass.
+    pub trust: Vec<String>,
+    /// The column whose equal values, such as one patient's rows, stay in one fold.
+    pub group: Option<String>,
+    /// What a prediction costs.
+    pub loss: Loss,
+    /// Left out, it follows from the other settings.
+    pub penalty: Option<Penalty>,
+    /// The radius of the uncertainty set. Left out, it is tuned.
+    pub epsilon: Option<f64>,
+    /// The strength of the ridge. Left out, it is tuned.
+    pub lambda: Option<f64>,
+    /// For the squared loss, the limit on the root mean square of the centred target.
+    pub rho: Option<f64>,
+    /// Features that enter the model together. Groups may overlap.
+    pub groups: Vec<Group>,
+    /// The number of features, or groups, to select. A text column is one feature.
+    pub keep: Option<usize>,
+    /// The `q` of an ℓq norm for the `l2` and `group` penalties.
+    pub norm: Option<f64>,
+    /// Whether drift is measured in standard deviations of each column.
+    pub standardize: bool,
+    /// Whether to fit an intercept.
+    pub intercept: bool,
+    /// Whether to cross-validate the whole procedure.
+    pub cv: bool,
+    /// Whether to fit a whole [`Path`](crate::Path) of strengths as well.
+    pub path: bool,
+    /// The number of folds, for tuning and for the cross-validated error.
+    pub folds: usize,
+    /// Decides the folds.
+    pub seed: u64,
+    /// The duality gap to reach, as a share of the objective.
+    pub tolerance: f64,
+    /// The chance that the generalisation bound may fail.
+    pub delta: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let usual = Options::default();
+        Self {
+            target: String::new(),
+            positive: Vec::new(),
+            ignore: Vec::new(),
+            trust: Vec::new(),
+            group: None,
+            loss: usual.loss,
+            penalty: None,
+            epsilon: None,
+            lambda: None,
+            rho: None,
+            groups: Vec::new(),
+            keep: None,
+            norm: None,
+            standardize: usual.standardize,
+            intercept: usual.intercept,
+            cv: usual.cv,
+            path: false,
+            folds: usual.folds,
+            seed: usual.seed,
+            tolerance: usual.tolerance,
+            delta: usual.delta,
+        }
+    }
+}
+
+impl Settings {
+    /// The solver's options, without the groups, whose columns depend on the encoding.
+    pub(crate) fn options(&self) -> Options {
+        Options {
+            loss: self.loss,
+            penalty: self.penalty,
+            epsilon: self.epsilon,
+            lambda: self.lambda,
+            rho: self.rho,
+            keep: self.keep,
+            norm: self.norm,
+            standardize: self.standardize,
+            intercept: self.intercept,
+            cv: self.cv,
+            folds: self.folds,
+            seed: self.seed,
+            tolerance: self.tolerance,
+            delta: self.delta,
+            ..Options::default()
+        }
+    }
+}

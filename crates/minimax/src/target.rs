@@ -1,0 +1,166 @@
+//! The target column, as classes or as numbers, on the rows that have one.
+
+use regretless_linear::minimax::Target;
+use regretless_table::{Column, Table, category_key, listed, truth};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Loss, Settings, refusal};
+
+/// More distinct values than this are a measurement.
+const MOST_CLASSES: usize = 50;
+/// So are more than this, if most rows have a value of their own.
+const FEW_CLASSES: usize = 10;
+
+/// One class of a target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    /// What predictions call it.
+    pub name: String,
+    /// The labels that belong to it.
+    pub values: Vec<String>,
+}
+
+/// The labelled rows of a table.
+pub(crate) struct Labelled {
+    /// Their places in the table.
+    pub rows: Vec<usize>,
+    /// Empty for a numeric target. Of two, the second is the positive one.
+    pub classes: Vec<Class>,
+    labels: Vec<usize>,
+    values: Vec<f64>,
+}
+
+impl Labelled {
+    pub fn read(table: &Table, settings: &Settings) -> Result<Self, Error> {
+        let column = table.column(&settings.target)?;
+        if column.is_all_missing() {
+            return Err(refusal(column.place(), "every label is missing. Choose another target"));
+        }
+        if settings.loss == Loss::Squared {
+            return Self::of_numbers(column, settings);
+        }
+        let classes = classes(table, settings)?;
+        let labels = class_numbers(column, &classes)?.into_iter().enumerate();
+        let (rows, labels) = labels.filter_map(|(row, label)| Some((row, label?))).unzip();
+        Ok(Self { rows, classes, labels, values: Vec::new() })
+    }
+
+    fn of_numbers(column: &Column, settings: &Settings) -> Result<Self, Error> {
+        if column.is_text() || !settings.positive.is_empty() {
+            let problem = "the squared loss predicts a number, not classes. For classes pass --loss zero-one or --loss log";
+            return Err(refusal(column.place(), problem));
+        }
+        let numbers = column.numbers()?.iter().copied().enumerate();
+        let (rows, values) = numbers.filter(|(_, value)| !value.is_nan()).unzip();
+        Ok(Self { rows, classes: Vec::new(), labels: Vec::new(), values })
+    }
+
+    pub fn target(&self) -> Target<'_> {
+        if self.classes.is_empty() {
+            Target::Values(&self.values)
+        } else {
+            Target::Classes(&self.labels)
+        }
+    }
+
+    /// The mean loss, on these rows, of the best prediction that is the same for all.
+    pub fn constant_loss(&self, loss: Loss) -> f64 {
+        let count = self.rows.len() as f64;
+        let mut shares = vec![0.0; self.classes.len()];
+        self.labels.iter().for_each(|&label| shares[label] += 1.0 / count);
+        match loss {
+            Loss::Squared => {
+                let mean = self.values.iter().sum::<f64>() / count;
+                self.values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count
+            }
+            Loss::Log => shares.iter().map(|share| -share * share.ln()).sum(),
+            _ => 1.0 - shares.into_iter().fold(0.0, f64::max),
+        }
+    }
+}
+
+/// The classes in an order that the rows' order does not affect: numbers by size, then words.
+fn classes(table: &Table, settings: &Settings) -> Result<Vec<Class>, Error> {
+    let at = table.position(&settings.target)?;
+    let column = &table.columns()[at];
+    let mut values = column.categories().names.clone();
+    let number = |value: &str| value.parse().unwrap_or(f64::INFINITY);
+    values.sort_by(|a, b| {
+        number(a).total_cmp(&number(b)).then_with(|| category_key(a).cmp(&category_key(b)))
+    });
+
+    let classes =
+        if settings.positive.is_empty() && !values.iter().all(|value| truth(value).is_some()) {
+            check_classes(column)?;
+            values
+                .iter()
+                .map(|value| Class { name: value.clone(), values: vec![value.clone()] })
+                .collect()
+        } else {
+            let positive = table.outcomes(&[at], &settings.positive)?.remove(0).positive;
+            let (yes, no): (Vec<_>, _) =
+                values.iter().cloned().partition(|value| is_among(value, &positive));
+            Vec::from_iter([no, yes].into_iter().filter(|side| !side.is_empty()).map(merged))
+        };
+    if classes.len() < 2 {
+        let problem =
+            format!("it has only one class ({}). A classifier needs rows of two", listed(&values));
+        return Err(refusal(column.place(), problem));
+    }
+    Ok(classes)
+}
+
+/// Refuses stray words among numeric classes, and measurements.
+fn check_classes(column: &Column) -> Result<(), Error> {
+    column.values()?;
+    let count = column.categories().names.len();
+    if count > MOST_CLASSES || (count > FEW_CLASSES && 2 * count > column.len()) {
+        let problem = format!(
+            "it has {count} different values, so it is no set of classes. To predict a number, pass --loss squared"
+        );
+        return Err(refusal(column.place(), problem));
+    }
+    Ok(())
+}
+
+/// One class of several labels. Spellings of one answer, such as `yes` and `1`, go by the first.
+fn merged(values: Vec<String>) -> Class {
+    let is_one = values.iter().all(|value| is_among(value, &values[..1]));
+    Class { name: if is_one { values[0].clone() } else { values.join(" or ") }, values }
+}
+
+fn is_among(label: &str, values: &[String]) -> bool {
+    let (key, meaning) = (category_key(label), truth(label));
+    values
+        .iter()
+        .any(|value| category_key(value) == key || (meaning.is_some() && truth(value) == meaning))
+}
+
+/// Each row's place among `classes`, if it has a label. A label of no class is an error.
+pub(crate) fn class_numbers(
+    column: &Column,
+    classes: &[Class],
+) -> Result<Vec<Option<usize>>, Error> {
+    let levels = column.categories();
+    let class_of = |label: &String| {
+        let spelt = |class: &Class| {
+            class.values.iter().any(|value| category_key(value) == category_key(label))
+        };
+        classes
+            .iter()
+            .position(spelt)
+            .or_else(|| classes.iter().position(|class| is_among(label, &class.values)))
+    };
+    let numbers: Vec<Option<usize>> = levels.names.iter().map(class_of).collect();
+    let number = |(row, &code): (usize, &u32)| match numbers.get(code as usize) {
+        Some(None) => {
+            let known = listed(classes.iter().flat_map(|class| &class.values));
+            Err(column
+                .error(row, format!("the model knows only the labels {known}. Correct this one"))
+                .into())
+        }
+        found => Ok(found.copied().flatten()),
+    };
+    levels.codes.iter().enumerate().map(number).collect()
+}
