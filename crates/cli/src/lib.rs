@@ -2,14 +2,17 @@
 
 mod completions;
 mod evaluate;
+mod fit;
 mod flags;
 mod merge;
 mod output;
+mod predict;
 mod progress;
 mod results;
 mod score;
 mod select;
 mod study_flags;
+mod validate;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -50,6 +53,9 @@ enum Command {
     Evaluate(Box<evaluate::Args>),
     Merge(Box<merge::Args>),
     Score(Box<score::Args>),
+    Fit(Box<fit::Args>),
+    Predict(Box<predict::Args>),
+    Validate(Box<validate::Args>),
     Completions(completions::Args),
 }
 
@@ -60,6 +66,9 @@ impl Command {
             Self::Evaluate(args) => evaluate::run(*args),
             Self::Merge(args) => merge::run(*args),
             Self::Score(args) => score::run(*args),
+            Self::Fit(args) => fit::run(*args),
+            Self::Predict(args) => predict::run(*args),
+            Self::Validate(args) => validate::run(*args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,1 +1,49 @@
-//! Fitted models: saving, loading, predicting and validating.
+//! Models for tomorrow's patients: fitting, saving, loading, predicting and validating.
+//!
+//! ```
+//! use regretless_deploy::{FitOptions, Model, fit};
+//! use regretless_study::{Settings, Watch};
+//! use regretless_table::{Column, Table};
+//!
+//! let dose = Column::from_numbers("dose", (0..90).map(|row| (row % 7 + 3 * (row % 2)).into()).collect());
+//! let cured = Column::from_numbers("cured", (0..90).map(|row| (row % 2).into()).collect());
+//! let cohort = Table::new("ward", vec![dose, cured])?;
+//! let settings = Settings { targets: vec!["cured".into()], ..Settings::default() };
+//! let options = FitOptions { method: "LogReg".into(), ..FitOptions::default() };
+//! let fitted = fit(&cohort, &settings, &options, &[], Watch::default())?;
+//! let bytes = Model::from(fitted.classifier).to_bytes()?;
+//!
+//! let rows = Table::new("new patients", vec![Column::from_numbers("dose", vec![1.0, 8.0])])?;
+//! let (predictions, _) = Model::from_bytes("model", &bytes)?.predict(&rows, &Default::default())?;
+//! assert_eq!(predictions.names, ["cured"]);
+//! # Ok::<(), regretless_deploy::Error>(())
+//! ```
+
+mod classifier;
+mod file;
+mod fit;
+mod model;
+mod performance;
+mod predict;
+mod recalibration;
+mod shift;
+mod show;
+mod training;
+mod validate;
+
+pub use classifier::{Classifier, Target, Threshold};
+pub use file::FORMAT;
+pub use fit::{FitOptions, FitSummary, Fitted, Run, fit};
+pub use model::Model;
+pub use performance::{Interval, Measure, Performance};
+pub use predict::PredictOptions;
+pub use recalibration::Recalibration;
+pub use regretless_minimax::{Predicted, Predictions};
+pub use regretless_study::Error;
+pub use show::render_predictions;
+pub use validate::{ValidateOptions, Validation};
+
+/// A problem at `place`, which is a file, a column or a flag.
+fn invalid(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Error {
+    regretless_table::Error::invalid(place, problem).into()
+}

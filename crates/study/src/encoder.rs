@@ -88,10 +88,8 @@ impl Encoder {
             })
         });
         let categories = self.categories.iter().map(|rule| {
-            Ok(Feature {
-                name: rule.name.clone(),
-                ..Feature::categorical(table.column(&rule.name)?, &rows)
-            })
+            let levels = table.column(&rule.name)?.categories_of_words();
+            Ok(Feature::categorical(&rule.name, &levels, &rows))
         });
         let features: Vec<_> = numbers.chain(categories).collect::<Result<_, Error>>()?;
         Ok(self.encode(&FeatureTable::new(&features, rows.len()), &rows))

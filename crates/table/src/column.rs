@@ -169,6 +169,12 @@ impl Column {
         self.categories.get_or_init(|| self.spellings().join_by(key).with_tidy_numbers())
     }
 
+    /// As [`categories`](Self::categories), for a column that holds words in other rows: `none` and `-`
+    /// are then values, even if all the other cells here are numbers.
+    pub fn categories_of_words(&self) -> Levels {
+        self.spellings().join_by(|name| (!is_missing(name)).then(|| category_key(name)))
+    }
+
     /// The content as it was typed, for identifiers: `007` is not `7`. `NA` and the like are missing.
     pub fn text(&self) -> Levels {
         self.spellings().join_by(|name| (!self.stands_for_missing(name)).then(|| name.into()))

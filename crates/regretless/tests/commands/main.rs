@@ -1,5 +1,6 @@
 //! The command line, end to end. Each topic is a module.
 
+mod deploying;
 mod evaluate;
 mod sandbox;
 mod select;

@@ -21,7 +21,7 @@ impl Feature {
     pub fn read(column: &Column, rows: &[usize]) -> Result<Self, Error> {
         match column.values()? {
             Values::Numbers(_) => Self::numeric(column, rows),
-            Values::Text(_) => Ok(Self::categorical(column, rows)),
+            Values::Text(levels) => Ok(Self::categorical(column.name(), levels, rows)),
         }
     }
 
@@ -39,8 +39,7 @@ impl Feature {
     }
 
     /// The given rows of a column, taken as categories.
-    pub fn categorical(column: &Column, rows: &[usize]) -> Self {
-        let Levels { names, codes } = column.categories();
+    pub fn categorical(name: &str, Levels { names, codes }: &Levels, rows: &[usize]) -> Self {
         let mut used = vec![false; names.len()];
         rows.iter()
             .filter(|&&row| codes[row] != Levels::MISSING)
@@ -53,7 +52,7 @@ impl Feature {
         let mut ranks = vec![f64::NAN; names.len()];
         keys.iter().enumerate().for_each(|(rank, &(_, code))| ranks[code] = rank as f64);
         Self {
-            name: column.name().to_owned(),
+            name: name.to_owned(),
             levels: Some(keys.into_iter().map(|(key, _)| key).collect()),
             values: rows
                 .iter()

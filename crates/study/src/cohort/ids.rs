@@ -79,8 +79,10 @@ fn identifies(column: &Column, rows: &[usize]) -> Option<Subject> {
     let is_measured = column
         .numbers()
         .is_ok_and(|numbers| numbers.iter().any(|number| number.fract().abs() > 0.0));
-    (!is_measured && Feature::categorical(column, rows).distinct().len() >= subject.fewest_values())
-        .then_some(subject)
+    (!is_measured
+        && Feature::categorical(column.name(), column.categories(), rows).distinct().len()
+            >= subject.fewest_values())
+    .then_some(subject)
 }
 
 /// Whether the column is an id by its name. One whose rows could fall in different folds stops the run.

@@ -5,6 +5,7 @@
 //! training labels, so fitting a fold's training rows by themselves gives the very model that the
 //! first repeat measured.
 
+mod cross;
 mod fit;
 
 use regretless_kernels::Matrix;

@@ -1,0 +1,69 @@
+//! `regretless fit`
+
+use std::path::PathBuf;
+
+use regretless_deploy::{FitOptions, Fitted, Model, Run};
+
+use crate::flags::{FormatFlag, InputFlags};
+use crate::study_flags::StudyFlags;
+use crate::{output, progress};
+
+/// Fit one method to a whole cohort, and save it for predict and validate
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretless fit cohort.csv --from run --out model.rgl
+  regretless fit cohort.csv --targets relapse,death --method TrimmedMean --out model.rgl
+  regretless fit visits.csv --targets sepsis --group patient_id --method GBM_50 --calibrate --sensitivity 0.9 --out model.rgl
+
+A model with kNN or SVM in it contains the training patients' rows.")]
+pub(crate) struct Args {
+    /// A table with a row per patient or visit; - reads standard input
+    cohort: PathBuf,
+    /// The model file to write
+    #[arg(long, value_name = "MODEL")]
+    out: PathBuf,
+    /// Take the pick and the settings from this folder of evaluate
+    #[arg(long, value_name = "DIR", conflicts_with = "StudyFlags")]
+    from: Option<PathBuf>,
+    /// The method, as NAME or NAME:key=value; with --from, in place of the pick
+    #[arg(long, value_name = "NAME", required_unless_present = "from")]
+    method: Option<String>,
+    /// Turn the probabilities into risks, by a curve fitted to out-of-fold predictions
+    #[arg(long)]
+    calibrate: bool,
+    /// Choose a threshold that finds this share of the positives
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    sensitivity: Option<f64>,
+    /// Choose a threshold that clears this share of the negatives
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    specificity: Option<f64>,
+    #[command(flatten)]
+    study: StudyFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let Args { calibrate, sensitivity, specificity, .. } = args;
+    output::refuse_to_overwrite(&args.out, &[&args.cohort], "--out")?;
+    Model::check_destination(&args.out)?;
+    let run = args.from.as_deref().map(Run::read).transpose()?;
+    let mut table = regretless_table::read(&args.cohort, &args.input.options())?;
+    let settings = match &run {
+        Some(run) => run.settings_for(&mut table)?,
+        None => args.study.settings(),
+    };
+    let method = args.method.or(run.as_ref().map(|run| run.pick.clone())).unwrap_or_default();
+    let options = FitOptions { method, calibrate, sensitivity, specificity };
+    let Fitted { classifier, mut summary } =
+        progress::watch(|watch| regretless_deploy::fit(&table, &settings, &options, &[], watch))?;
+    Model::from(classifier).save(&args.out)?;
+
+    summary.warnings.extend(run.and_then(|run| run.difference(&summary.input)));
+    output::notes(&summary.notes);
+    summary.warnings.iter().for_each(|warning| output::say("warning", warning));
+    output::print(|out| out.write_all(summary.render(args.format.format).as_bytes()))
+}

@@ -1,0 +1,43 @@
+//! `regretless validate`
+
+use std::path::PathBuf;
+
+use regretless_deploy::{Model, ValidateOptions};
+use regretless_report::Format;
+
+use crate::flags::{FormatFlag, InputFlags};
+use crate::output;
+
+/// Measure a saved model on a later or an outside cohort: scores, calibration and its threshold
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretless validate model.rgl next-year.csv
+  regretless validate model.rgl other-hospital.xlsx --group patient_id --format json")]
+pub(crate) struct Args {
+    /// A file written by fit or minimax
+    model: PathBuf,
+    /// Labelled rows that the model was not fitted to; - reads standard input
+    cohort: PathBuf,
+    /// The column that marks one patient's rows, for the intervals [default: the one given to fit]
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+    /// The chance that an interval may miss
+    #[arg(long, value_name = "A", default_value_t = ValidateOptions::default().alpha, allow_negative_numbers = true)]
+    alpha: f64,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let (model, format) = (Model::load(&args.model)?, args.format.format);
+    let options = ValidateOptions { group: args.group, alpha: args.alpha };
+    let validation = model.validate(&args.input.read(&args.cohort)?, &options)?;
+    // Every format for people starts with the warnings.
+    if matches!(format, Format::Csv | Format::Json) {
+        validation.warnings.iter().for_each(|warning| output::say("warning", warning));
+    }
+    output::print(|out| out.write_all(validation.render(format).as_bytes()))
+}

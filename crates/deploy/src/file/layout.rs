@@ -1,0 +1,198 @@
+//! A classifier as JSON beside its learners' arrays.
+//!
+//! No entry points at another: the models are listed in the order in which the parts, their targets,
+//! and each target's base models and then its stacker use them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regretless_learn::Model as Learned;
+use regretless_learn::archive::{self, Archive, Array};
+use regretless_study::{BaseModel, Combiner, Encoder, OutOfFold, OutsideModel, Part, TargetModel};
+use serde::{Deserialize, Serialize};
+
+use crate::classifier::combiner_of;
+use crate::training::Training;
+use crate::{Classifier, Target};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredClassifier {
+    method: String,
+    training: Training,
+    targets: Vec<Target>,
+    parts: Vec<StoredPart>,
+    /// Each built-in model's kind, and the number of columns that it reads.
+    models: Vec<(String, usize)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPart {
+    encoder: Encoder,
+    targets: Vec<StoredTarget>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTarget {
+    target: usize,
+    bases: Vec<StoredBase>,
+    combiner: StoredCombiner,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredBase {
+    Own,
+    Outside,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredCombiner {
+    Member(usize),
+    Trimmed(usize),
+    Weighted(Vec<f64>),
+    Stacked,
+}
+
+type Arrays = BTreeMap<String, Array>;
+
+impl StoredClassifier {
+    pub fn new(classifier: &Classifier) -> (Self, Arrays, Vec<&dyn OutsideModel>) {
+        let mut models = Outgoing::default();
+        let parts = classifier.parts.iter().map(|part| StoredPart {
+            encoder: part.encoder.clone(),
+            targets: part.targets.iter().map(|target| models.store(target)).collect(),
+        });
+        let parts = parts.collect();
+        let Archive { models: kinds, arrays } = archive::save(&models.own);
+        let stored = Self {
+            method: classifier.method.clone(),
+            training: classifier.training.clone(),
+            targets: classifier.targets.clone(),
+            parts,
+            models: kinds,
+        };
+        (stored, arrays, models.outside)
+    }
+
+    pub fn into_classifier(
+        self,
+        arrays: Arrays,
+        outside: Vec<Box<dyn OutsideModel>>,
+    ) -> Result<Classifier, String> {
+        self.check()?;
+        let own = archive::load(&Archive { models: self.models, arrays });
+        let own = own.map_err(|error| error.to_string())?;
+        let mut models = Incoming { own: own.into_iter(), outside: outside.into_iter() };
+        let restore = |StoredPart { encoder, targets }| {
+            let targets = targets.into_iter().map(|target| models.restore(target, encoder.width()));
+            Ok(Part { targets: targets.collect::<Result<_, String>>()?, encoder })
+        };
+        let parts = self.parts.into_iter().map(restore).collect::<Result<_, String>>()?;
+        require(models.own.len() + models.outside.len() == 0, "a model belongs to no target")?;
+        Ok(Classifier {
+            method: self.method,
+            training: self.training,
+            targets: self.targets,
+            parts,
+        })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let stored = self.parts.iter().flat_map(|part| &part.targets);
+        let mut served: Vec<usize> = stored.map(|stored| stored.target).collect();
+        served.sort_unstable();
+        let is_complete = !served.is_empty() && served.into_iter().eq(0..self.targets.len());
+        require(is_complete, "not every target has exactly one model")?;
+        let are_distinct = |part: &StoredPart| {
+            let Encoder { numbers, categories } = &part.encoder;
+            let names = numbers
+                .iter()
+                .map(|rule| &rule.name)
+                .chain(categories.iter().map(|rule| &rule.name));
+            names.collect::<BTreeSet<_>>().len() == numbers.len() + categories.len()
+        };
+        require(self.parts.iter().all(are_distinct), "a column is listed twice")?;
+        let mut calibrations = self.targets.iter().filter_map(|target| target.calibration);
+        require(calibrations.all(|curve| curve.is_sound()), "a calibration is out of range")?;
+        let varies = self.training.columns.iter().all(|column| column.deviation >= 0.0);
+        require(varies, "a standard deviation is negative")
+    }
+}
+
+#[derive(Default)]
+struct Outgoing<'a> {
+    own: Vec<&'a Learned>,
+    outside: Vec<&'a dyn OutsideModel>,
+}
+
+impl<'a> Outgoing<'a> {
+    fn store(&mut self, model: &'a TargetModel) -> StoredTarget {
+        let bases = model.bases.iter().flatten().map(|base| match base {
+            BaseModel::Own(own) => {
+                self.own.push(own);
+                StoredBase::Own
+            }
+            BaseModel::Outside(outside) => {
+                self.outside.push(outside.as_ref());
+                StoredBase::Outside
+            }
+        });
+        let bases = bases.collect();
+        let combiner = match combiner_of(model) {
+            Combiner::Member(member) => StoredCombiner::Member(*member),
+            Combiner::Trimmed { each_end } => StoredCombiner::Trimmed(*each_end),
+            Combiner::Weighted(weights) => StoredCombiner::Weighted(weights.clone()),
+            Combiner::Stacked(stacker) => {
+                self.own.push(stacker);
+                StoredCombiner::Stacked
+            }
+        };
+        StoredTarget { target: model.target, bases, combiner }
+    }
+}
+
+struct Incoming {
+    own: std::vec::IntoIter<Learned>,
+    outside: std::vec::IntoIter<Box<dyn OutsideModel>>,
+}
+
+impl Incoming {
+    fn restore(&mut self, stored: StoredTarget, width: usize) -> Result<TargetModel, String> {
+        let members = stored.bases.len();
+        let bases = stored.bases.into_iter().map(|base| match base {
+            StoredBase::Own => self.next_own(width).map(BaseModel::Own),
+            StoredBase::Outside => (self.outside.next().map(BaseModel::Outside))
+                .ok_or_else(|| "an estimator from another library is missing".into()),
+        });
+        let bases = bases.map(|base| base.map(Ok)).collect::<Result<_, String>>()?;
+        let combiner = match stored.combiner {
+            StoredCombiner::Member(member) if member < members => Combiner::Member(member),
+            StoredCombiner::Trimmed(each_end) if each_end < members.div_ceil(2) => {
+                Combiner::Trimmed { each_end }
+            }
+            StoredCombiner::Weighted(weights) if are_weights(&weights, members) => {
+                Combiner::Weighted(weights)
+            }
+            StoredCombiner::Stacked => Combiner::Stacked(self.next_own(members)?),
+            _ => return Err("an aggregator does not fit its base models".into()),
+        };
+        let out_of_fold = OutOfFold::empty(members);
+        Ok(TargetModel { target: stored.target, bases, methods: vec![Ok(combiner)], out_of_fold })
+    }
+
+    fn next_own(&mut self, width: usize) -> Result<Box<Learned>, String> {
+        let model = self.own.next().ok_or("a model is missing")?;
+        require(model.features() == width, "a model does not fit its columns")?;
+        Ok(Box::new(model))
+    }
+}
+
+fn are_weights(weights: &[f64], members: usize) -> bool {
+    weights.len() == members
+        && weights.iter().all(|&weight| weight >= 0.0)
+        && weights.iter().sum::<f64>().is_normal()
+}
+
+fn require(holds: bool, problem: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.into()) }
+}

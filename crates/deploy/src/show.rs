@@ -1,0 +1,158 @@
+//! A fit's summary, a validation and predictions, in every format.
+
+use regretless_metrics::{CalibrationBin, Goal};
+use regretless_report::number::{self, counted, exact_percent, plain};
+use regretless_report::{Cell, Document, Format, Grid, Markup};
+use serde::Serialize;
+
+use crate::performance::DEFAULT_ALPHA;
+use crate::predict::call_column;
+use crate::{
+    FitSummary, Interval, Measure, Performance, Predicted, Predictions, Threshold, Validation,
+};
+
+impl FitSummary {
+    /// The summary, ending in a newline. Only JSON includes the warnings and the notes.
+    pub fn render(&self, format: Format) -> String {
+        render(self, &self.targets, format, || {
+            let calibrated = if self.calibrated { ", and calibrated it" } else { "" };
+            let (rows, features) =
+                (counted(self.input.rows, "row"), counted(self.input.features, "feature"));
+            let headline = format!("Fitted {} to {rows} with {features}{calibrated}.", self.method);
+            let document = Document::default().paragraph([headline]);
+            if self.targets.iter().all(|target| target.measures.is_empty()) {
+                return document.list(self.targets.iter().map(size));
+            }
+            let caveat = self.targets.iter().any(|target| target.threshold.is_some()).then_some(
+                "The threshold was chosen on these same predictions, and the predictive values hold at this \
+                 cohort's prevalence. Confirm them with validate on other patients.",
+            );
+            let source =
+                ["The measures are from out-of-fold predictions."].into_iter().chain(caveat);
+            let section = |document, target| section(document, target, DEFAULT_ALPHA);
+            self.targets.iter().fold(document, section).paragraph(source)
+        })
+    }
+}
+
+impl Validation {
+    /// The validation, ending in a newline. CSV has the measures without the warnings.
+    pub fn render(&self, format: Format) -> String {
+        render(self, &self.targets, format, || {
+            let grouped =
+                self.group.as_ref().map_or(String::new(), |name| format!(", grouped by {name}"));
+            let headline =
+                format!("Measured {} on {}{grouped}.", self.method, counted(self.rows, "row"));
+            let document = Document::default().paragraph([headline]).list(&self.warnings);
+            self.targets
+                .iter()
+                .fold(document, |document, target| section(document, target, self.alpha))
+        })
+    }
+}
+
+/// Predictions as a table, ending in a newline. Unlike [`predict_to_csv`](crate::Model::predict_to_csv),
+/// it holds all the rows at once.
+pub fn render_predictions(predictions: &Predictions, format: Format) -> String {
+    let add = |grid: Grid, (name, column): (&String, &Predicted)| match column {
+        Predicted::Numbers(numbers) => {
+            grid.column(name, name, numbers.iter().copied().map(Cell::figure))
+        }
+        Predicted::Labels(labels) => grid.column(name, name, labels.iter().map(Cell::text)),
+    };
+    predictions.names.iter().zip(&predictions.columns).fold(Grid::default(), add).render(format)
+}
+
+fn render(
+    whole: &impl Serialize,
+    targets: &[Performance],
+    format: Format,
+    document: impl Fn() -> Document,
+) -> String {
+    match format {
+        Format::Text => document().render(Markup::Text),
+        Format::Markdown => document().render(Markup::Markdown),
+        Format::Latex => document().render(Markup::Latex),
+        Format::Csv => long_table(targets).render(format),
+        Format::Json => format!("{:#}\n", serde_json::json!(whole)),
+    }
+}
+
+fn size(target: &Performance) -> String {
+    let positives = target
+        .positives
+        .map_or(String::new(), |count| format!(", {} positive", number::count(count)));
+    format!("{}: {}{positives}.", target.name, counted(target.rows, "row"))
+}
+
+fn section(document: Document, target: &Performance, alpha: f64) -> Document {
+    let threshold = target.threshold.map(|threshold| describe(threshold, &target.name));
+    let labels = target.measures.keys().map(|measure| Cell::text(measure.label()));
+    let measures = Grid::default().column("measure", "Measure", labels);
+    let estimates: Vec<_> = target.measures.values().copied().collect();
+    let document = document.paragraph([size(target)].into_iter().chain(threshold));
+    let document = document.grid(with_estimates(measures, &estimates, alpha));
+    if target.calibration.is_empty() { document } else { document.grid(bins(&target.calibration)) }
+}
+
+fn describe(Threshold { value, goal }: Threshold, target: &str) -> String {
+    let aim = match goal {
+        Goal::Sensitivity(share) => format!("a sensitivity of {}", exact_percent(share)),
+        Goal::Specificity(share) => format!("a specificity of {}", exact_percent(share)),
+        Goal::BalancedAccuracy => "the best balanced accuracy".into(),
+    };
+    format!(
+        "{} is 1 from a probability of {}, chosen for {aim}.",
+        call_column(target),
+        plain(value)
+    )
+}
+
+fn with_estimates(grid: Grid, estimates: &[Option<Interval>], alpha: f64) -> Grid {
+    let cells = |part: fn(Interval) -> Option<f64>, show| {
+        estimates.iter().map(move |estimate| Cell::number(estimate.and_then(part), show))
+    };
+    grid.column(
+        "value",
+        "Estimate",
+        cells(|estimate| Some(estimate.value), number::figure as fn(f64) -> String),
+    )
+    .column(
+        "lower",
+        format!("{} from", exact_percent(1.0 - alpha)),
+        cells(|estimate| estimate.lower, number::lower),
+    )
+    .column("upper", "to", cells(|estimate| estimate.upper, number::upper))
+}
+
+fn bins(bins: &[CalibrationBin]) -> Grid {
+    Grid::default()
+        .column("predicted", "Predicted risk", bins.iter().map(|bin| Cell::figure(bin.predicted)))
+        .column("observed", "Observed", bins.iter().map(|bin| Cell::figure(bin.observed)))
+        .column("rows", "Rows", bins.iter().map(|bin| Cell::Count(bin.rows)))
+}
+
+/// A row for each target and measure, under the keys that JSON has.
+fn long_table(targets: &[Performance]) -> Grid {
+    let exact = |value: f64| Some(Interval { value, lower: None, upper: None });
+    let key = |measure: Measure| serde_json::json!(measure).as_str().unwrap_or_default().to_owned();
+    let (mut names, mut keys, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
+    for target in targets {
+        let facts = [
+            ("rows", Some(target.rows as f64)),
+            ("positives", target.positives.map(|count| count as f64)),
+            ("threshold", target.threshold.map(|threshold| threshold.value)),
+        ];
+        let facts =
+            facts.into_iter().filter_map(|(key, value)| Some((key.to_owned(), exact(value?))));
+        for (key, estimate) in
+            facts.chain(target.measures.iter().map(|(&measure, &value)| (key(measure), value)))
+        {
+            names.push(Cell::text(&target.name));
+            keys.push(Cell::text(key));
+            estimates.push(estimate);
+        }
+    }
+    let grid = Grid::default().column("target", "Target", names).column("measure", "Measure", keys);
+    with_estimates(grid, &estimates, DEFAULT_ALPHA)
+}

@@ -1,0 +1,116 @@
+use regretless_deploy::{FitOptions, Model, PredictOptions};
+use regretless_table::Table;
+
+use crate::ward::*;
+
+const FEATURES: &str = "age,marker,noise,unit";
+
+fn csv(
+    model: &Model,
+    batches: Vec<Table>,
+    id: &[&str],
+) -> Result<String, regretless_deploy::Error> {
+    let options =
+        PredictOptions { id: id.iter().map(|&name| name.into()).collect(), ..Default::default() };
+    let mut out = Vec::new();
+    model.predict_to_csv(batches.into_iter().map(Ok), &options, &mut out)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+fn warnings(model: &Model, rows: &Table) -> Vec<String> {
+    model.predict(rows, &Default::default()).unwrap().1
+}
+
+#[test]
+fn columns_are_found_by_name() {
+    let model = model(150, &method("TrimmedMean"));
+    let plain = risks(&model, &table(FEATURES, &["71,0.5,-1,west"]));
+    assert_eq!(risks(&model, &table("Unit,extra,NOISE,Marker,age", &["WEST,x,-1,0.5,71"])), plain);
+    assert_ne!(risks(&model, &table(FEATURES, &["71,0.5,-1,east"])), plain);
+}
+
+#[test]
+fn a_rows_answer_does_not_depend_on_its_batch() {
+    let model = model(150, &FitOptions { sensitivity: Some(0.8), ..method("SimpleAverage") });
+    let lines = lines(700, 5);
+    let in_batches = |size| {
+        csv(&model, lines.chunks(size).map(|rows| table(HEADER, rows)).collect(), &["id"]).unwrap()
+    };
+    let whole = in_batches(700);
+    assert!(whole.starts_with("id,death,death_call\nP0,0."));
+    assert_eq!(whole.lines().count(), 701);
+    assert_eq!(in_batches(1), whole);
+    assert_eq!(in_batches(37), whole);
+}
+
+/// Among numbers alone, `none` would be read as a missing number.
+#[test]
+fn a_level_is_known_whatever_stands_beside_it() {
+    let recode = |line: String| {
+        line.replace("east", "none").replace("west", "1").replace("north", "several")
+    };
+    let lines: Vec<_> = lines(150, 1).into_iter().map(recode).collect();
+    let model = fitted(&table(HEADER, &lines), &settings(&["relapse"]), &method("LogReg"))
+        .classifier
+        .into();
+    let beside = |unit: &str| {
+        risks(&model, &table(FEATURES, &["71,0,0,none".into(), format!("71,0,0,{unit}")]))[0]
+    };
+    assert_eq!(beside("1"), beside("several"));
+}
+
+#[test]
+fn an_unseen_level_counts_as_missing_and_is_pointed_out() {
+    let (model, rows) = (
+        model(150, &method("LogReg")),
+        table(FEATURES, &["71,0,0,south", "71,0,0,", "71,0,0,east"]),
+    );
+    let risks = risks(&model, &rows);
+    assert_eq!(risks[0], risks[1]);
+    assert!(mentions(&warnings(&model, &rows), r#""unit" (1 of 3 rows, such as "south")"#));
+}
+
+#[test]
+fn other_units_and_empty_columns_are_pointed_out() {
+    let model = model(300, &method("LogReg"));
+    assert!(
+        (0..20)
+            .all(|seed| warnings(&model, &cohort(10 + 20 * seed as usize, 50 + seed)).is_empty())
+    );
+    let in_months: Vec<_> = (0..20).map(|row| format!("{},,0,east", 12 * (50 + row))).collect();
+    let warnings = warnings(&model, &table(FEATURES, &in_months));
+    assert!(mentions(&warnings, r#""age" (mean 714, was "#), "{warnings:?}");
+    assert!(mentions(&warnings, r#"No row has a value in "marker""#));
+}
+
+#[test]
+fn extreme_values_give_probabilities() {
+    let rows = table(FEATURES, &["1e308,-1e308,1e-308,east", "-1e308,1e308,0,", ",,,west"]);
+    let model = model(150, &FitOptions { calibrate: true, ..method("MetaStack_Ridge") });
+    assert!(risks(&model, &rows).iter().all(|risk| (0.0..=1.0).contains(risk)));
+}
+
+#[test]
+fn identifiers_are_copied_as_typed() {
+    let rows = table(
+        &format!(",mrn,{FEATURES}"),
+        &["a,007,71,0,0,east", "b,=1+1,71,0,0,east", "c,,71,0,0,east"],
+    );
+    let output = csv(&model(100, &method("LogReg")), vec![rows], &["index", "mrn"]).unwrap();
+    let starts: Vec<_> = output.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
+    assert_eq!(starts, ["index,mrn", "a,007", "b,'=1+1", "c,"]);
+}
+
+#[test]
+fn bad_rows_are_refused_by_name() {
+    let model = model(100, &method("LogReg"));
+    let attempt = |header, line, id| csv(&model, vec![table(header, &[line])], id);
+    assert_refused(
+        attempt("age,markr,unit", "71,0,east", &[]),
+        &["2 of the 4", r#""marker", "noise""#, "markr"],
+    );
+    assert_refused(attempt(FEATURES, "71,pending,0,east", &[]), &["line 2", "marker", "pending"]);
+    assert_refused(attempt(HEADER, "P1,71,0,0,east,1,,0", &["death"]), &["--id", "death"]);
+    let randomised = PredictOptions { randomised: true, ..Default::default() };
+    assert_refused(model.predict(&cohort(5, 1), &randomised), &["minimax"]);
+}

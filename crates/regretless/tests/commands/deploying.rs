@@ -1,0 +1,98 @@
+//! `fit`, `predict` and `validate`.
+
+use std::fmt::Write;
+
+use crate::sandbox::{Sandbox, example};
+
+const FIT: &str = "fit cohort.csv --targets Myeloid --ignore Lymphoid:AnyBlast --out model";
+
+fn with_cohort() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("cohort.csv", std::fs::read(example("synthetic_cohort.csv")).unwrap());
+    sandbox
+}
+
+/// A cohort whose `ward` is a code that only makes sense as a category.
+fn with_wards(rows: usize) -> Sandbox {
+    let mut text = String::from("dose,ward,cured\n");
+    for row in 0..rows {
+        let (dose, ward) = (row * 37 % 101, row % 3);
+        writeln!(text, "{dose},{ward},{}", u8::from(dose + 40 * (ward % 2) + row * 13 % 60 > 90))
+            .unwrap();
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("wards.csv", text);
+    sandbox
+}
+
+#[test]
+fn a_model_goes_from_fit_to_predict_and_validate() {
+    let sandbox = with_cohort();
+    let fitted = sandbox.run(&format!("{FIT} --method KNN_10 --calibrate --sensitivity 0.9"), 0);
+    assert!(
+        String::from_utf8_lossy(&fitted.stderr)
+            .contains("warning: This model contains the training patients' rows")
+    );
+    assert!(String::from_utf8_lossy(&fitted.stdout).contains("Positive predictive value"));
+
+    let predicted = sandbox.succeeds("predict model cohort.csv --id id");
+    assert!(predicted.starts_with("id,Myeloid,Myeloid_call\nP000000,0."));
+    assert_eq!(predicted.lines().count(), 547);
+    assert_eq!(sandbox.succeeds("predict model cohort.csv --id id --out risks.csv"), "");
+    assert_eq!(sandbox.read("risks.csv"), predicted);
+    assert_eq!(sandbox.json("predict model cohort.csv --id id")[545]["id"], "P000545");
+
+    let counts = &sandbox.json("validate model cohort.csv")["targets"][0]["confusion"];
+    let called =
+        counts["true_positives"].as_u64().unwrap() + counts["false_positives"].as_u64().unwrap();
+    assert_eq!(called as usize, predicted.lines().filter(|line| line.ends_with(",1")).count());
+    assert!(sandbox.succeeds("validate model cohort.csv").contains("This is no validation"));
+}
+
+#[test]
+fn a_run_gives_its_pick_and_all_its_settings() {
+    let sandbox = with_wards(150);
+    let settings =
+        "--targets cured --categorical ward --seed 5 --methods LogReg:C=0.1,RF_100,SimpleAverage";
+    let run = sandbox.json(&format!("evaluate wards.csv {settings} --repeats 1 --out run"));
+    assert_eq!(sandbox.json("fit wards.csv --from run --out model")["method"], run["pick"]);
+
+    assert_eq!(
+        sandbox.json("fit wards.csv --from run --method SimpleAverage --out a")["warnings"],
+        serde_json::json!([])
+    );
+    sandbox.succeeds(&format!("fit wards.csv {settings} --method SimpleAverage --out b"));
+    assert_eq!(sandbox.succeeds("predict a wards.csv"), sandbox.succeeds("predict b wards.csv"));
+
+    sandbox.write("more.csv", with_wards(200).read("wards.csv"));
+    assert!(
+        sandbox.json("fit more.csv --from run --out c")["warnings"].to_string().contains("differs")
+    );
+    sandbox.refuses("fit wards.csv --from run --seed 1 --out d", &["--from", "--seed"]);
+    sandbox.refuses("fit wards.csv --from . --out d", &["no run"]);
+}
+
+#[test]
+fn no_input_is_overwritten() {
+    let sandbox = with_cohort();
+    sandbox.succeeds(&format!("{FIT} --method LogReg"));
+    sandbox.refuses(
+        "fit cohort.csv --targets Myeloid --method LogReg --out ./cohort.csv",
+        &["would be lost"],
+    );
+    sandbox.refuses("predict model cohort.csv --out model", &["would be lost"]);
+    sandbox.refuses("predict model cohort.csv --out cohort.csv", &["would be lost"]);
+    sandbox.refuses("predict cohort.csv model", &["cohort.csv", "not a regretless model"]);
+}
+
+#[test]
+fn a_bad_row_far_down_leaves_no_output() {
+    let sandbox = with_wards(150);
+    sandbox.succeeds("fit wards.csv --targets cured --method LogReg --out model");
+    let row = format!("50,1,{}\n", "x".repeat(200));
+    sandbox.write("rows.csv", format!("dose,ward,remark\n{}pending,1,x\n", row.repeat(60_000)));
+    sandbox.write("risks.csv", "yesterday's");
+    sandbox.refuses("predict model rows.csv", &["rows.csv, line 60002", "dose", "pending"]);
+    sandbox.refuses("predict model rows.csv --out risks.csv", &["line 60002"]);
+    assert_eq!(sandbox.read("risks.csv"), "yesterday's");
+}
