@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benches.harness import ROOT
+
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -200,4 +202,47 @@ def test_openclip(cli, shared, visit):
     answer = cli.json("select", table, *flags)
     page = visit(cli.folder / "report.html")
     assert live_ranking(page) == [line["method"] for line in answer["ranking"][:8]]
+    assert_readable(page)
+
+
+def test_a_cohort_page_has_curves_and_no_row(cli, visit):
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(300, 3))
+    labels = features[:, :2] + rng.normal(size=(300, 2)) > 0.5
+    rows = [
+        [f"patient-{row}", *(f"{x:.7f}" for x in features[row]), *labels[row]] for row in range(300)
+    ]
+    with open(cli.folder / "cohort.csv", "w", newline="") as file:
+        csv.writer(file).writerows([["id", "age", "dose", "pulse", "Sepsis", "Stroke"], *rows])
+    flags = ["--targets", "Sepsis,Stroke", "--repeats", 1, "--decompose", "--out", "run"]
+    answer = cli.json("evaluate", "cohort.csv", *flags)
+    page = visit(cli.folder / "run/report.html")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Use {answer['pick']}.")
+    for chart in ["ROC curve for Sepsis", "Calibration for Stroke", "Structural and estimation"]:
+        expect(page.get_by_role("img", name=chart)).to_be_visible()
+    expect(page.locator("#cohort tbody tr").first).to_contain_text(
+        f"Sepsis300{labels[:, 0].sum()}{labels[:, 0].mean():.1%}age"
+    )
+    source = page.content()
+    assert not any(cell in source for row in rows for cell in row[:4])
+    assert_readable(page)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--loss", "log", "--penalty", "l1"],
+        ["--loss", "zero-one", "--penalty", "ridge", "--lambda", 0.1],
+        ["--loss", "squared", "--penalty", "l1", "--keep", 5],
+    ],
+    ids=["tuned", "ridge", "keep"],
+)
+def test_the_minimax_page_shows_its_paths(cli, visit, flags):
+    cohort = ROOT / "examples/synthetic_cohort.csv"
+    data = [cohort, "--target", "Myeloid", "--ignore", "f030:f127,Lymphoid:AnyBlast"]
+    answer = cli.json("minimax", *data, *flags, "--report", "path.html")
+    page = visit(cli.folder / "path.html")
+    paths = page.get_by_role("img", name="Coefficients along ε").locator("title")
+    assert set(answer["selected"]) <= set(paths.all_text_contents()) and answer["selected"]
+    expect(page.get_by_role("img", name="Worst-case risk along ε")).to_be_visible()
     assert_readable(page)

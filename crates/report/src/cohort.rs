@@ -3,7 +3,7 @@
 use regretless_study::{Estimate, Evaluation, Note, RegretParts};
 
 use crate::grid::{Cell, Grid};
-use crate::number::figure;
+use crate::number::beside;
 use crate::words::Verdict;
 
 pub(crate) fn lacks_signal(evaluation: &Evaluation) -> bool {
@@ -40,9 +40,12 @@ pub(crate) fn worst_parts(evaluation: &Evaluation) -> (Vec<&str>, Vec<&RegretPar
 
 pub(crate) fn decomposition_grid(evaluation: &Evaluation) -> Grid {
     let (methods, parts) = worst_parts(evaluation);
+    let largest = parts.iter().map(|parts| parts.regret().abs()).fold(0.0, f64::max);
     let cell = |Estimate { value, standard_error }| {
-        let error = standard_error.map(|error| format!(" ± {}", figure(error)));
-        Cell::Number(value, figure(value) + &error.unwrap_or_default())
+        let error = standard_error
+            .filter(|error| *error > 0.0)
+            .map(|error| format!(" ± {}", beside(error, largest)));
+        Cell::Number(value, beside(value, largest) + &error.unwrap_or_default())
     };
     Grid::default()
         .column("method", "Aggregator", methods.into_iter().map(Cell::text))

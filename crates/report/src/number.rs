@@ -28,6 +28,20 @@ pub fn lower(value: f64) -> String {
     rounded(value, decimals_for(value), Rounding::Down)
 }
 
+/// A value with the decimals of `reference`, for a crowded table in which smaller digits mean nothing.
+pub fn beside(value: f64, reference: f64) -> String {
+    let decimals = decimals_for(reference);
+    let last_digit = 10f64.powi(-decimals);
+    if !(1e-4..1e9).contains(&reference.abs()) {
+        figure(value)
+    } else if value != 0.0 && value.abs() < last_digit / 2.0 {
+        let limit = rounded(last_digit, decimals, Rounding::Nearest);
+        if value > 0.0 { format!("<{limit}") } else { format!(">-{limit}") }
+    } else {
+        rounded(value, decimals, Rounding::Nearest)
+    }
+}
+
 /// A formatted number without the zeros that only line up a column, for use in a sentence.
 pub fn trimmed(number: &str) -> String {
     if number.contains('.') && !number.contains('e') {

@@ -1,7 +1,7 @@
 //! The answer for a terminal or a document: the verdict, the ranking, and what else was found.
 
 use regretless_select::Selection;
-use regretless_study::Evaluation;
+use regretless_study::{Evaluation, TaskReport};
 
 use crate::document::{Document, Markup};
 use crate::grid::Cell;
@@ -40,7 +40,9 @@ pub(crate) fn summary(report: &Report, markup: Markup) -> String {
 }
 
 fn with_cohort(document: Document, evaluation: &Evaluation, limit: usize) -> Document {
-    let tasks = || evaluation.selection.by_task.iter().take(limit);
+    let by_task = &evaluation.selection.by_task;
+    let summary = |task: &TaskReport| by_task.iter().find(|summary| summary.task == task.name);
+    let tasks = || evaluation.tasks.iter().take(limit).filter_map(summary);
     let metric = evaluation.metric.label();
     let grid = cohort::size_grid(evaluation, limit)
         .column(

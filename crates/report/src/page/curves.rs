@@ -17,7 +17,11 @@ const FEATURES: usize = 3;
 const SIZE: Point = (300.0, 236.0);
 
 pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
-    let tasks: Vec<_> = evaluation.tasks.iter().zip(&evaluation.selection.by_task).collect();
+    let summary = |task: &TaskReport| {
+        evaluation.selection.by_task.iter().find(|summary| summary.task == task.name)
+    };
+    let tasks: Vec<_> =
+        evaluation.tasks.iter().filter_map(|task| Some((task, summary(task)?))).collect();
     let (open, rest) = tasks.split_at(tasks.len().min(OPEN_TASKS));
     let open = open.iter().map(|(task, summary)| {
         Panel::new(&task.name, finding(evaluation, task, summary)).wide().with(charts(task))

@@ -6,7 +6,7 @@ use super::layout::Panel;
 use crate::chart::paint::{self, HEAT, Paint};
 use crate::chart::{COLUMN_WIDTH, Chart, Key, Marker, PAGE_WIDTH, Point, Text, widest};
 use crate::escape::shortened;
-use crate::number::{count, counted, figure, plain};
+use crate::number::{beside, count, counted, figure, plain};
 use crate::words::terms;
 
 /// The methods in the map that is open, and in the one that the reader can unfold.
@@ -113,6 +113,11 @@ impl Classes {
     }
 }
 
+/// Task names are in small print, and so a little narrower than their room.
+fn is_slanted(heading_room: f64, cell_width: f64) -> bool {
+    0.92 * heading_room > cell_width
+}
+
 struct HeatMap<'a> {
     selection: &'a Selection,
     methods: &'a [usize],
@@ -121,7 +126,7 @@ struct HeatMap<'a> {
     /// The top left corner of the cells.
     corner: Point,
     cell_width: f64,
-    /// The room for task names, which are slanted if it is more than a cell's width.
+    /// The room for task names.
     heading_room: f64,
 }
 
@@ -133,7 +138,8 @@ impl<'a> HeatMap<'a> {
         let fits_column = share_of(COLUMN_WIDTH) >= NUMBERED_WIDTH;
         let cell_width = share_of(if fits_column { COLUMN_WIDTH } else { PAGE_WIDTH }).min(110.0);
         let heading_room = widest(tasks.iter().map(|&task| selection.tasks[task].as_str()), 130.0);
-        let top = if heading_room > cell_width { 16.0 + 0.85 * heading_room } else { 22.0 };
+        let top =
+            if is_slanted(heading_room, cell_width) { 16.0 + 0.85 * heading_room } else { 22.0 };
         let classes = Classes::of(selection);
         Self { selection, methods, tasks, classes, corner: (left, top), cell_width, heading_room }
     }
@@ -165,7 +171,7 @@ impl<'a> HeatMap<'a> {
         for (column, &task) in self.tasks.iter().enumerate() {
             let at = (left + (column as f64 + 0.5) * self.cell_width, top - 9.0);
             let heading = Text::name(at, &self.selection.tasks[task], self.heading_room).small();
-            chart.text(if self.heading_room > self.cell_width {
+            chart.text(if is_slanted(self.heading_room, self.cell_width) {
                 heading.turned(-60.0)
             } else {
                 heading.centred()
@@ -227,7 +233,11 @@ impl<'a> HeatMap<'a> {
         };
         let class = self.classes.class(regret);
         let is_dark = class + 2 >= HEAT.len();
-        let shown = if regret == 0.0 { "best".to_owned() } else { figure(regret) };
+        let shown = if regret == 0.0 {
+            "best".to_owned()
+        } else {
+            beside(regret, self.selection.best().unweighted_max_regret)
+        };
         chart.rectangle((x, y), (width, height), Paint::fill(HEAT[class]));
         if self.cell_width >= NUMBERED_WIDTH {
             let text = Text::new(middle, &shown).centred().small();

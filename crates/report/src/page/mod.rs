@@ -5,6 +5,7 @@ mod curves;
 mod families;
 mod heat_map;
 mod layout;
+mod path;
 mod ranks;
 mod regret;
 mod stability;

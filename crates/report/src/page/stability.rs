@@ -27,8 +27,7 @@ pub(super) fn section(selection: &Selection) -> Option<Section> {
         portfolios(selection),
         Some(weights::panel(selection)),
     ];
-    let introduction =
-        "A pick is worth more if it survives other assumptions. Each panel changes one.";
+    let introduction = "A pick is worth more if it survives other assumptions. Each panel changes one, and takes the scores as observed, with no allowance for noise.";
     Section::of("stability", "What would change the answer", introduction, panels)
 }
 
@@ -147,7 +146,8 @@ fn without_task(selection: &Selection) -> Option<Panel> {
             )
     };
     let panel = Panel::new("If a task is left out", findings::without_task(selection)?);
-    let note = "The last column is the honest guide to a task that you have not tested.";
+    let note =
+        "The last column shows how a pick fares on a task that played no part in choosing it.";
     Some(match outcomes.len() {
         tasks if tasks <= ROWS => panel.with(grid(ROWS)).note(note),
         tasks => panel

@@ -14,6 +14,14 @@ fn small_gaps_keep_their_digits() {
 }
 
 #[test]
+fn a_crowded_table_never_shows_a_gap_as_zero() {
+    assert_eq!(
+        [0.000_032, 0.000_098, 0.0].map(|gap| beside(gap, 0.007)),
+        ["<0.0001", "0.0001", "0.0000"]
+    );
+}
+
+#[test]
 fn bounds_round_outward_but_not_for_a_rounding_error() {
     assert_eq!(upper(0.051_21), "0.0513");
     assert_eq!(lower(0.051_29), "0.0512");
