@@ -10,6 +10,10 @@ pub(crate) fn lacks_signal(evaluation: &Evaluation) -> bool {
     evaluation.notes.iter().any(|note| matches!(note, Note::NoSignal { all: true, .. }))
 }
 
+fn description(evaluation: &Evaluation) -> Option<String> {
+    Some(format!("{} is {}.", evaluation.selection.pick, evaluation.pick_description.as_ref()?))
+}
+
 /// Puts the cohort's warnings first. With no signal at all, it withdraws the recommendation.
 pub(crate) fn qualify(verdict: &mut Verdict, evaluation: &Evaluation) {
     if lacks_signal(evaluation) {
@@ -18,6 +22,8 @@ pub(crate) fn qualify(verdict: &mut Verdict, evaluation: &Evaluation) {
         verdict.certainty =
             format!("{} ranks first, but only among guesses.", evaluation.selection.pick);
         verdict.warnings.clear();
+    } else {
+        verdict.description = description(evaluation);
     }
     let warnings = evaluation.notes.iter().filter(|note| note.is_warning());
     verdict.warnings.splice(0..0, warnings.map(Note::to_string));

@@ -19,12 +19,9 @@ pub(crate) fn summary(report: &Report, markup: Markup) -> String {
     let limit = if markup == Markup::Text { SCREEN_LINES } else { usize::MAX };
     let unshown = selection.ranking.len().saturating_sub(limit);
     let rest = format!("{}: --format csv lists them all.", counted(unshown, "more method"));
+    let answer = [format!("{} {}", verdict.headline, verdict.claim), verdict.certainty];
     let mut document = Document::default()
-        .paragraph([
-            format!("{} {}", verdict.headline, verdict.claim),
-            verdict.certainty,
-            verdict.basis,
-        ])
+        .paragraph(answer.into_iter().chain(verdict.description).chain([verdict.basis]))
         .list(verdict.warnings.into_iter().chain(verdict.remarks))
         .grid(ranking::brief(selection, limit))
         .paragraph((unshown > 0).then_some(rest))

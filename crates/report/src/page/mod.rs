@@ -39,7 +39,7 @@ pub(crate) fn html(report: &Report) -> String {
     Page {
         subject: subject(report),
         headline: verdict.headline,
-        lead: vec![verdict.claim, verdict.certainty],
+        lead: [verdict.claim, verdict.certainty].into_iter().chain(verdict.description).collect(),
         key_figures: key_figures(selection),
         warnings: verdict.warnings,
         remarks: [verdict.basis]

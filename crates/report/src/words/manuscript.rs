@@ -24,6 +24,7 @@ pub(crate) fn paragraph(report: &Report) -> String {
     sentences.push(rule(selection));
     sentences.push(uncertainty(selection));
     sentences.push(outcome(report));
+    sentences.extend(report.verdict().description);
     let version = report.evaluation.map_or(VERSION, |evaluation| &evaluation.version);
     let input = report
         .input

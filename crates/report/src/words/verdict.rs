@@ -11,6 +11,8 @@ pub(crate) struct Verdict {
     pub(crate) claim: String,
     /// How much of that may be noise.
     pub(crate) certainty: String,
+    /// What the pick is, for a reader who does not know its name.
+    pub(crate) description: Option<String>,
     /// The criterion, the scale and the direction.
     pub(crate) basis: String,
     pub(crate) warnings: Vec<String>,
@@ -24,6 +26,7 @@ impl Verdict {
             headline: format!("Use {}.", selection.pick),
             claim: claim(selection),
             certainty: certainty(selection),
+            description: None,
             basis: format!(
                 "Chosen by {}, on the {} scale; {}.",
                 terms::criterion(selection.criterion),

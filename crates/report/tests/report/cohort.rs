@@ -27,7 +27,7 @@ fn evaluation(notes: Vec<Note>) -> Evaluation {
     Evaluation {
         tasks: tasks.collect(),
         selection,
-        pick_description: None,
+        pick_description: Some("a trimmed mean".into()),
         version: "9.9.9".into(),
         input: Input {
             name: "cohort.csv".into(),
@@ -52,6 +52,7 @@ fn the_text_adds_sizes_warnings_and_the_two_parts() {
     let evaluation = evaluation(vec![Note::FewCases { tasks: vec![("Mixed".into(), 31)] }]);
     let text = unwrapped(&Report::of_evaluation(&evaluation).render(Format::Text));
     assert!(text.starts_with("Use TrimmedMean."));
+    assert_says(&text, "TrimmedMean is a trimmed mean.");
     assert_says(&text, &evaluation.notes[0].finding());
     assert_says(&text, "Mixed 546 31 0.8080 0.8120 TrimmedMean_2");
     assert_says(&text, "AdaptiveSelect Mixed 0.0160 ± 0.0020 0.0400 ± 0.0020");
