@@ -19,10 +19,6 @@ CHEAP = ["--methods", "LogReg,GBM_50,SimpleAverage", "--repeats", 1]
 HEART = ["--targets", "FIBR_PREDS:P_IM_STEN"]
 
 
-def read(path):
-    return pd.read_csv(path, float_precision="round_trip")
-
-
 @pytest.fixture
 def cohort(tmp_path):
     """A synthetic cohort with gaps, a text column and its own folds."""
@@ -38,7 +34,9 @@ def cohort(tmp_path):
 
 def evaluate(cli, *flags):
     cli("evaluate", "cohort.csv", "--targets", "y", "--fold-column", "fold", "--out", "run", *flags)
-    return read(cli.folder / "run/predictions.csv"), read(cli.folder / "run/scores.csv")
+    return pd.read_csv(cli.folder / "run/predictions.csv"), pd.read_csv(
+        cli.folder / "run/scores.csv"
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +100,7 @@ def test_the_heart_attack_cohort_runs_unedited(cli, shared, by, tasks):
     done = cli("evaluate", path, *HEART, "--ignore", "LET_IS,SUM", *by, *CHEAP, "--out", "run")
     assert "an id or a row number: ID." in done.stderr
     assert "uplicate" not in done.stderr
-    scores = read(cli.folder / "run/scores.csv").groupby("task").auroc.mean()
+    scores = pd.read_csv(cli.folder / "run/scores.csv").groupby("task").auroc.mean()
     assert len(scores) == tasks
     assert 0.6 < scores.mean() < 0.75
     assert scores.max() < 0.9
@@ -115,7 +113,7 @@ def test_the_cardiotocograms_run_unedited_by_recording(cli, shared):
     result = cli.json(*command, "--ignore", "CLASS,A:SUSP,Date,SegFile,b,e")
     assert result["tasks"] == ["NSP=1", "NSP=2", "NSP=3"]
     assert all(0.9 < score < 0.995 for score in result["scores"]["GBM_50"].values())
-    predictions = read(cli.folder / "run/predictions.csv")
+    predictions = pd.read_csv(cli.folder / "run/predictions.csv")
     assert predictions.groupby("task").label.sum().tolist() == [1655, 295, 176]
     recordings = pd.read_excel(command[1], "Raw Data", engine="calamine").FileName.dropna()
     assert predictions.groupby(recordings.to_numpy()[predictions.row]).fold.nunique().max() == 1

@@ -6,6 +6,7 @@ use regretless_metrics::{Block, Curves, Metric, Predictions};
 use regretless_select::{Method, Options, Selection, TaskSummary};
 use regretless_table::quoted;
 
+use crate::note::listed;
 use crate::unit::TaskResult;
 use crate::{
     Error, Evaluation, Failure, MethodCurves, Note, Outline, Results, TaskReport, UnitResult,
@@ -121,14 +122,22 @@ impl Outline {
         failures
     }
 
+    /// Methods that fail alike, as all aggregators do when a base model fails, share one note.
     fn failure_notes(&self, failures: &[Failure]) -> impl Iterator<Item = Note> {
-        self.methods.iter().filter_map(|(method, _)| {
+        let mut alike: Vec<((usize, String), Vec<String>)> = Vec::new();
+        for (method, _) in &self.methods {
             let own: Vec<_> = failures.iter().filter(|failure| failure.method == *method).collect();
-            Some(Note::FailedFits {
-                method: method.clone(),
-                folds: own.len(),
-                first: whereabouts(own.first()?),
-            })
+            let Some(first) = own.first() else { continue };
+            let how = (own.len(), whereabouts(first));
+            match alike.iter_mut().find(|known| known.0 == how) {
+                Some(known) => known.1.push(method.clone()),
+                None => alike.push((how, vec![method.clone()])),
+            }
+        }
+        alike.into_iter().map(|((folds, first), methods)| Note::FailedFits {
+            method: listed(&methods),
+            folds,
+            first,
         })
     }
 

@@ -38,7 +38,7 @@ pub enum Note {
     FewCases { tasks: Vec<(String, usize)> },
     /// Tasks on which no method is clearly better than chance; `all` if that is every task.
     NoSignal { tasks: Vec<String>, all: bool },
-    /// A method has no score on `folds` task folds; `first` says where and why it first failed.
+    /// A method, or a list that failed alike, has no score on `folds` folds; `first` says where and why.
     FailedFits { method: String, folds: usize, first: String },
 }
 
@@ -140,7 +140,7 @@ impl Note {
             }
             Self::FailedFits { method, folds, first } => {
                 format!(
-                    "{method} failed, and has no score, on {}; first on {first}.",
+                    "{method} failed on {}, with no score there; first on {first}.",
                     counted(*folds, "fold")
                 )
             }
@@ -162,7 +162,9 @@ impl Note {
             Self::UnscorableTasks { .. } => "Merge small sites to score them.",
             Self::FewCases { .. } => "More repeats do not help; only more cases do.",
             Self::NoSignal { .. } => "Check the labels and the features, or leave the task out.",
-            Self::FailedFits { .. } => "Change its settings, or leave it out of --methods.",
+            Self::FailedFits { .. } => {
+                "Change the failing model's settings, or leave it out of --methods."
+            }
             _ => return None,
         })
     }

@@ -130,6 +130,21 @@ fn a_failed_fit_is_reported_by_method_and_fold_and_is_never_a_score() {
 }
 
 #[test]
+fn the_aggregators_that_one_failure_takes_down_share_one_note() {
+    let changes =
+        json!({"methods": ["LogReg", "KNN_5:n_neighbors=500", "SimpleAverage", "AdaptiveSelect"]});
+    let results = Sheet::signal(150, 1).run(changes);
+    assert_mentions(
+        &notes(&results)[0],
+        &["KNN_5:n_neighbors=500 failed on 10 folds", "500 neighbours"],
+    );
+    assert_mentions(
+        &notes(&results)[1],
+        &["SimpleAverage, AdaptiveSelect failed", "its base model KNN_5"],
+    );
+}
+
+#[test]
 fn an_output_that_is_no_probability_is_a_failure() {
     let probe = Arc::new(Probe { offset: f64::NAN, ..Probe::default() });
     let results = evaluate(&plan(&Sheet::signal(150, 1), json!({"methods": ["LogReg"]}), &probe));
