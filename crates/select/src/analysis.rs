@@ -41,7 +41,9 @@ impl<'a> Decision<'a> {
     fn new(scores: &'a Scores, options: &Options) -> Result<Self, Error> {
         let problem = Problem::new(scores, options)?;
         let rule = Rule::new(options, &scores.tasks, &problem.tasks)?;
-        let plain = Contest::new(problem.regret.select_rows(0..problem.candidates), |m| m);
+        let simpler_then_by_name = |m: usize| (problem.method(m).family, m);
+        let plain =
+            Contest::new(problem.regret.select_rows(0..problem.candidates), simpler_then_by_name);
         let weighted = rule.weights.as_ref().map(|weights| plain.weighted(weights));
         let contest = weighted.as_ref().unwrap_or(&plain);
         let value = |m: usize| rule.measure.of(contest.falling(m), &rule.mix);

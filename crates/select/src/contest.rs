@@ -22,7 +22,7 @@ pub struct Contest {
 
 impl Contest {
     /// Methods whose sorted regrets are equal stand in the order of `fallback`.
-    pub fn new(regret: Matrix, fallback: impl Fn(usize) -> usize) -> Self {
+    pub fn new<K: Ord>(regret: Matrix, fallback: impl Fn(usize) -> K) -> Self {
         let (methods, tasks) = (regret.rows(), regret.cols());
         let mut order = Matrix::zeros(methods, tasks);
         order.as_mut_slice().par_chunks_mut(tasks).enumerate().for_each(|(m, order)| {

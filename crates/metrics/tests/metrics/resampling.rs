@@ -157,14 +157,18 @@ fn a_selection_rests_on_the_rows_at_any_thread_count() {
         };
         let selection = answer(1);
         assert_eq!(selection.ranking, answer(3).ranking);
-        assert_eq!(
-            (selection.best().upper_bound, selection.best().pick_frequency),
-            (Some(0.0), Some(0.5))
-        );
+        assert_eq!(selection.best().pick_frequency, Some(0.5));
         let uncertainty = selection.uncertainty.unwrap();
         assert_eq!(
             (uncertainty.source, uncertainty.plausible),
             (Source::Rows, vec!["copy".into(), "good".into()])
         );
     }
+}
+
+#[test]
+fn agreeing_on_every_row_is_no_proof_of_zero_regret() {
+    let selection = select(&cohort(350, 5).scores(Metric::Auroc, 0), &Options::default()).unwrap();
+    assert_eq!(selection.best().max_regret, 0.0);
+    assert_eq!(selection.best().upper_bound, Some(-(0.05_f64.ln()) / 100.0));
 }

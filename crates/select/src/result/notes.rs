@@ -10,7 +10,8 @@ pub enum Note {
     OnlyCandidate,
     /// With one task, the pick is simply its best method.
     OneTask,
-    /// These methods equal the pick in every respect that the criterion sees; its name came first.
+    /// These methods equal the pick in every respect that the criterion sees. It is of the
+    /// simplest family among them, and then first by name.
     Tied {
         /// The other methods.
         methods: Vec<String>,
@@ -71,7 +72,8 @@ pub enum Note {
         /// The methods.
         methods: Vec<String>,
     },
-    /// There are no bounds, since scores come with neither repeats nor standard errors.
+    /// There are no bounds, since some noise cannot be measured: scores come with neither repeats
+    /// nor standard errors, or one row or group carries a task's rarer class alone.
     NoBounds {
         /// The tasks that lack them; empty if all do.
         tasks: Vec<String>,

@@ -80,7 +80,26 @@ impl<'a> Bounds<'a> {
             }
         }
         let lower = quantiles(2 * (problem.methods.len() - 1).max(1) * problem.tasks.len());
-        (upper, candidates().map(|m| !self.surely_above(m, least, &lower)).collect())
+        let screened = candidates().map(|m| !self.surely_above(m, least, &lower)).collect();
+        (candidates().map(|m| upper[m].max(self.unseen(m, upper[m], alpha))).collect(), screened)
+    }
+
+    /// A floor under a bound that resampling left with no width. Two methods that agree on all `u`
+    /// rows of a class may still differ on a share `−ln(α) / u` of it: the rule of three.
+    fn unseen(&self, m: usize, bound: f64, alpha: f64) -> f64 {
+        let Decision { problem, rule, .. } = self.decision;
+        if self.noise.source != Source::Rows || bound > self.decision.contest().worst(m) {
+            return 0.0;
+        }
+        let floor = |(t, rivals): (usize, &Rivals)| {
+            let others = rivals.best_first.iter().filter(|&&rival| rival != m);
+            let mut pairs = others.map(|&rival| self.noise.pair(problem, t, m, rival));
+            let alike = pairs.find(|pair| pair.error == 0.0).filter(|_| problem.task(t).bounded)?;
+            let unit = problem.spans[t].unit(problem.scale, 0.0, problem.spans[t].best);
+            let share = -alpha.ln() / (f64::from(alike.freedom) + 1.0);
+            Some(rule.weight(t) * (alike.lag + (share / unit).min(1.0)).min(rivals.ceiling))
+        };
+        numeric::max(self.tasks.iter().enumerate().filter_map(floor))
     }
 
     fn upper(&self, m: usize, quantiles: &Quantiles) -> f64 {

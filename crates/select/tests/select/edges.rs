@@ -1,6 +1,6 @@
 //! Gaps, ties, degenerate shapes and extreme magnitudes.
 
-use regretless_select::{Better, Cell, Error, Note, Options, Scale, Scores, select};
+use regretless_select::{Better, Cell, Error, Family, Note, Options, Scale, Scores, select};
 
 use crate::tables::{assert_close, from_json, on, plain, random_rows, runs, table};
 
@@ -55,6 +55,14 @@ fn rounding_does_not_break_a_tie() {
     assert!(selection.notes.contains(&Note::TieBroken { methods: vec!["m1".into()] }));
     let selection = plain(&table(&[[0.925, 0.941, 0.499], [0.918, 0.948, 0.5]]));
     assert_eq!(selection.pick, "m1");
+}
+
+#[test]
+fn an_exact_tie_goes_to_the_simpler_family() {
+    let mut scores = table(&[[0.9, 0.8]; 2]);
+    scores.methods[0].family = Some(Family::Learned);
+    scores.methods[1].family = Some(Family::Base);
+    assert_eq!(plain(&scores).pick, "m1");
 }
 
 #[test]
