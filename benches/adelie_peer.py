@@ -16,7 +16,9 @@ from scipy import sparse
 def main(path: str) -> None:
     problem = dict(np.load(path))
     x, y, starts = problem["x"], problem["y"], problem["starts"]
-    matrix = adelie.matrix.sparse(sparse.csc_matrix(x)) if problem["sparse"] else np.asfortranarray(x)
+    matrix = (
+        adelie.matrix.sparse(sparse.csc_matrix(x)) if problem["sparse"] else np.asfortranarray(x)
+    )
     family = adelie.glm.binomial if problem["logistic"] else adelie.glm.gaussian
     results = []
     for tolerance in problem["tolerances"]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import celer
-import cvxpy as cp
+import cvxpy
 import numpy as np
 import skglm
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ from sklearn import linear_model, svm
 
 from benches.harness import fastest
 
+cp: Any = cvxpy  # it does not export its functions' types
 Array = NDArray[Any]
 Attempt = tuple[float, float]  # seconds, and the objective reached
 
@@ -106,8 +107,12 @@ def highs(problem: Problem) -> Iterator[Attempt]:
 def liblinear_hinge(problem: Problem) -> Iterator[Attempt]:
     """The last column is to be constant, since liblinear penalises its intercept."""
     c = 1 / (2 * problem.strength * len(problem.y))
-    model = partial(svm.LinearSVC, loss="hinge", C=c, fit_intercept=False, max_iter=10**6, random_state=0)
-    return _estimator(problem, model, sparse.csr_matrix(problem.x) if problem.is_sparse else problem.x)
+    model = partial(
+        svm.LinearSVC, loss="hinge", C=c, fit_intercept=False, max_iter=10**6, random_state=0
+    )
+    return _estimator(
+        problem, model, sparse.csr_matrix(problem.x) if problem.is_sparse else problem.x
+    )
 
 
 def smooth_peers(problem: Problem) -> dict[str, Iterator[Attempt]]:
@@ -115,7 +120,12 @@ def smooth_peers(problem: Problem) -> dict[str, Iterator[Attempt]]:
     alpha, size = problem.strength, problem.group_size
     models: dict[str, Callable[..., Any]]
     if problem.loss == "log":
-        liblinear = {"l1_ratio": 1, "solver": "liblinear", "intercept_scaling": 1e3, "random_state": 0}
+        liblinear = {
+            "l1_ratio": 1,
+            "solver": "liblinear",
+            "intercept_scaling": 1e3,
+            "random_state": 0,
+        }
         c = 1 / (alpha * len(problem.y))
         models = {
             "scikit-learn": partial(linear_model.LogisticRegression, C=c, **liblinear),
@@ -164,7 +174,9 @@ def _estimator(problem: Problem, model: Callable[..., Any], x: Any) -> Iterator[
     yield from _attempts(problem, run, TOLERANCES)
 
 
-def _attempts(problem: Problem, run: Callable[[float], tuple[Any, Any]], tolerances: Iterable[float]) -> Iterator[Attempt]:
+def _attempts(
+    problem: Problem, run: Callable[[float], tuple[Any, Any]], tolerances: Iterable[float]
+) -> Iterator[Attempt]:
     for tolerance in tolerances:
         seconds, (coefficients, intercept) = fastest(partial(run, tolerance), 0.1)
         yield seconds, problem.objective(coefficients, intercept)

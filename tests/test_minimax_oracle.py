@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from oracles import minimax as oracle
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.svm import SVC
 
 from benches.linear_solver import RefusedError, solve
-from tests.oracles import minimax as oracle
 
 ORACLE_ERROR = 1e-6
 TASKS = [(loss, k) for loss in ("zero-one", "log") for k in (2, 3, 5)] + [("squared", 0)]

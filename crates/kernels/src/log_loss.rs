@@ -73,7 +73,11 @@ fn store<S: Simd>(_: S, values: S::f64s, slots: &mut [f64]) {
 
 /// Calls `visit(start, registers)` along slices of one length, the last time padded with zeros.
 #[inline(always)]
-fn for_registers<S: Simd, const N: usize>(simd: S, slices: [&[f64]; N], mut visit: impl FnMut(usize, [S::f64s; N])) {
+fn for_registers<S: Simd, const N: usize>(
+    simd: S,
+    slices: [&[f64]; N],
+    mut visit: impl FnMut(usize, [S::f64s; N]),
+) {
     let (lanes, length) = (S::f64s::LEN, slices[0].len());
     let whole = length / lanes * lanes;
     for start in (0..whole).step_by(lanes) {

@@ -1,4 +1,7 @@
 //! Linear models as loss × penalty × solver, each fit with a duality gap.
+//!
+//! [`minimax`] has the whole family, with standardisation, tuning and feature selection.
+//! [`Logistic`] is the bare two-class logistic regression, for callers that fit very many.
 
 mod design;
 mod error;

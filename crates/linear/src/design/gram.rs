@@ -1,7 +1,5 @@
 //! Weighted Gram matrices: the Hessians of the Newton solvers.
 
-use std::ops::Range;
-
 use regretless_kernels::batch::{Precision, centre_and_scale};
 use regretless_kernels::{Matrix, vectorize};
 
@@ -15,19 +13,23 @@ impl Design {
     /// `[X 1]ᵀ diag(weights) [X 1]`, with dense products in precision `T`. Rows of weight 0 cost
     /// nothing.
     pub(crate) fn gram<T: Precision>(&self, weights: &[f64]) -> Matrix {
-        let mut rows = Vec::with_capacity(self.height());
-        rows.extend((0..self.height()).filter(|&row| weights[row] > 0.0));
-        rows.extend((0..self.height()).filter(|&row| weights[row] < 0.0));
-        let side = self.width() + 1;
-        let source = match &self.columns {
-            Vectors::Dense(_) => &self.columns,
-            Vectors::Sparse(_) => self.rows(),
+        let (height, side) = (self.height(), self.width() + 1);
+        let mut rows = Vec::with_capacity(height);
+        rows.extend((0..height).filter(|&row| weights[row] > 0.0));
+        let is_whole = rows.len() == height;
+        if !is_whole {
+            rows.extend((0..height).filter(|&row| weights[row] < 0.0));
+        }
+        // Dense products are so much faster that they win unless most of them are of zeros.
+        let is_crowded = 10 * self.columns.size() >= height * side;
+        let sparse_rows = match self.columns {
+            Vectors::Sparse(_) if !(is_whole && is_crowded) => Some(self.rows()),
+            _ => None,
         };
-        let mut gram =
-            parallel::sum_matrices(rows.len(), side, |share: Range<usize>| match source {
-                Vectors::Dense(columns) => dense_gram::<T>(columns, &rows[share], weights),
-                Vectors::Sparse(matrix) => sparse_gram(matrix, &rows[share], weights),
-            });
+        let mut gram = parallel::sum_matrices(rows.len(), side, |share| match sparse_rows {
+            Some(Vectors::Sparse(matrix)) => sparse_gram(matrix, &rows[share], weights),
+            _ => dense_gram::<T>(&self.columns, &rows[share], weights),
+        });
         for row in 1..side {
             let (above, rest) = gram.as_mut_slice().split_at_mut(row * side);
             above.chunks_exact_mut(side).zip(rest).for_each(|(other, value)| other[row] = *value);
@@ -37,28 +39,17 @@ impl Design {
 }
 
 /// The lower triangle of the Gram matrix of `rows`.
-fn dense_gram<T: Precision>(columns: &Matrix, rows: &[usize], weights: &[f64]) -> Matrix {
-    let side = columns.rows() + 1;
+fn dense_gram<T: Precision>(columns: &Vectors, rows: &[usize], weights: &[f64]) -> Matrix {
+    let side = columns.count() + 1;
     let (mut sum, mut product) = (Matrix::zeros(side, side), Matrix::<T>::zeros(side, side));
     let mut packed = Matrix::<T>::zeros(side, BAND.min(rows.len()));
-    let (mut roots, mut gathered) = (Vec::with_capacity(BAND), Vec::new());
+    let mut roots = Vec::with_capacity(BAND);
     let runs = rows.chunk_by(|&a, &b| (weights[a] > 0.0) == (weights[b] > 0.0));
     for band in runs.flat_map(|run| run.chunks(BAND)) {
         roots.clear();
         roots.extend(band.iter().map(|&row| weights[row]));
         vectorize!(_ => roots.iter_mut().for_each(|root| *root = root.abs().sqrt()));
-        let is_unbroken = band[band.len() - 1] - band[0] + 1 == band.len();
-        for (index, column) in columns.iter_rows().enumerate() {
-            if !is_unbroken {
-                gathered.clear();
-                gathered.extend(band.iter().map(|&row| column[row]));
-            }
-            let values = if is_unbroken { &column[band[0]..] } else { &gathered };
-            centre_and_scale(packed.row_mut(index), values, 0.0, &roots);
-        }
-        for (slot, &root) in packed.row_mut(side - 1).iter_mut().zip(&roots) {
-            *slot = T::nearest(root);
-        }
+        pack(columns, band, &roots, &mut packed);
         let factor = packed.view().subcols(0, band.len());
         T::multiply_lower(product.view_mut(), factor, factor.transpose());
         let sign = weights[band[0]].signum();
@@ -67,6 +58,38 @@ fn dense_gram<T: Precision>(columns: &Matrix, rows: &[usize], weights: &[f64]) -
         });
     }
     sum
+}
+
+/// Writes each column of `[X 1]` on the rows `band`, times `roots`. For sparse columns the band
+/// must have no gaps.
+fn pack<T: Precision>(columns: &Vectors, band: &[usize], roots: &[f64], packed: &mut Matrix<T>) {
+    let (first, last) = (band[0], band[band.len() - 1]);
+    for index in 0..columns.count() {
+        let slots = packed.row_mut(index);
+        match columns {
+            Vectors::Dense(columns) if last - first + 1 == band.len() => {
+                centre_and_scale(slots, &columns.row(index)[first..], 0.0, roots);
+            }
+            Vectors::Dense(columns) => {
+                let column = columns.row(index);
+                for ((slot, &row), root) in slots.iter_mut().zip(band).zip(roots) {
+                    *slot = T::nearest(column[row] * root);
+                }
+            }
+            Vectors::Sparse(columns) => {
+                let (rows, values) = columns.row(index);
+                let start = rows.partition_point(|&row| (row as usize) < first);
+                slots.fill(T::default());
+                for (&row, value) in rows[start..].iter().zip(&values[start..]) {
+                    let Some(root) = roots.get(row as usize - first) else { break };
+                    slots[row as usize - first] = T::nearest(value * root);
+                }
+            }
+        }
+    }
+    for (slot, &root) in packed.row_mut(columns.count()).iter_mut().zip(roots) {
+        *slot = T::nearest(root);
+    }
 }
 
 /// The lower triangle of the Gram matrix of `rows`.

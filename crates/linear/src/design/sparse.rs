@@ -1,6 +1,7 @@
 //! The sparse matrix type.
 
 use regretless_kernels::Matrix;
+use regretless_kernels::vector::dot;
 
 use crate::Error;
 
@@ -45,15 +46,10 @@ impl SparseMatrix {
     /// The nonzero entries of a dense matrix.
     pub fn from_dense(matrix: &Matrix) -> Self {
         let mut sparse = Self::without_rows(matrix.cols());
-        let (mut indices, mut values) = (vec![0; matrix.cols()], vec![0.0; matrix.cols()]);
         for row in matrix.iter_rows() {
-            // Writing every entry and keeping some is faster than a branch that cannot be foreseen.
-            let mut kept = 0;
-            for (index, &value) in (0..).zip(row) {
-                (indices[kept], values[kept]) = (index, value);
-                kept += usize::from(value != 0.0);
-            }
-            sparse.push_row(&indices[..kept], &values[..kept]);
+            sparse.push_chosen(
+                row.iter().enumerate().map(|(col, &value)| (value != 0.0, col, value)),
+            );
         }
         sparse
     }
@@ -91,7 +87,7 @@ impl SparseMatrix {
 
     /// The `(column, value)` pairs that one row stores.
     #[inline]
-    pub fn entries(&self, row: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
+    pub fn entries(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, f64)> {
         let (indices, values) = self.row(row);
         indices.iter().zip(values).map(|(&index, &value)| (index as usize, value))
     }
@@ -99,9 +95,15 @@ impl SparseMatrix {
     /// A copy of the given rows, in the given order.
     #[must_use]
     pub fn select_rows(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        let mut selection = Self::without_rows(self.cols);
-        for (indices, values) in rows.into_iter().map(|row| self.row(row)) {
-            selection.push_row(indices, values);
+        let rows: Vec<_> = rows.into_iter().map(|row| self.row(row)).collect();
+        let (mut selection, size) =
+            (Self::without_rows(self.cols), rows.iter().map(|row| row.0.len()).sum());
+        selection.indices.reserve(size);
+        selection.values.reserve(size);
+        for (indices, values) in rows {
+            selection.indices.extend_from_slice(indices);
+            selection.values.extend_from_slice(values);
+            selection.offsets.push(selection.values.len());
         }
         selection
     }
@@ -127,20 +129,40 @@ impl SparseMatrix {
         Self { cols: self.rows(), offsets, indices, values }
     }
 
+    pub(crate) fn values_mut(&mut self, row: usize) -> &mut [f64] {
+        &mut self.values[self.offsets[row]..self.offsets[row + 1]]
+    }
+
     pub(crate) fn without_rows(cols: usize) -> Self {
         Self { cols, offsets: vec![0], indices: Vec::new(), values: Vec::new() }
     }
 
-    pub(crate) fn push_row(&mut self, indices: &[u32], values: &[f64]) {
-        self.indices.extend_from_slice(indices);
-        self.values.extend_from_slice(values);
-        self.offsets.push(self.values.len());
+    /// Adds a row of those `(is_chosen, column, value)` entries that are chosen.
+    pub(crate) fn push_chosen(
+        &mut self,
+        entries: impl ExactSizeIterator<Item = (bool, usize, f64)>,
+    ) {
+        let mut end = self.values.len();
+        self.indices.resize(end + entries.len(), 0);
+        self.values.resize(end + entries.len(), 0.0);
+        // Writing every entry and keeping some is faster than a branch that cannot be foreseen.
+        let (indices, values) = (&mut self.indices[..], &mut self.values[..]);
+        for (is_chosen, col, value) in entries {
+            (indices[end], values[end]) = (col as u32, value);
+            end += usize::from(is_chosen);
+        }
+        self.indices.truncate(end);
+        self.values.truncate(end);
+        self.offsets.push(end);
     }
 
     /// `row · dense`.
     #[inline]
     pub(crate) fn dot(&self, row: usize, dense: &[f64]) -> f64 {
         let (indices, values) = self.row(row);
+        if values.len() == dense.len() {
+            return dot(values, dense);
+        }
         let ((indices, last_indices), (values, last_values)) =
             (indices.as_chunks::<4>(), values.as_chunks::<4>());
         // Independent sums hide the latency of an addition.

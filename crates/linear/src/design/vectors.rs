@@ -44,6 +44,13 @@ impl Vectors {
         }
     }
 
+    pub fn stored_mut(&mut self, index: usize) -> &mut [f64] {
+        match self {
+            Self::Dense(matrix) => matrix.row_mut(index),
+            Self::Sparse(matrix) => matrix.values_mut(index),
+        }
+    }
+
     pub fn squared_norm(&self, index: usize) -> f64 {
         dot(self.stored(index), self.stored(index))
     }
@@ -61,10 +68,10 @@ impl Vectors {
     #[inline]
     pub fn add_to(&self, index: usize, scale: f64, sum: &mut [f64]) {
         match self {
-            Self::Dense(matrix) => axpy(sum, scale, matrix.row(index)),
-            Self::Sparse(matrix) => {
+            Self::Sparse(matrix) if matrix.row(index).0.len() < sum.len() => {
                 matrix.entries(index).for_each(|(place, value)| sum[place] += scale * value);
             }
+            _ => axpy(sum, scale, self.stored(index)),
         }
     }
 
@@ -75,22 +82,22 @@ impl Vectors {
         }
     }
 
-    /// Every `step`-th entry of each vector.
-    pub fn thinned(&self, step: usize) -> Self {
-        let length = self.length().div_ceil(step);
+    /// Every `STEP`-th entry of each vector.
+    pub fn thinned<const STEP: usize>(&self) -> Self {
+        let length = self.length().div_ceil(STEP);
         match self {
             Self::Dense(matrix) => {
                 Self::Dense(Matrix::from_fn(matrix.rows(), length, |index, place| {
-                    matrix[(index, place * step)]
+                    matrix[(index, place * STEP)]
                 }))
             }
             Self::Sparse(matrix) => {
                 let mut thinned = SparseMatrix::without_rows(length);
                 for index in 0..matrix.rows() {
-                    let kept = matrix.entries(index).filter(|entry| entry.0 % step == 0);
-                    let (places, values): (Vec<u32>, Vec<f64>) =
-                        kept.map(|(place, value)| ((place / step) as u32, value)).unzip();
-                    thinned.push_row(&places, &values);
+                    let entries = matrix.entries(index);
+                    thinned.push_chosen(
+                        entries.map(|(place, value)| (place % STEP == 0, place / STEP, value)),
+                    );
                 }
                 Self::Sparse(thinned)
             }

@@ -185,10 +185,11 @@ impl Risk {
             _ => f64::from(mean > top - 1e-12),
         };
         let stretch = if self.loss == Loss::Hinge { 1.0 / top.max(1.0 - top) } else { 1.0 };
-        let columns = self.targets.chunks(self.height()).zip(&means);
-        let shift =
-            columns.flat_map(|(targets, mean)| targets.iter().map(move |y| stretch * (mean - y)));
-        (means.iter().map(intercept).collect(), shift.collect())
+        let mut shift = self.targets.clone();
+        for (column, mean) in shift.chunks_mut(self.height()).zip(&means) {
+            column.iter_mut().for_each(|y| *y = stretch * (mean - *y));
+        }
+        (means.iter().map(intercept).collect(), shift)
     }
 
     /// The mean of `term(value, target)`, for one score.

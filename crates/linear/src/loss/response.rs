@@ -28,15 +28,7 @@ pub(crate) struct Bends {
 }
 
 impl Risk {
-    /// The response to `scores`. Smooth losses ignore `smoothing`.
-    pub fn respond(&self, scores: &[f64], smoothing: Smoothing) -> Response {
-        let zeros = vec![0.0; scores.len()];
-        let mut response = Response { shift: zeros.clone(), curvature: zeros };
-        self.respond_into(scores, smoothing, &mut response);
-        response
-    }
-
-    /// Overwrites `response` with the response to `scores`.
+    /// Overwrites `response` with the response to `scores`. Smooth losses ignore `smoothing`.
     pub fn respond_into(&self, scores: &[f64], smoothing: Smoothing, response: &mut Response) {
         if self.scores() > 1 {
             return self.respond_by_class(scores, smoothing, response);
@@ -82,10 +74,10 @@ impl Risk {
         }
     }
 
-    /// The Hessian where `response` was found.
-    pub fn bends(&self, response: &Response, smoothing: Smoothing) -> Bends {
+    /// The Hessian where `response` was found, with a smoothing of this `reach`.
+    pub fn bends(&self, response: &Response, reach: f64) -> Bends {
         let (mut bends, mut curvature) = (Bends::default(), self.means.clone());
-        let reach = if self.loss.is_smooth() { 1.0 } else { smoothing.reach };
+        let reach = if self.loss.is_smooth() { 1.0 } else { reach };
         for (row, weight) in self.weights.iter().enumerate() {
             if self.scores() > 1 {
                 self.read_row(&response.curvature, row, &mut curvature);

@@ -115,19 +115,23 @@ impl Encoding {
         let mean =
             |row, score| self.risk.targets[score * height + row] + shift[score * height + row];
         match &self.rule {
-            Rule::Values { centre, .. } => {
-                Matrix::from_fn(height, 1, |row, _| centre + self.unit * mean(row, 0))
-            }
+            Rule::Values { centre, .. } => Matrix::from_vec(
+                height,
+                1,
+                (0..height).map(|row| centre + self.unit * mean(row, 0)).collect(),
+            ),
             Rule::Classes(order) => {
                 let ranks = ascending(order);
-                Matrix::from_fn(height, order.len(), |row, col| {
-                    let chance = match (order.len(), ranks[col]) {
-                        (2, 0) => 1.0 - mean(row, 0),
-                        (2, _) => mean(row, 0),
-                        (_, rank) => mean(row, rank),
-                    };
-                    chance.clamp(0.0, 1.0)
-                })
+                let mut chances = Matrix::zeros(height, order.len());
+                for (col, rank) in ranks.into_iter().enumerate() {
+                    let (score, is_rest) =
+                        if order.len() == 2 { (0, rank == 0) } else { (rank, false) };
+                    for row in 0..height {
+                        let chance = mean(row, score).clamp(0.0, 1.0);
+                        chances[(row, col)] = if is_rest { 1.0 - chance } else { chance };
+                    }
+                }
+                chances
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Centring and standardising the columns, in whichever storage is faster to fit.
 //!
 //! With an intercept, centring changes nothing but the conditioning. So a sparse column is centred
-//! only if it is mostly full; otherwise its mean is within a standard deviation of 0 already.
+//! only if it is full; one that holds a 0 cannot be many standard deviations away from it.
 
 use regretless_kernels::vector::dot;
 use regretless_kernels::{Matrix, vectorize};
@@ -50,7 +50,9 @@ impl Scale {
             _ if standardizes => if is_constant { mean.abs() } else { spread }.recip(),
             _ if (1e-50..1e50).contains(&size) => size,
             _ => {
-                return Err("is too large or too small to use as it is; rescale it, or standardise");
+                return Err(
+                    "is too large or too small to use as it is; rescale it, or standardise",
+                );
             }
         };
         let centre = if centres { mean } else { 0.0 };
@@ -73,34 +75,16 @@ fn total(values: &[f64]) -> f64 {
 /// The columns as the solvers should see them, and the map that made each.
 pub(super) fn prepare(data: &Data, options: &Options) -> Result<(Vectors, Vec<Scale>), Error> {
     let (height, width) = data.features.shape();
-    let apply = |column: usize, stored: &mut [f64]| {
+    let mut columns = columns(data.features);
+    let apply = |column: usize| {
+        let stored = columns.stored_mut(column);
         let centres = options.intercept && stored.len() == height;
         let standardizes = options.standardize && !data.unscaled.is_some_and(|flags| flags[column]);
         Scale::apply(stored, height, centres, standardizes)
             .map_err(|problem| Error::Column { column, problem: problem.into() })
     };
-    match columns(data.features) {
-        Vectors::Dense(mut columns) => {
-            let scales = (0..width).map(|column| apply(column, columns.row_mut(column)));
-            let scales = scales.collect::<Result<_, _>>()?;
-            Ok((Vectors::Dense(columns), scales))
-        }
-        Vectors::Sparse(columns) => {
-            let (mut scaled, mut scales) = (SparseMatrix::without_rows(height), Vec::new());
-            let every_row: Vec<u32> = (0..height as u32).collect();
-            for column in 0..width {
-                let (mut rows, mut values) =
-                    (columns.row(column).0, columns.row(column).1.to_vec());
-                if 2 * rows.len() > height {
-                    (rows, values) = (&every_row, vec![0.0; height]);
-                    columns.entries(column).for_each(|(row, value)| values[row] = value);
-                }
-                scales.push(apply(column, &mut values)?);
-                scaled.push_row(rows, &values);
-            }
-            Ok((Vectors::Sparse(scaled), scales))
-        }
-    }
+    let scales = (0..width).map(apply).collect::<Result<_, _>>()?;
+    Ok((columns, scales))
 }
 
 fn columns(features: Features) -> Vectors {

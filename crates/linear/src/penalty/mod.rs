@@ -140,8 +140,11 @@ impl Regulariser {
         self.blocks.iter().map(slope).sum()
     }
 
-    /// What the adversary pays for a drift under a ridge: the conjugate of the penalty.
+    /// What the adversary pays for a drift. Without a ridge it pays nothing, but must keep to the radii.
     pub fn conjugate(&self, drift: &[f64]) -> f64 {
+        if self.ridge == 0.0 {
+            return 0.0;
+        }
         let excess =
             |block: &Block| (self.norm.of(block.of(drift)) - block.radius).max(0.0).powi(2);
         let squares = match self.blocks.len() {

@@ -1,242 +1,115 @@
-//! The augmented Lagrangian method with semismooth Newton steps, for any loss and any penalty
-//! (after Li, Sun and Toh, 2018).
+//! The augmented Lagrangian method with semismooth Newton steps, for any loss and any penalty.
 //!
-//! A piecewise linear loss is a maximum over the adversary's shift, and a norm is a maximum over a
-//! multiplier `U` in its dual ball. Charging both for leaving their last values makes the objective
-//! smooth. Newton's method minimises that, the maximisers become the new anchors, and the charge
-//! falls. Only rows near a kink enter the Hessian, and the zeros of the result are exact.
+//! In each round Newton's method minimises the [`Smoothed`] objective. Then the anchors move to the
+//! maximisers and the smoothing shrinks. Only the rows near a kink of the loss enter the Hessian.
 
 use regretless_kernels::vector::{axpy, dot};
 
 use super::newton_system::NewtonSystem;
 use super::problem::{Point, Problem, Solution};
 use super::search::step_length;
+use super::smoothed::Smoothed;
 use crate::Error;
-use crate::loss::{Response, Smoothing};
-use crate::penalty::{Block, Curvature};
 
 const MOST_ROUNDS: usize = 100;
 const MOST_STEPS: usize = 40;
-/// Past this reach, rounding in the scores drowns the adversary's shift.
-const LONGEST_REACH: f64 = 1e6;
+/// Below this range the anchors barely move; above it, rounding in the scores drowns the shift.
+const REACHES: (f64, f64) = (0.1, 1e6);
 
 pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
     let mut best = problem.certify(start)?;
     if best.is_converged() {
         return Ok(best);
     }
-    let mut state = State::new(problem, &best);
+    // The nearer the start, the less smoothing it needs.
+    let reach =
+        (0.3 / best.relative_gap()).clamp(1.0, 10.0).max((0.1 * best.point.reach).min(30.0));
+    let mut newton =
+        Newton { smoothed: Smoothed::new(problem, &best, reach), damping: 0.2, laxity: 0.01 };
     for _ in 0..MOST_ROUNDS {
         let mut steps = 0;
-        while steps < MOST_STEPS && state.advance(steps == 0) {
+        while steps < MOST_STEPS && newton.advance(steps == 0) {
             problem.check_cancel()?;
             steps += 1;
         }
-        let found = problem.certify(state.move_anchors())?;
-        best = problem.best_of(best, found);
+        let before = best.relative_gap();
+        best = problem.best_of(best, problem.certify(newton.smoothed.point())?);
         if best.is_converged() {
             break;
         }
-        let growth = if steps <= 3 {
-            8.0
-        } else if steps < 15 {
-            3.0
-        } else {
-            1.0
+        // On ill-conditioned features a small gradient can still be far from the minimum.
+        if best.relative_gap() > 0.7 * before {
+            newton.laxity = (0.1 * newton.laxity).max(1e-10);
+        }
+        // A long reach makes for few rounds, but hard ones.
+        let growth = match steps {
+            // So near the end, easy rounds that gain nothing are limited by rounding.
+            0..=3 if before < 1e-4 && best.relative_gap() >= before => 0.25,
+            0..=3 => 4.0,
+            4..15 => 3.0,
+            15..MOST_STEPS => 2.0,
+            _ => 0.5,
         };
-        state.reach = (state.reach * growth).min(LONGEST_REACH);
-        state.respond();
+        newton.smoothed.move_anchors((growth * newton.smoothed.reach).clamp(REACHES.0, REACHES.1));
     }
     Ok(best)
 }
 
-struct State<'a> {
-    problem: Problem<'a>,
-    /// The coefficients, then the intercepts.
-    unknowns: Vec<f64>,
-    /// The mean square of each unknown's column.
-    squares: Vec<f64>,
-    scores: Vec<f64>,
-    /// The inverse of the charge for leaving the anchors.
-    reach: f64,
-    shift_anchor: Vec<f64>,
-    multiplier_anchor: Vec<f64>,
-    /// The maximisers at `unknowns`.
-    response: Response,
-    multipliers: Vec<f64>,
-    /// The Hessian of the smoothed penalty.
-    curvature: Curvature,
-    /// Whether each block's multiplier is on its sphere, so that the block is in the model.
-    is_active: Vec<bool>,
+struct Newton<'a> {
+    smoothed: Smoothed<'a>,
+    /// The Hessian is often singular, so this multiple of the gradient's size is added to it.
+    damping: f64,
+    /// A round ends when the squared gradient is below this multiple of the charge.
+    laxity: f64,
 }
 
-impl<'a> State<'a> {
-    fn new(problem: Problem<'a>, start: &Solution) -> Self {
-        let Point { coefficients, intercept, shift, reach } = &start.point;
-        let unknowns = [&coefficients[..], intercept].concat();
-        let square = |&scale: &f64| if scale > 0.0 { scale * scale } else { 1.0 };
-        let mut squares: Vec<f64> = problem.design.scales().iter().map(square).collect();
-        squares = squares.repeat(intercept.len());
-        squares.resize(unknowns.len(), 1.0);
-        let share = problem.allowed_share(&start.drift);
-        let blocks = &problem.penalty.blocks;
-        let held = if blocks.is_empty() { 0.0 } else { -share };
-        let multipliers: Vec<f64> = start.drift.iter().map(|drift| held * drift).collect();
-        let closeness = start.scale / start.gap();
-        let mut state = Self {
-            problem,
-            squares,
-            scores: problem.scores(&start.point),
-            reach: (0.3 * closeness).clamp(1.0, 10.0).max((0.1 * reach).min(30.0)),
-            response: Response { shift: shift.clone(), curvature: shift.clone() },
-            shift_anchor: shift.clone(),
-            multiplier_anchor: multipliers.clone(),
-            multipliers,
-            curvature: Curvature::uniform(unknowns.len(), 0.0),
-            is_active: vec![false; blocks.len()],
-            unknowns,
-        };
-        state.respond();
-        state
-    }
-
-    fn smoothing(&self) -> Smoothing<'_> {
-        Smoothing { anchor: &self.shift_anchor, reach: self.reach }
-    }
-
-    /// The reach of a block's multiplier, in the units of its columns.
-    fn stiffness(&self, block: &Block) -> f64 {
-        0.1 * self.reach * block.of(&self.squares).sum::<f64>() / block.len as f64
-    }
-
-    /// Finds the maximisers at the current unknowns and scores.
-    fn respond(&mut self) {
-        let Problem { risk, penalty, .. } = self.problem;
-        let smoothing = Smoothing { anchor: &self.shift_anchor, reach: self.reach };
-        risk.respond_into(&self.scores, smoothing, &mut self.response);
-        self.curvature.blocks.clear();
-        let (dual, mut scratch) = (penalty.norm.dual(), Vec::new());
-        for (index, block) in penalty.blocks.iter().enumerate() {
-            let stiffness = self.stiffness(block);
-            scratch.clear();
-            scratch.extend(
-                block.places().map(|k| self.multiplier_anchor[k] + stiffness * self.unknowns[k]),
-            );
-            scratch.resize(3 * block.len, 1.0);
-            let (point, rest) = scratch.split_at_mut(block.len);
-            let (diagonal, normal) = rest.split_at_mut(block.len);
-            self.is_active[index] = dual.project(block.radius, point, diagonal, normal);
-            for (k, place) in block.places().enumerate() {
-                self.multipliers[place] = point[k];
-                self.curvature.diagonal[place] = stiffness * diagonal[k];
-            }
-            if self.is_active[index] && block.len > 1 {
-                let root = stiffness.sqrt();
-                block
-                    .places()
-                    .zip(normal)
-                    .for_each(|(place, n)| self.curvature.normals[place] = root * *n);
-                self.curvature.blocks.push(*block);
-            }
-        }
-    }
-
-    fn gradient(&self) -> Vec<f64> {
-        let Problem { risk, penalty, .. } = self.problem;
-        let mut gradient = self.problem.drift(&self.response.shift);
-        axpy(&mut gradient, 1.0, &self.multipliers);
-        axpy(&mut gradient, 2.0 * penalty.ridge, &self.unknowns[..self.multipliers.len()]);
-        if risk.has_intercept {
-            gradient.extend(risk.column_means(&self.response.shift));
-        }
-        gradient.resize(self.unknowns.len(), 0.0);
-        gradient
-    }
-
-    /// The charge that the maximisers pay for being away from their anchors.
-    fn charge(&self) -> f64 {
-        let Problem { risk, penalty, .. } = self.problem;
-        let of_block = |block: &Block| {
-            let moves = block.places().map(|k| self.multipliers[k] - self.multiplier_anchor[k]);
-            moves.map(|change| change * change).sum::<f64>() / self.stiffness(block)
-        };
-        let mut charge = penalty.blocks.iter().map(of_block).sum();
-        if !risk.loss.is_smooth() {
-            let pairs = self.response.shift.iter().zip(&self.shift_anchor);
-            let squares: Vec<f64> = pairs.map(|(new, old)| (new - old) * (new - old)).collect();
-            charge += risk.column_means(&squares).iter().sum::<f64>() / self.reach;
-        }
-        charge
-    }
-
-    /// Newton's step, damped by the size of the gradient, since the Hessian is often singular.
-    fn direction(&self, gradient: &[f64], size: f64) -> Option<Vec<f64>> {
-        let Problem { risk, penalty, .. } = self.problem;
-        let bends = &risk.bends(&self.response, self.smoothing());
-        let least = 1e-11 * dot(&bends.directions, &bends.directions).max(1e-3 * self.reach * size);
-        [1.0, 1e3, 1e6].into_iter().find_map(|caution| {
-            let damping = caution * (0.2 * size).max(least);
-            let mut curvature = self.curvature.clone();
-            axpy(&mut curvature.diagonal, damping, &self.squares);
-            let (coefficients, intercepts) =
-                curvature.diagonal.split_at_mut(self.multipliers.len());
-            coefficients.iter_mut().for_each(|value| *value += 2.0 * penalty.ridge);
-            if !risk.has_intercept {
-                intercepts.fill(f64::MAX);
-            }
-            let system = NewtonSystem { problem: self.problem, bends, curvature: &curvature };
-            let mut step = system.solve(gradient.iter().map(|slope| -slope).collect())?;
-            if !risk.has_intercept {
-                step[self.multipliers.len()..].fill(0.0);
-            }
-            (dot(&step, gradient) < 0.0).then_some(step)
-        })
-    }
-
-    /// Takes one Newton step. Returns false when the anchors should move instead of another.
+impl Newton<'_> {
+    /// Takes one step. Returns false when the round should end instead of taking another.
     fn advance(&mut self, is_first: bool) -> bool {
-        let Problem { design, risk, penalty, .. } = self.problem;
-        let gradient = self.gradient();
-        let size: f64 = gradient.iter().zip(&self.squares).map(|(g, square)| g * g / square).sum();
-        if !is_first && size <= 0.01 * self.charge() * self.reach.min(1.0) / 1.0 {
+        let Problem { design, risk, .. } = self.smoothed.problem;
+        let gradient = self.smoothed.gradient();
+        let scaled = gradient
+            .iter()
+            .zip(&self.smoothed.squares)
+            .map(|(slope, square)| slope * slope / square);
+        let squared_size: f64 = scaled.sum();
+        if !is_first && squared_size <= self.laxity * self.smoothed.charge() {
             return false;
         }
-        let Some(step) = self.direction(&gradient, size.sqrt()) else { return false };
-        let (coefficients, intercept) = step.split_at(self.multipliers.len());
+        let Some(step) = self.direction(&gradient, squared_size.sqrt()) else { return false };
+        let (coefficients, intercept) = step.split_at(step.len() - risk.scores());
         let change = design.scores(coefficients, intercept);
-        let (first_slope, weighted) = (dot(&gradient, &step), risk.weighted(&change));
-        let mut taken = 0.0;
-        let length = step_length(first_slope, 0.1, |length| {
-            axpy(&mut self.unknowns, length - taken, &step);
-            axpy(&mut self.scores, length - taken, &change);
-            taken = length;
-            self.respond();
-            let ridge =
-                2.0 * penalty.ridge * dot(&self.unknowns[..coefficients.len()], coefficients);
-            dot(&self.response.shift, &weighted) + dot(&self.multipliers, coefficients) + ridge
+        let (first_slope, weighted, mut taken) =
+            (dot(&gradient, &step), risk.weighted(&change), 0.0);
+        let length = step_length(first_slope, 1e-13, |length| {
+            self.smoothed.travel(length - std::mem::replace(&mut taken, length), &step, &change);
+            self.smoothed.slope(&step, &weighted)
         });
-        length > 0.0 && -first_slope > (0.0 * self.charge()).max(1e-22)
+        // Marquardt's rule: a step that had to be cut short calls for more damping.
+        self.damping = (self.damping * (0.25 / length).clamp(0.2, 4.0)).clamp(1e-8, 1e4);
+        length > 0.0 && -first_slope > 1e-22
     }
 
-    /// Anchors at the maximisers, and gives them with the coefficients that they imply.
-    fn move_anchors(&mut self) -> Point {
-        let (coefficients, intercept) = self.unknowns.split_at(self.multipliers.len());
-        let mut coefficients = coefficients.to_vec();
-        for (block, &is_active) in self.problem.penalty.blocks.iter().zip(&self.is_active) {
-            let stiffness = self.stiffness(block);
-            for place in block.places() {
-                let pulled = self.multiplier_anchor[place] + stiffness * coefficients[place];
-                let beyond = (pulled - self.multipliers[place]) / stiffness;
-                coefficients[place] = if is_active { beyond } else { 0.0 };
-            }
-        }
-        self.multiplier_anchor.clone_from(&self.multipliers);
-        self.shift_anchor.clone_from(&self.response.shift);
-        Point {
-            coefficients,
-            intercept: intercept.to_vec(),
-            shift: self.response.shift.clone(),
-            reach: self.reach,
-        }
+    /// The damped Newton step. If rounding spoils it, it is tried again with more damping.
+    fn direction(&self, gradient: &[f64], size: f64) -> Option<Vec<f64>> {
+        let Smoothed { problem, reach, .. } = self.smoothed;
+        let (bends, count) = (&self.smoothed.bends(), gradient.len() - problem.risk.scores());
+        // The least damping keeps the system solvable. A smooth loss needs to see faint curvature.
+        let trace = dot(&bends.directions, &bends.directions).max(1e-3 * reach * size);
+        let least = trace * if problem.risk.loss.is_smooth() { 1e-14 } else { 1e-11 };
+        [1.0, 1e3, 1e6].into_iter().find_map(|caution| {
+            let mut curvature = self.smoothed.curvature.clone();
+            let damping = caution * (self.damping * size).max(least);
+            axpy(&mut curvature.diagonal, damping, &self.smoothed.squares);
+            curvature.diagonal[..count]
+                .iter_mut()
+                .for_each(|value| *value += 2.0 * problem.penalty.ridge);
+            let held = if problem.risk.has_intercept { gradient.len() } else { count };
+            curvature.diagonal[held..].fill(1e100);
+            let system = NewtonSystem { problem, bends, curvature: &curvature };
+            let mut step = system.solve(gradient.iter().map(|slope| -slope).collect())?;
+            step[held..].fill(0.0);
+            (dot(&step, gradient) < 0.0).then_some(step)
+        })
     }
 }

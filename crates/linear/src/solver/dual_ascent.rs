@@ -1,4 +1,4 @@
-//! Dual coordinate ascent, for the 0-1 loss or the hinge with a ridge (after Hsieh et al., 2008).
+//! Dual coordinate ascent, for the 0-1 loss or the hinge with a ridge.
 //!
 //! The adversary maximises `mean entropy − λ‖W‖²`, where `W = −Xᵀ(M − T)/(2λn)`, one row at a time
 //! and exactly. The intercept is the multiplier of the constraint on the label means.
@@ -13,19 +13,26 @@ use crate::loss::{binary, classes};
 
 /// A row that stays put this many times running is left out until the next check of the gap.
 const PATIENCE: u8 = 3;
+/// The gap is checked after visiting this many times as many rows as there are.
+const PASSES_PER_CHECK: usize = 4;
+
+/// Along a path, once the ascent has needed help it would need it again.
+pub(super) fn suits(problem: Problem, start: &Point) -> bool {
+    !problem.risk.loss.is_smooth() && problem.penalty.groups.is_empty() && start.reach == 0.0
+}
 
 /// Ascends until the gap closes, or until Newton's method would be quicker to close it.
 pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
     let (design, height) = (problem.design, problem.design.height());
     let side = design.width().min(height) as f64;
-    let budget = 20.0 + 1.0 * side.powi(3) / design.columns().size().max(1) as f64;
+    let budget = 20.0 + side.powi(3) / design.columns().size().max(1) as f64;
     let mut ascent = Ascent::new(problem, start);
     let mut rng = Seed::new(0).rng();
     let mut rows: Vec<(u32, u8)> = (0..height as u32).map(|row| (row, 0)).collect();
     let mut passes = 0.0;
     loop {
         let (mut active, mut visits) = (height, 0);
-        while active > 0 && visits < 4 * height {
+        while active > 0 && visits < PASSES_PER_CHECK * height {
             rows[..active].shuffle(&mut rng);
             // A pass over few rows still has a cost of its own.
             visits += active + 8;

@@ -29,11 +29,14 @@ pub(super) struct Hessian {
 pub(super) struct Image(Vec<Line>);
 
 impl Hessian {
+    /// Whether it would be small, or at least not much larger than the design itself.
+    pub fn is_affordable(design: &Design) -> bool {
+        let length = if is_tall(design) { design.width() } else { design.height() };
+        length * design.width() <= (20 * design.columns().size()).max(1 << 20)
+    }
+
     pub fn new(design: &Design, curvatures: &[f64], has_intercept: bool) -> Self {
-        // Forming a dense `H` costs as much as a number of products that grows with the width.
-        let is_dense = matches!(design.columns(), Vectors::Dense(_));
-        let aspect = if is_dense { 1.0 + design.width() as f64 / 128.0 } else { 1.0 };
-        let is_explicit = design.height() as f64 > aspect * design.width() as f64;
+        let is_explicit = is_tall(design);
         let lines = if is_explicit { design.width() } else { design.height() }.div_ceil(WIDTH);
         let zeros = vec![0.0; design.width()];
         let mut hessian = Self {
@@ -85,7 +88,10 @@ impl Hessian {
                     centre_and_scale(slots, columns.row(index), means[index], &roots);
                 }
                 Vectors::Sparse(columns) => {
-                    centre_and_scale(slots, &roots, 0.0, &vec![-means[index]; roots.len()]);
+                    slots
+                        .iter_mut()
+                        .zip(&roots)
+                        .for_each(|(slot, root)| *slot = (-means[index] * root) as f32);
                     for (row, value) in columns.entries(index) {
                         slots[row] = ((value - means[index]) * roots[row]) as f32;
                     }
@@ -158,6 +164,13 @@ impl Hessian {
     fn column(&self, index: usize) -> &[f32] {
         Line::flat(&self.columns[index * self.lines..][..self.lines])
     }
+}
+
+/// Forming a dense `H` costs as much as a number of products that grows with the width.
+fn is_tall(design: &Design) -> bool {
+    let is_dense = matches!(design.columns(), Vectors::Dense(_));
+    let aspect = if is_dense { 1.0 + design.width() as f64 / 128.0 } else { 1.0 };
+    design.height() as f64 > aspect * design.width() as f64
 }
 
 impl Image {

@@ -67,6 +67,10 @@ impl Solution {
         (self.objective - self.lower_bound).max(0.0)
     }
 
+    pub fn relative_gap(&self) -> f64 {
+        self.gap() / self.scale
+    }
+
     pub fn is_converged(&self) -> bool {
         self.status == Status::Converged
     }
@@ -124,8 +128,7 @@ impl Problem<'_> {
         let drift = self.drift(&point.shift);
         let share = self.allowed_share(&drift);
         point.shift.iter_mut().for_each(|shift| *shift *= share);
-        let price = if penalty.ridge > 0.0 { penalty.conjugate(&drift) } else { 0.0 };
-        let lower_bound = risk.entropy(&point.shift) - price;
+        let lower_bound = risk.entropy(&point.shift) - penalty.conjugate(&drift);
         let scale = objective.abs().min((objective + offset).abs());
         let status = self.status(objective - lower_bound, scale);
         Ok(Solution { point, drift, loss, objective, lower_bound, scale, status })

@@ -9,6 +9,9 @@ use super::hessian::{Hessian, Image};
 use super::search::conjugate_gradients;
 use crate::penalty::{Block, Curvature, Norm, Regulariser};
 
+/// The model is only an approximation, so about one digit at a time is the quickest way down.
+const REDUCTION: f64 = 0.08;
+
 #[derive(Clone)]
 pub(super) struct Quadratic<'a> {
     hessian: &'a Hessian,
@@ -46,17 +49,17 @@ impl<'a> Quadratic<'a> {
         }
     }
 
-    /// Moves toward the minimiser until the error has shrunk by `reduction`, or `rounds` are spent.
-    pub fn minimise(&mut self, reduction: f64, rounds: usize) {
+    /// Moves toward the minimiser until the error has shrunk by [`REDUCTION`] or `rounds` are spent.
+    pub fn minimise(&mut self, rounds: usize) {
         if self.penalty.blocks.is_empty() {
             let whole = Block { start: 0, len: self.point.len(), stride: 1, radius: 0.0 };
-            let step = self.newton_step(vec![whole], reduction).step;
+            let step = self.newton_step(vec![whole], REDUCTION).step;
             return axpy(&mut self.point, 1.0, &step);
         }
         let mut moved = self.sweep();
-        let goal = reduction * moved;
+        let goal = REDUCTION * moved;
         for _ in 0..rounds {
-            self.advance_support((0.5 * goal / moved).max(0.1));
+            self.advance_support((0.5 * goal / moved).max(REDUCTION));
             moved = self.sweep();
             if moved <= goal {
                 break;
@@ -117,7 +120,7 @@ impl<'a> Quadratic<'a> {
             if rise <= 0.0 {
                 return;
             }
-            let next = self.newton_step(self.support(), 0.1);
+            let next = self.newton_step(self.support(), REDUCTION);
             rise += self.take(&next, 1.0);
         }
         for length in [0.5, 0.2, 0.05, 0.01, 1e-3, 0.0] {
@@ -195,6 +198,7 @@ impl<'a> Quadratic<'a> {
             hessian.read(&image, &places, product);
             curvature.add_product(direction, product);
         };
+        // A long solve on the wrong support is wasted.
         let limit = if self.penalty.blocks.is_empty() { 200 } else { 20 };
         let step = conjugate_gradients(descent, &preconditioner, reduction, limit, multiply);
         Proposal { support, slopes, step }

@@ -4,29 +4,37 @@ use regretless_kernels::vector::{axpy, dot};
 
 use crate::penalty::InverseRoot;
 
-/// A step length at which a convex function's slope has fallen to `flatness` times `first_slope`.
+/// Along a direction that is flat but for rounding, a search would otherwise never turn.
+const LONGEST: f64 = 1e3;
+
+/// A step length at which a convex function's slope has fallen to a tenth of `first_slope`.
 ///
-/// Slopes keep their precision near a minimum, where differences of values lose it. The last call
-/// of `slope` is at the length returned, so the caller may keep what that call computed.
+/// Slopes keep their precision near a minimum, where differences of values lose it. A step may end
+/// uphill only if the slopes prove a net fall, or by a slope of at most `overshoot`. The last
+/// call of `slope` is at the length returned, so the caller may keep what that call computed.
 pub(super) fn step_length(
     first_slope: f64,
-    flatness: f64,
+    overshoot: f64,
     mut slope: impl FnMut(f64) -> f64,
 ) -> f64 {
     let (mut low, mut high) = ((0.0, first_slope), None);
-    let (mut length, mut was_low) = (1.0, true);
+    let (mut length, mut was_low, mut known_fall) = (1.0, true, 0.0);
     for _ in 0..40 {
         let found = slope(length);
-        if found.abs() <= flatness * -first_slope {
+        let fall = known_fall - found * (length - low.0);
+        if found.abs() <= 0.1 * -first_slope && (fall >= 0.0 || found <= overshoot) {
             return length;
         }
         let (before, is_low) = (low, found < 0.0);
         if is_low {
-            low = (length, found);
+            (low, known_fall) = ((length, found), fall);
         } else {
             high = Some((length, found));
         }
         let Some(high) = &mut high else {
+            if length > LONGEST {
+                return length;
+            }
             let secant = length - found * (length - before.0) / (found - before.1).max(1e-300);
             length = secant.clamp(1.2 * length, 4.0 * length);
             continue;

@@ -1,0 +1,143 @@
+//! Tuning, the cross-validated error, and feature selection.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+
+use regretless_kernels::Matrix;
+use regretless_linear::minimax::{self, Data, Fit, Options, Penalty};
+use regretless_linear::{Loss, Status};
+
+use crate::support::{LOSSES, Sample, assert_near, fixed, noise, on_threads};
+
+fn keeping(loss: Loss, count: usize) -> Options {
+    Options { loss, keep: Some(count), cv: false, ..Options::default() }
+}
+
+fn entrants(fit: &Fit) -> Vec<usize> {
+    fit.entries.iter().map(|entry| entry.feature).collect()
+}
+
+#[test]
+fn tuning_finds_the_signal_and_is_the_same_on_any_number_of_threads() {
+    let sample = Sample::new(120, 8, 2, 0);
+    for (loss, penalty, most) in [
+        (Loss::ZeroOne, Penalty::Ridge, 0.2),
+        (Loss::Log, Penalty::L1, 0.35),
+        (Loss::Squared, Penalty::L2, 1.6),
+    ] {
+        let options = Options { loss, penalty: Some(penalty), ..Options::default() };
+        let fit = on_threads(1, || sample.fit(&options));
+        assert_eq!(fit, on_threads(3, || sample.fit(&options)));
+        let least = fit.tuning.iter().map(|trial| trial.loss).fold(f64::MAX, f64::min);
+        assert_eq!(
+            fit.tuning.iter().find(|trial| trial.loss == least).unwrap().strength,
+            fit.strength
+        );
+        assert!(fit.cross_validation.unwrap().loss < most, "{:?}", fit.cross_validation);
+    }
+}
+
+#[test]
+fn on_pure_noise_the_worst_case_risk_flatters_and_the_cross_validated_error_does_not() {
+    let sample = Sample { features: noise(100, 300, 5), ..Sample::new(100, 3, 2, 0) };
+    for options in [fixed(Loss::ZeroOne, Penalty::Ridge, 0.01), keeping(Loss::Log, 10)] {
+        let fit = sample.fit(&Options { cv: true, ..options });
+        let found = fit.cross_validation.unwrap();
+        assert!(fit.information() > 0.0);
+        assert_near(found.error_rate.unwrap(), 0.5, 0.13);
+        assert!(found.standard_error > 0.01);
+    }
+}
+
+#[test]
+fn clusters_stay_in_one_fold() {
+    // Each row has a twin, so a split that parts them can recall every label.
+    let features = noise(50, 200, 1).select_rows((0..100).map(|row| row / 2));
+    let sample =
+        Sample { features, labels: (0..100).map(|row| row / 2 % 2).collect(), values: Vec::new() };
+    let twins: Vec<u32> = (0..100).map(|row| row / 2).collect();
+    let options = Options { cv: true, ..fixed(Loss::ZeroOne, Penalty::Ridge, 0.01) };
+    let error = |clusters| {
+        let fit = minimax::fit(Data { clusters, ..sample.data(options.loss) }, &options);
+        fit.unwrap().cross_validation.unwrap().loss
+    };
+    assert!(error(None) < 0.2 && error(Some(&twins)) > 0.35);
+}
+
+#[test]
+fn preparation_is_redone_inside_every_fold_and_progress_adds_up() {
+    let sample = Sample::new(50, 3, 2, 0);
+    let (calls, ticks) = (Mutex::new(BTreeSet::new()), Mutex::new(BTreeSet::new()));
+    let prepare = |training: &[usize], rows: &[usize]| {
+        assert!(training == rows || rows.iter().all(|row| !training.contains(row)));
+        calls.lock().unwrap().insert((training.len(), rows.len()));
+        sample.features.select_rows(rows.iter().copied())
+    };
+    let (options, data) = (Options::default(), sample.data(Loss::ZeroOne));
+    let tick = |done, total| _ = ticks.lock().unwrap().insert((done, total));
+    let fit = minimax::fit_with(
+        Data { preparation: Some(&prepare), ..data },
+        &options,
+        &AtomicBool::new(false),
+        &tick,
+    );
+    assert_eq!(fit.unwrap(), sample.fit(&options));
+    assert_eq!(*calls.lock().unwrap(), BTreeSet::from([(32, 8), (32, 32), (40, 10), (40, 40)]));
+    assert_eq!(*ticks.lock().unwrap(), (1..=36).map(|done| (done, 36)).collect());
+}
+
+#[test]
+fn a_class_of_one_row_does_not_stop_cross_validation() {
+    let mut sample = Sample::new(40, 3, 2, 0);
+    sample.labels[0] = 9;
+    let fit = sample.fit(&Options { loss: Loss::Log, ..Options::default() });
+    assert_eq!(fit.model.classes(), [0, 1, 9]);
+    assert!(fit.cross_validation.unwrap().loss.is_finite());
+}
+
+#[test]
+fn features_enter_in_order_of_strength() {
+    for classes in [2, 3] {
+        let sample = Sample::new(300, 12, classes, 1);
+        for loss in LOSSES {
+            let fits = [1, 2, 3].map(|count| sample.fit(&keeping(loss, count)));
+            for (count, fit) in (1..).zip(&fits) {
+                assert_eq!(entrants(fit), [0, 1, 2][..count], "{loss}, {classes} classes");
+                assert_eq!(fit.model.selected(), [0, 1, 2][..count]);
+                assert!(
+                    fit.status == Status::Converged
+                        && fit.entries.is_sorted_by(|a, b| a.epsilon >= b.epsilon)
+                );
+            }
+            assert!(
+                fits[0].information() > 0.0
+                    && fits.is_sorted_by(|a, b| a.information() < b.information())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_jump_past_the_count_still_keeps_that_many() {
+    // Only the difference of the first two columns tells, so they enter together.
+    let (base, sample) = (noise(200, 1, 3), Sample::new(200, 1, 2, 0));
+    let entry =
+        |row, col: usize| 3.0 * base[(row, 0)] + [1.0, -0.5][col] * sample.features[(row, 0)];
+    let twisted = Sample { features: Matrix::from_fn(200, 2, entry), ..sample.clone() };
+    for count in [1, 2] {
+        assert_eq!(twisted.fit(&keeping(Loss::ZeroOne, count)).model.selected().len(), count);
+    }
+}
+
+#[test]
+fn a_source_or_a_group_counts_as_one() {
+    let sample = Sample::new(300, 6, 2, 1);
+    let data = Data { sources: Some(&[4, 4, 9, 1, 2, 3]), ..sample.data(Loss::Log) };
+    let by_source = minimax::fit(data, &keeping(Loss::Log, 2)).unwrap();
+    assert_eq!((entrants(&by_source), by_source.model.selected()), (vec![4, 9], vec![0, 1, 2]));
+
+    let by_group =
+        sample.fit(&Options { groups: vec![vec![4, 5], vec![0, 1]], ..keeping(Loss::Log, 2) });
+    assert_eq!((entrants(&by_group), by_group.model.selected()), (vec![1, 2], vec![0, 1, 2]));
+}
