@@ -47,7 +47,7 @@ class Problem:
 
     @property
     def signs(self) -> Array:
-        return 2 * self.y - 1
+        return np.where(self.y > 0, 1.0, -1.0)
 
     def columns(self) -> Any:
         return sparse.csc_matrix(self.x) if self.is_sparse else np.asfortranarray(self.x)
