@@ -5,6 +5,7 @@ mod evaluate;
 mod fit;
 mod flags;
 mod merge;
+mod minimax;
 mod output;
 mod predict;
 mod progress;
@@ -56,6 +57,7 @@ enum Command {
     Fit(Box<fit::Args>),
     Predict(Box<predict::Args>),
     Validate(Box<validate::Args>),
+    Minimax(Box<minimax::Args>),
     Completions(completions::Args),
 }
 
@@ -69,6 +71,7 @@ impl Command {
             Self::Fit(args) => fit::run(*args),
             Self::Predict(args) => predict::run(*args),
             Self::Validate(args) => validate::run(*args),
+            Self::Minimax(args) => minimax::run(*args),
             Self::Completions(args) => completions::run(args),
         }
     }

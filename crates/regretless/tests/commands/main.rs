@@ -2,5 +2,6 @@
 
 mod deploying;
 mod evaluate;
+mod minimax;
 mod sandbox;
 mod select;

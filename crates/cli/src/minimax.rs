@@ -1,0 +1,201 @@
+//! `regretless minimax`
+
+use std::path::PathBuf;
+
+use regretless_minimax::{Group, Loss, Penalty, Settings};
+use regretless_report::MinimaxReport;
+use regretless_table::{ReadOptions, write_atomically};
+
+use crate::flags::{FormatFlag, InputFlags, one_of};
+use crate::output;
+
+/// Fit one linear model that is the best in the worst case
+///
+/// An adversary may change the labels, so long as their cross-moments with the features drift by at most
+/// epsilon. The model has the least loss against that adversary (Farnia and Tse, 2016). The loss decides
+/// the kind of model, and the penalty how drift is measured.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretless minimax data.csv --target relapse --ignore visit_date --out model.rgl
+  regretless minimax data.csv --target outcome --loss log --keep 5 --report path.html
+  regretless minimax data.csv --target dose --loss squared --penalty l1 --epsilon 0.1 --format json
+  regretless minimax adult.data --no-header --target 14 --penalty group")]
+pub(crate) struct Args {
+    /// The table of features and the target; - is standard input
+    data: PathBuf,
+    #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
+    model: ModelFlags,
+    #[command(flatten)]
+    checks: CheckFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    format: FormatFlag,
+    /// Save the model, for predict
+    #[arg(long, value_name = "MODEL", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Also write a self-contained page, with the coefficients and the risk along epsilon
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+    /// Also write the adversary's label distribution for each row
+    #[arg(long, value_name = "FILE.csv", help_heading = "Output")]
+    adversary: Option<PathBuf>,
+    /// Add the fits along epsilon to the JSON
+    #[arg(long, help_heading = "Output")]
+    path: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The columns", about = None, long_about = None)]
+struct ColumnFlags {
+    /// The column to predict: classes, or a number for the squared loss
+    #[arg(long, value_name = "Y")]
+    target: String,
+    /// The labels that form the positive class, against all others [default: every label is a class]
+    #[arg(long, value_name = "VALUE,...", value_delimiter = ',', allow_hyphen_values = true)]
+    positive: Vec<String>,
+    /// Columns that are no features: names, ranges (A:D) or patterns ('lab_*')
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Features to use although they look like an id or a row number
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    trust: Vec<String>,
+    /// Keep rows with one value of this column, such as a patient's, in one fold
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The model", about = None, long_about = None)]
+struct ModelFlags {
+    /// What a prediction costs
+    #[arg(long, default_value = "zero-one", ignore_case = true, value_parser = one_of::<Loss>(["zero-one", "log", "squared"]))]
+    loss: Loss,
+    /// How drift is measured [default: group with --groups, l1 with --keep, l2 with --epsilon or --norm, else ridge]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Penalty>(["l1", "l2", "ridge", "group", "max"]))]
+    penalty: Option<Penalty>,
+    /// How far the cross-moments may drift [default: tuned by cross-validation]
+    #[arg(long, value_name = "E", allow_negative_numbers = true, conflicts_with = "lambda")]
+    epsilon: Option<f64>,
+    /// The strength of the ridge [default: tuned by cross-validation]
+    #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    lambda: Option<f64>,
+    /// For the squared loss, the limit on the centred target's root mean square [default: its largest size]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    rho: Option<f64>,
+    /// A table of features that enter together, with the headers group,feature; groups may overlap
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
+    /// Select this many features or groups; a text column counts as one
+    #[arg(long, value_name = "K")]
+    keep: Option<usize>,
+    /// Use the lq norm, from 1 to inf, in the l2 and group penalties
+    #[arg(long, value_name = "Q", allow_negative_numbers = true)]
+    norm: Option<f64>,
+    /// Measure drift in the features' own units, not in standard deviations
+    #[arg(long)]
+    no_standardize: bool,
+    /// Fit no intercept
+    #[arg(long)]
+    no_intercept: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Checking the fit", about = None, long_about = None)]
+struct CheckFlags {
+    /// Skip the cross-validated error; tuning still cross-validates
+    #[arg(long)]
+    no_cv: bool,
+    /// Folds for tuning and for the cross-validated error
+    #[arg(long, value_name = "N", default_value_t = Settings::default().folds)]
+    folds: usize,
+    /// Decides the folds
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The duality gap to reach, as a share of the objective
+    #[arg(long, value_name = "T", allow_negative_numbers = true, default_value_t = Settings::default().tolerance)]
+    tolerance: f64,
+    /// The chance that the generalisation bound may fail
+    #[arg(long, value_name = "D", allow_negative_numbers = true, default_value_t = Settings::default().delta)]
+    delta: f64,
+}
+
+impl Args {
+    fn settings(&self, groups: Vec<Group>) -> Settings {
+        let Self { columns, model, checks, .. } = self;
+        Settings {
+            target: columns.target.clone(),
+            positive: columns.positive.clone(),
+            ignore: columns.ignore.clone(),
+            trust: columns.trust.clone(),
+            group: columns.group.clone(),
+            loss: model.loss,
+            penalty: model.penalty,
+            epsilon: model.epsilon,
+            lambda: model.lambda,
+            rho: model.rho,
+            groups,
+            keep: model.keep,
+            norm: model.norm,
+            standardize: !model.no_standardize,
+            intercept: !model.no_intercept,
+            cv: !checks.no_cv,
+            path: self.path || self.report.is_some(),
+            folds: checks.folds,
+            seed: checks.seed,
+            tolerance: checks.tolerance,
+            delta: checks.delta,
+        }
+    }
+
+    /// Refuses, before any work, an output that would replace an input or another output.
+    fn check_outputs(&self) -> anyhow::Result<()> {
+        let inputs = Vec::from_iter(self.model.groups.iter().chain([&self.data]));
+        let mut earlier = Vec::new();
+        for (path, flag) in
+            [(&self.out, "--out"), (&self.report, "--report"), (&self.adversary, "--adversary")]
+        {
+            let Some(path) = path else { continue };
+            output::refuse_to_overwrite(path, &inputs, flag)?;
+            let whole = std::path::absolute(path)?;
+            anyhow::ensure!(
+                !earlier.contains(&whole),
+                "{}: two outputs have this name. Give {flag} another",
+                path.display()
+            );
+            anyhow::ensure!(
+                whole.parent().is_some_and(|folder| folder.is_dir()) && !whole.is_dir(),
+                "{}: this is no file in a folder that exists. Give {flag} another name",
+                path.display()
+            );
+            earlier.push(whole);
+        }
+        Ok(self.out.as_deref().map_or(Ok(()), regretless_deploy::Model::check_destination)?)
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    args.check_outputs()?;
+    let table = args.input.read(&args.data)?;
+    let groups = match &args.model.groups {
+        Some(path) => Group::read(&regretless_table::read(path, &ReadOptions::default())?, &table)?,
+        None => Vec::new(),
+    };
+    let settings = args.settings(groups);
+    let fitted = crate::progress::watch(|watch| regretless_minimax::fit(&table, &settings, watch))?;
+    let report = MinimaxReport::new(&fitted.summary);
+    if let Some(path) = &args.adversary {
+        write_atomically(path, |out| fitted.adversary.write_csv(out))?;
+    }
+    if let Some(path) = &args.report {
+        write_atomically(path, |out| out.write_all(report.html().as_bytes()))?;
+    }
+    if let Some(path) = &args.out {
+        regretless_deploy::Model::from(fitted.model).save(path)?;
+    }
+    output::notes(&fitted.summary.notes);
+    output::print(|out| report.write(args.format.format, out))
+}
