@@ -28,7 +28,8 @@ impl Group {
             names.iter().find_map(|name| Some(&table.columns()[table.find(name)?]))
         };
         let (Some(names), Some(features)) = (find(&["group"]), find(&["feature", "column"])) else {
-            let problem = "a table of groups needs the headers group and feature, and a row for each member. Add them";
+            let problem = "a table of groups needs the headers group and feature, and a row \
+                for each member. Add them";
             return Err(refusal(table.source(), problem));
         };
         let weights = find(&["weight"]).map(Column::numbers).transpose()?;
@@ -80,7 +81,8 @@ impl Grouping {
                 members.iter().filter_map(|member| of_feature.get(member).copied()).collect();
             if own.is_empty() {
                 let problem = format!(
-                    "the group {} has no feature: each member is the target, ignored, empty or an id. Remove the group",
+                    "the group {} has no feature: each member is the target, ignored, empty or \
+                     an id. Remove the group",
                     quoted(&group.name)
                 );
                 return Err(refusal("--groups", problem));

@@ -48,7 +48,8 @@ impl Labelled {
 
     fn of_numbers(column: &Column, settings: &Settings) -> Result<Self, Error> {
         if column.is_text() || !settings.positive.is_empty() {
-            let problem = "the squared loss predicts a number, not classes. For classes pass --loss zero-one or --loss log";
+            let problem = "the squared loss predicts a number, not classes. For classes pass \
+                --loss zero-one or --loss log";
             return Err(refusal(column.place(), problem));
         }
         let numbers = column.numbers()?.iter().copied().enumerate();
@@ -117,7 +118,8 @@ fn check_classes(column: &Column) -> Result<(), Error> {
     let count = column.categories().names.len();
     if count > MOST_CLASSES || (count > FEW_CLASSES && 2 * count > column.len()) {
         let problem = format!(
-            "it has {count} different values, so it is no set of classes. To predict a number, pass --loss squared"
+            "it has {count} different values, so it is no set of classes. To predict a number, \
+             pass --loss squared"
         );
         return Err(refusal(column.place(), problem));
     }

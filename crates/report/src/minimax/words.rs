@@ -31,7 +31,8 @@ impl MinimaxReport<'_> {
     pub(crate) fn lead(&self) -> Vec<String> {
         let summary = self.summary;
         let risk = format!(
-            "Worst-case risk: {}, against {} without features, so the features carry {} of worst-case information.",
+            "Worst-case risk: {}, against {} without features, so the features carry {} of \
+             worst-case information.",
             trimmed(&upper(summary.worst_case_risk)),
             plain(summary.entropy),
             plain(summary.information)
@@ -66,7 +67,9 @@ impl MinimaxReport<'_> {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let summary = self.summary;
         let stalled = (summary.status != Status::Converged).then(|| {
-            "The solver stopped short of its tolerance. The worst-case risk holds, but a better rule may exist.".to_owned()
+            "The solver stopped short of its tolerance. The worst-case risk holds, but a \
+             better rule may exist."
+                .to_owned()
         });
         let is_no_better = summary
             .cross_validation
@@ -92,18 +95,20 @@ impl MinimaxReport<'_> {
     /// What the figures do not promise.
     pub(crate) fn caveats(&self) -> Vec<String> {
         let summary = self.summary;
-        let scope = "The worst-case risk is over label distributions on these rows that stay within the uncertainty \
-                     set. It is no bound on the error on new rows.";
+        let scope = "The worst-case risk is over label distributions on these rows that stay \
+            within the uncertainty set. It is no bound on the error on new rows.";
         let by_loss: &[&str] = match summary.settings.loss {
             Loss::ZeroOne => &[
-                "That risk belongs to the randomised rule (predict --randomised), whose chances are a strategy, not \
-                 estimates of probability. The top score, which predict takes and the cross-validation measures, \
-                 usually errs less, but its worst case can be twice as large.",
-                "Other coefficients may be just as good: with the 0-1 loss the optimum need not be unique.",
+                "That risk belongs to the randomised rule (predict --randomised), whose \
+                 chances are a strategy, not estimates of probability. The top score, which \
+                 predict takes and the cross-validation measures, usually errs less, but its \
+                 worst case can be twice as large.",
+                "Other coefficients may be just as good: with the 0-1 loss the optimum need \
+                 not be unique.",
             ],
             Loss::Squared => &[
-                "That risk lets the target's mean square reach rho² in every row, so it is mostly rho². \
-                                The model has no protection from outliers.",
+                "That risk lets the target's mean square reach rho² in every row, so it does not \
+                 estimate the mean squared error. The model has no protection from outliers.",
             ],
             Loss::Log | Loss::Hinge => &[],
         };
@@ -164,20 +169,21 @@ fn uncertainty_set(summary: &Summary) -> String {
 
 fn bound(summary: &Summary) -> String {
     let Some(bound) = summary.bound else {
-        return "No generalisation bound applies. It needs --no-intercept, two classes or a number, and the l1 or l2 \
-                penalty with epsilon above 0 and a norm of at most 2."
+        return "No generalisation bound applies. It needs --no-intercept, two classes or a \
+            number, and the l1 or l2 penalty with epsilon above 0 and a norm of at most 2."
             .to_owned();
     };
     format!(
-        "Generalisation bound: with {} probability, the worst-case risk around the population is within {} of the least \
-         possible, if no row is longer than those seen. {}",
+        "Generalisation bound: with {} probability, the worst-case risk around the population \
+         is within {} of the least possible, if no row is longer than those seen. {}",
         exact_percent(1.0 - bound.delta),
         trimmed(&upper(bound.excess_risk)),
         match (bound.is_vacuous, summary.settings.epsilon) {
             (true, _) => "This is vacuous: scores of 0 would promise as much.",
             (false, Some(_)) => "This is not vacuous.",
             (false, None) =>
-                "This is not vacuous, but holds only for an epsilon chosen before the data were seen.",
+                "This is not vacuous, but holds only for an epsilon chosen before the data \
+                 were seen.",
         }
     )
 }

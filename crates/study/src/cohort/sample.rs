@@ -27,8 +27,8 @@ impl Sample {
         let mut features = sift(&roles, rows, groups.as_deref(), &mut notes)?;
         let constants = restore_constants(table, rows, &mut features, &mut notes);
         if features.is_empty() {
-            let problem = "no feature is left: every column is the target, ignored, empty or like an id. \
-                           Add a feature, or name one in --trust";
+            let problem = "no feature is left: every column is the target, ignored, empty or \
+                like an id. Add a feature, or name one in --trust";
             return Err(Error::at(table.source(), problem));
         }
         let blocks = duplicates::blocks(&features, groups.as_deref(), &mut notes);
