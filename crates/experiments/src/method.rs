@@ -40,7 +40,7 @@ enum Form {
         numeric: [SparseMatrix; 2],
         /// Every feature as levels, and as their indicators.
         discrete: [Vec<Discrete>; 2],
-        indicators: [SparseMatrix; 2],
+        indicators: Box<[SparseMatrix; 2]>,
     },
     /// Features that are their own indicators. They serve the three linear methods only.
     Binary([Matrix; 2]),
@@ -59,9 +59,9 @@ impl Split {
         let discrete = both(&data.features, |feature| feature.binned(parts));
         let form = Form::Mixed {
             numeric: matrices(both(&data.features, |feature| feature.standardised(parts))),
-            indicators: matrices(
+            indicators: Box::new(matrices(
                 discrete.clone().map(|part| part.into_iter().map(Feature::Discrete).collect()),
-            ),
+            )),
             discrete,
         };
         Self { labels: parts[0].iter().map(|&row| data.labels[row]).collect(), form }
