@@ -71,6 +71,11 @@ impl Model {
         self.features
     }
 
+    /// The passes over the rows that a network took; `None` for other learners, and after loading.
+    pub fn epochs(&self) -> Option<usize> {
+        if let Fitted::Mlp(model) = &self.fitted { model.epochs } else { None }
+    }
+
     /// Whether the model keeps training rows, and so people's data.
     pub fn holds_rows(&self) -> bool {
         self.fitted.holds_rows()

@@ -45,6 +45,8 @@ impl Default for Mlp {
 pub(crate) struct MlpModel {
     scaler: Arc<Scaler>,
     network: Network,
+    /// The passes that training took, which are not stored.
+    pub epochs: Option<usize>,
 }
 
 impl Fit for Mlp {
@@ -62,8 +64,8 @@ impl Fit for Mlp {
     }
 
     fn fit(&self, features: &Features, labels: &Labels, seed: Seed) -> Result<MlpModel, FitError> {
-        let network = training::train(self, features.single(), labels, &mut seed.rng())?;
-        Ok(MlpModel { scaler: features.scaler().clone(), network })
+        let (network, epochs) = training::train(self, features.single(), labels, &mut seed.rng())?;
+        Ok(MlpModel { scaler: features.scaler().clone(), network, epochs: Some(epochs) })
     }
 }
 
@@ -82,6 +84,6 @@ impl Stored for MlpModel {
     }
 
     fn load(reader: &mut Reader) -> Result<Self, LoadError> {
-        Ok(Self { scaler: reader.shared("scaler")?, network: Network::load(reader)? })
+        Ok(Self { scaler: reader.shared("scaler")?, network: Network::load(reader)?, epochs: None })
     }
 }

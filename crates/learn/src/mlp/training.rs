@@ -16,12 +16,13 @@ const BATCH: usize = 200;
 const TOLERANCE: f64 = 1e-4;
 const PATIENCE: usize = 10;
 
+/// The network, and the number of passes that it took.
 pub(super) fn train(
     mlp: &Mlp,
     x: &Matrix<f32>,
     labels: &Labels,
     rng: &mut Rng,
-) -> Result<Network, FitError> {
+) -> Result<(Network, usize), FitError> {
     let network = Network::random(x.cols(), mlp.hidden, rng);
     let mut trainer = Trainer {
         blocks: Block::split(x),
@@ -35,7 +36,7 @@ pub(super) fn train(
     };
     let mut order: Vec<u32> = (0..x.rows() as u32).collect();
     let (mut lowest, mut stale) = (f64::INFINITY, 0);
-    for _ in 0..mlp.epochs {
+    for epoch in 1..=mlp.epochs {
         regretless_kernels::stop::point();
         order.shuffle(rng);
         let mut loss = 0.0;
@@ -51,10 +52,10 @@ pub(super) fn train(
         stale = if loss > lowest - TOLERANCE { stale + 1 } else { 0 };
         lowest = lowest.min(loss);
         if stale > PATIENCE {
-            break;
+            return Ok((trainer.network, epoch));
         }
     }
-    Ok(trainer.network)
+    Ok((trainer.network, mlp.epochs))
 }
 
 type PerRow = [Line; BATCH.div_ceil(WIDTH)];
