@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Bins;
 use super::histogram::{self, Cuts, LANES, Split};
 use super::nodes::{Tree, Trees};
-use super::samples::{Sample, class_weights, partition, totals};
+use super::samples::{Sample, partition, totals};
 use crate::archive::{Reader, Stored, Writer};
 use crate::learner::{Fit, Predict};
 use crate::settings::within;
@@ -138,15 +138,29 @@ impl<'a> Grower<'a> {
     }
 
     /// Draws rows with replacement, as weights, and returns how many distinct rows came up.
+    ///
+    /// Class weights set the chance of being drawn. Within a tree, pure leaves would ignore them.
     fn bootstrap(&mut self, labels: &Labels, rng: &mut Rng) -> usize {
-        let (rows, weights) = (self.draws.len() as u32, class_weights(labels));
+        let rows = self.draws.len() as u32;
         self.draws.fill(0);
-        for _ in 0..rows {
-            self.draws[rng.random_range(0..rows) as usize] += 1;
+        if labels.weights[0] == labels.weights[1] {
+            (0..rows).for_each(|_| self.draws[rng.random_range(0..rows) as usize] += 1);
+        } else {
+            let (positives, negatives): (Vec<_>, Vec<_>) =
+                (0..rows as usize).partition(|&row| labels.y[row]);
+            let [negative, positive] = labels.masses();
+            for _ in 0..rows {
+                let class = if rng.random_bool(positive / (positive + negative)) {
+                    &positives
+                } else {
+                    &negatives
+                };
+                self.draws[class[rng.random_range(0..class.len() as u32) as usize]] += 1;
+            }
         }
         let mut drawn = 0;
         for ((row, &times), &y) in (0..).zip(&self.draws).zip(labels.y) {
-            let weight = times as f32 * weights[usize::from(y)];
+            let weight = times as f32;
             self.samples[drawn] = Sample { pair: [weight * f32::from(u8::from(y)), weight], row };
             drawn += usize::from(times > 0);
         }
