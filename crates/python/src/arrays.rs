@@ -1,0 +1,40 @@
+//! Between NumPy's arrays and ours. Input is copied, since stopped work may outlive its call.
+
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use regretless_kernels::Matrix;
+
+use crate::error::refused;
+
+/// A copy of a two-dimensional array, in whatever order it is stored.
+pub struct Rows(pub Matrix);
+
+impl<'py> FromPyObject<'_, 'py> for Rows {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let array: PyReadonlyArray2<f64> = array.extract()?;
+        let (rows, cols) = (array.shape()[0], array.shape()[1]);
+        let values = array.as_array().as_standard_layout().into_owned().into_raw_vec_and_offset().0;
+        Ok(Self(Matrix::from_vec(rows, cols, values)))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Rows {
+    type Target = PyArray2<f64>;
+    type Output = Bound<'py, PyArray2<f64>>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let shape = [self.0.rows(), self.0.cols()];
+        PyArray1::from_vec(py, self.0.into_vec()).reshape(shape)
+    }
+}
+
+/// Refuses values that no model can predict from.
+pub fn require_finite(values: &[f64]) -> PyResult<()> {
+    if values.iter().fold(true, |all, value| all & value.is_finite()) {
+        return Ok(());
+    }
+    Err(refused("a feature is NaN or infinite; fill it in or drop its row"))
+}

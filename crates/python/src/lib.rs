@@ -1,0 +1,43 @@
+//! `regretless._core`: the Rust crates as Python sees them. Each file converts, calls and converts back.
+
+mod answer;
+mod arrays;
+mod error;
+mod frame;
+mod keywords;
+mod learner;
+mod minimax;
+mod model;
+mod outside;
+mod pool;
+mod results;
+mod study;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        answer::{Answer, check_decision, select, write_text},
+        error::InputError,
+        frame::{category_codes, category_key},
+        learner::{Classifier, learner_settings},
+        minimax::LinearRule,
+        model::Model,
+        study::{Study, score},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, and gives its exit code.
+    #[pyfunction]
+    fn command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| regretless_cli::run(arguments))
+    }
+}

@@ -1,0 +1,260 @@
+"""The nine base learners as scikit-learn classifiers, under their names as methods."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.class_weight import compute_class_weight
+
+from regretless import _core
+from regretless._checks import (
+    Floats,
+    RandomState,
+    classes_of,
+    parameters,
+    query_rows,
+    seed_of,
+    training_rows,
+)
+from regretless._frames import Data
+from regretless._options import threads
+
+
+@parameters
+class _Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """What the nine share. Their other parameters are the core's settings, by name."""
+
+    _method: ClassVar[str]
+    _settings: ClassVar[tuple[str, ...]]
+
+    n_jobs: int | None = None
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Fit to finite, dense features. Three or more classes are fitted one against the rest."""
+        X, y = training_rows(self, X, y)
+        classes, codes = classes_of(y)
+        weights = [1.0] * len(classes)
+        if (class_weight := getattr(self, "class_weight", None)) is not None:
+            weights = compute_class_weight(class_weight, classes=classes, y=y).tolist()
+        learner = (self._method, [(key, self._setting(key)) for key in self._settings])
+        seed = seed_of(getattr(self, "random_state", 0))
+        self._model = _core.Classifier.fit(learner, X, codes, weights, seed, threads(self.n_jobs))
+        self.classes_ = classes
+        return self
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The probability of each class in `classes_`, for each row."""
+        rows = query_rows(self, X)
+        return self._model.predict(rows, threads(self.n_jobs))
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The likeliest class of each row."""
+        likeliest = np.argmax(self.predict_proba(X), axis=1)
+        return np.asarray(self.classes_[likeliest])
+
+    def _setting(self, key: str) -> str:
+        """A parameter as `--methods` would write it."""
+        value = getattr(self, key)
+        return "auto" if value is None else str(value)
+
+
+@parameters
+class _Weighted(_Learner):
+    class_weight: Literal["balanced"] | dict[Any, float] | None = None
+
+
+@parameters
+class LogReg(_Weighted):
+    """Logistic regression on standardised features, with a ridge penalty.
+
+    Parameters
+    ----------
+    C : float
+        The weight of the loss against the penalty.
+    l1_ratio : float
+        The lasso's share of the penalty.
+    class_weight : "balanced" or dict, optional
+        The weight of each class's rows.
+    n_jobs : int, optional
+        Threads for a large fit; by default every core. The model is the same for any number.
+    """
+
+    _method, _settings = "LogReg", ("C", "l1_ratio")
+
+    C: float = 1.0
+    l1_ratio: float = 0.0
+
+
+@parameters
+class ElasticNet_LR(LogReg):
+    """Logistic regression with an elastic net penalty. The parameters are those of `LogReg`."""
+
+    _method = "ElasticNet_LR"
+
+    l1_ratio: float = 0.5
+
+
+@parameters
+class SVM_RBF(_Weighted):
+    """A support vector machine with a Gaussian kernel, on standardised features.
+
+    Its probabilities come from a sigmoid fitted to cross-validated decision values. The fitted
+    model holds training rows.
+
+    Parameters
+    ----------
+    C : float
+        The cost of a row inside the margin.
+    gamma : "scale" or float
+        The kernel is `exp(-gamma * distance**2)`; "scale" is one over the total variance.
+    subsample : int, optional
+        An approximation for very large cohorts: train on about this many rows.
+    random_state : int, RandomState or None
+        Seeds the calibration's folds and the subsample.
+    class_weight, n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "SVM_RBF", ("C", "gamma", "subsample")
+
+    C: float = 1.0
+    gamma: float | Literal["scale"] = "scale"
+    subsample: int | None = None
+    random_state: RandomState = 0
+
+    def _setting(self, key: str) -> str:
+        return "auto" if (key, self.gamma) == ("gamma", "scale") else super()._setting(key)
+
+
+@parameters
+class RF_100(_Weighted):
+    """A random forest of trees on bootstrap samples.
+
+    Parameters
+    ----------
+    n_estimators : int
+        The number of trees.
+    max_depth : int, optional
+        The most splits from root to leaf; by default trees grow until their leaves are pure.
+    max_features : "sqrt", int, float or None
+        The features tried at each split: their number, their share, or None for all.
+    random_state : int, RandomState or None
+        Seeds the samples of rows and features.
+    class_weight, n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "RF_100", ("n_estimators", "max_depth", "max_features")
+
+    n_estimators: int = 100
+    max_depth: int | None = None
+    max_features: float | Literal["sqrt"] | None = "sqrt"
+    random_state: RandomState = 0
+
+    def _setting(self, key: str) -> str:
+        share = 1.0 if self.max_features is None else self.max_features
+        if key == "max_features" and isinstance(share, float) and 0 < share <= 1:
+            return str(max(1, int(share * self.n_features_in_)))
+        return "auto" if (key, share) == ("max_features", "sqrt") else super()._setting(key)
+
+
+@parameters
+class GBM_50(_Learner):
+    """Gradient-boosted trees on the log loss.
+
+    Parameters
+    ----------
+    n_estimators : int
+        The number of trees.
+    max_depth : int
+        The most splits from root to leaf.
+    learning_rate : float
+        The share of each tree's step that is taken.
+    n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "GBM_50", ("n_estimators", "max_depth", "learning_rate")
+
+    n_estimators: int = 50
+    max_depth: int = 3
+    learning_rate: float = 0.1
+
+
+@parameters
+class KNN_5(_Weighted):
+    """A vote of the five nearest training rows, on standardised features, which the model holds.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many rows vote.
+    class_weight, n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "KNN_5", ("n_neighbors",)
+
+    n_neighbors: int = 5
+
+
+@parameters
+class KNN_10(KNN_5):
+    """A vote of the ten nearest training rows. The parameters are those of `KNN_5`."""
+
+    _method = "KNN_10"
+
+    n_neighbors: int = 10
+
+
+@parameters
+class MLP_small(_Weighted):
+    """A network with one hidden layer of ReLU units, trained by Adam on standardised features.
+
+    Parameters
+    ----------
+    hidden_units : int
+        The size of the hidden layer.
+    learning_rate_init : float
+        Adam's step size.
+    alpha : float
+        The strength of the ridge penalty on the weights.
+    max_iter : int
+        The most passes over the rows. After fitting, `n_iter_` is the number that were made.
+    random_state : int, RandomState or None
+        Seeds the first weights and the order of the rows.
+    class_weight, n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "MLP_small", ("hidden_units", "learning_rate_init", "alpha", "max_iter")
+
+    hidden_units: int = 32
+    learning_rate_init: float = 1e-3
+    alpha: float = 1e-4
+    max_iter: int = 200
+    random_state: RandomState = 0
+
+    def fit(self, X: Data, y: Data) -> Self:
+        self.n_iter_ = super().fit(X, y)._model.epochs()
+        return self
+
+
+@parameters
+class NaiveBayes(_Weighted):
+    """Gaussian naive Bayes.
+
+    Parameters
+    ----------
+    var_smoothing : float
+        The share of the largest feature's variance that is added to every variance.
+    class_weight, n_jobs
+        As for `LogReg`.
+    """
+
+    _method, _settings = "NaiveBayes", ("var_smoothing",)
+
+    var_smoothing: float = 1e-9

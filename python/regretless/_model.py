@@ -1,0 +1,131 @@
+"""Fitted models, and the files that they share with the command line."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any, TypedDict, Unpack
+
+import pandas as pd
+
+from regretless import _core
+from regretless._cohort import cohort_of
+from regretless._frames import Data, Frame, as_pandas, named_index, to_frame
+from regretless._options import Protocol, split, threads, to_json
+from regretless._progress import progress_bar, warn
+
+
+class _Deploying(TypedDict, total=False):
+    calibrate: bool
+    sensitivity: float | None
+    specificity: float | None
+
+
+class FitOptions(Protocol, _Deploying, total=False):
+    """The flags of `regretless fit`."""
+
+
+class ValidateOptions(TypedDict, total=False):
+    """The flags of `regretless validate`."""
+
+    group: str | None
+    alpha: float
+
+
+class Model:
+    """A method with its preprocessing, as `fit` and `load` give it. Columns are matched by name."""
+
+    def __init__(self, model: _core.Model, summary: dict[str, Any] | None = None) -> None:
+        self._model = model
+        self.summary = summary
+        """What `regretless fit --format json` prints; None if the model was loaded."""
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it reads."""
+        return self._model.columns()
+
+    @property
+    def holds_rows(self) -> bool:
+        """Whether it holds training rows, and so people's data, as kNN and SVM models do."""
+        return self._model.holds_rows()
+
+    def predict(
+        self, X: Data, *, randomised: bool = False, seed: int = 0, n_jobs: int | None = None
+    ) -> pd.DataFrame:
+        """What `regretless predict` prints: for a classifier, a column of probabilities per target.
+
+        With `randomised`, a minimax classifier draws each class by its rule, from `seed`.
+        """
+        rows, options = as_pandas(X, "x"), {"randomised": randomised, "seed": seed}
+        columns, notes = self._model.predict(_frame(rows), to_json(options), threads(n_jobs))
+        warn(notes)
+        answers = pd.DataFrame(dict(columns), index=rows.index)
+        if not self._model.positives():
+            return answers
+        # A classifier's only labels are its calls, 0 or 1.
+        return answers.astype({name: int for name, cells in columns if isinstance(cells, list)})
+
+    def validate(
+        self, cohort: Data, *, n_jobs: int | None = None, **options: Unpack[ValidateOptions]
+    ) -> dict[str, Any]:
+        """What `regretless validate --format json` prints, for rows with their outcome columns."""
+        (given,) = split(options, ValidateOptions)
+        frame = _frame(as_pandas(cohort, "x"))
+        return dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file that `regretless predict` reads. It runs no code when loaded.
+
+        A model that includes `estimators=` has no such file; pickle it instead.
+        """
+        self._model.save(path)
+        if self.holds_rows:
+            problem = f"{path} holds rows of the training data. Protect it as you do the cohort"
+            warnings.warn(problem, UserWarning, stacklevel=2)
+
+
+def _frame(rows: pd.DataFrame) -> Frame:
+    return to_frame("the rows", [rows, named_index(rows)])
+
+
+def fit(
+    X: Data,
+    Y: Data = None,
+    groups: Data = None,
+    *,
+    method: str,
+    estimators: Mapping[str, Any] | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Unpack[FitOptions],
+) -> Model:
+    """Fit one method to all the rows, as `regretless fit` does.
+
+    Parameters
+    ----------
+    X, Y, groups, estimators, n_jobs, progress
+        As for `evaluate`.
+    method : str
+        Any method's name, such as an evaluation's pick.
+    **options
+        The flags of `regretless fit`, such as `calibrate=True` or `sensitivity=0.9`. An aggregator
+        combines the base models in `methods=`, so pass what you passed to `evaluate`.
+    """
+    settings, deploying = split(options, Protocol, _Deploying)
+    cohort = cohort_of(X, Y, groups, settings)
+    learners = cohort.learners(estimators)
+    keywords = to_json(cohort.settings), to_json({"method": method, **deploying})
+    with progress_bar(progress, " fits") as show:
+        count = 1 if learners else threads(n_jobs)
+        model, summary = _core.Model.fit(cohort.frame, *keywords, learners, count, show)
+    fitted = json.loads(summary)
+    warn(fitted["warnings"])
+    return Model(model, fitted)
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read a model file that Python or the command line wrote. It is checked, and runs no code."""
+    return Model(_core.Model.load(path))

@@ -1,0 +1,161 @@
+"""What `select`, `evaluate` and `score` return."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from regretless import _core
+
+_FORMATS = ("text", "json", "csv", "markdown", "latex", "html")
+_KEYS = ["task", "repeat", "fold"]
+
+
+class Selection:
+    """The method with the least worst-case regret, and the whole analysis behind it.
+
+    Printing it gives the command's text, and a notebook shows its report.
+    """
+
+    def __init__(self, answer: _core.Answer) -> None:
+        self._answer = answer
+        self._texts: dict[str, str] = {}
+        self.notes: list[str] = answer.notes()
+        """What was left out or assumed."""
+
+    @property
+    def pick(self) -> str:
+        """The name of the method to use."""
+        return str(self._analysis["pick"])
+
+    @property
+    def verdict(self) -> str:
+        """The decision and how sure it is, in a few sentences."""
+        return str(self._analysis["verdict"])
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons to distrust the pick."""
+        return list(self._analysis["warnings"])
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """A row for each method that can be picked, best first."""
+        return pd.DataFrame(self._analysis["ranking"])
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Mean scores, with a row for each method and a column for each task."""
+        return self._grid("scores")
+
+    @property
+    def regret(self) -> pd.DataFrame:
+        """How far each method (row) is from the best on each task (column)."""
+        return self._grid("regret")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything that `--format json` prints."""
+        return dict(json.loads(self._render("json")))
+
+    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The self-contained report, which is also written to `path` if one is given."""
+        page = self._render("html")
+        if path is not None:
+            _core.write_text(path, page)
+        return page
+
+    def to_csv(self) -> str:
+        """What `--format csv` prints."""
+        return self._render("csv")
+
+    def to_markdown(self) -> str:
+        """What `--format markdown` prints."""
+        return self._render("markdown")
+
+    def to_latex(self) -> str:
+        """What `--format latex` prints."""
+        return self._render("latex")
+
+    def __str__(self) -> str:
+        return self._render("text")
+
+    def __repr__(self) -> str:
+        return "".join([str(self), *(f"\nnote: {note}" for note in self.notes)]).rstrip()
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and script apart from the notebook's.
+        return (
+            f'<iframe title="regretless report" sandbox="allow-scripts" '
+            f'style="width:100%;height:42em;border:0" srcdoc="{html.escape(self.to_html())}">'
+            f"</iframe>"
+        )
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"notes": self.notes, "_texts": {form: self._render(form) for form in _FORMATS}}
+
+    def _render(self, form: str) -> str:
+        if form not in self._texts:
+            self._texts[form] = self._answer.render(form)
+        return self._texts[form]
+
+    @cached_property
+    def _analysis(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def _grid(self, key: str) -> pd.DataFrame:
+        methods, tasks = self._analysis["methods"], self._analysis["tasks"]
+        cells = [[self._analysis[key][method].get(task) for task in tasks] for method in methods]
+        index, columns = pd.Index(methods, name="method"), pd.Index(tasks, name="task")
+        return pd.DataFrame(cells, index=index, columns=columns, dtype=float)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation:
+    """The decision for a cohort, and the scores and predictions that it rests on."""
+
+    selection: Selection
+    """The pick, the ranking and the report."""
+    scores: pd.DataFrame
+    """Each method's score on each fold, as in `scores.csv`."""
+    predictions: pd.DataFrame
+    """Each method's held-out probabilities, as in `predictions.csv`."""
+
+    @property
+    def pick(self) -> str:
+        """The name of the method to use."""
+        return self.selection.pick
+
+    def __str__(self) -> str:
+        return str(self.selection)
+
+    def __repr__(self) -> str:
+        return repr(self.selection)
+
+    def _repr_html_(self) -> str:
+        return self.selection._repr_html_()
+
+
+def evaluation(finished: dict[str, Any]) -> Evaluation:
+    """Lay out the core's arrays as the two long tables."""
+    blocks = pd.DataFrame(finished["blocks"], columns=[*_KEYS, "rows", "weight"])
+    methods = finished["methods"]
+
+    # A fold that lacks a class has no scores.
+    is_scored = blocks["weight"].to_numpy() > 0
+    lines = blocks.loc[blocks.index[is_scored].repeat(len(methods))].reset_index(drop=True)
+    scores = lines[_KEYS].assign(method=methods * int(is_scored.sum()))
+    scores[finished["metric"]] = finished["scores"][is_scored].ravel()
+    if finished["pooled"]:
+        scores["weight"] = lines["weight"]
+
+    keys = blocks.loc[blocks.index.repeat(blocks["rows"]), _KEYS].reset_index(drop=True)
+    keys = keys.assign(row=finished["rows"], label=finished["labels"])
+    probabilities = pd.DataFrame(finished["probabilities"], columns=methods, copy=False)
+    predictions = pd.concat([keys, probabilities], axis=1)
+    return Evaluation(Selection(finished["answer"]), scores, predictions)
