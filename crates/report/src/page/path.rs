@@ -44,13 +44,12 @@ impl MinimaxReport<'_> {
         let mut coefficients =
             Panel::new("Coefficients", self.reading()).wide().with(self.coefficients(OPEN_TERMS));
         if used > OPEN_TERMS {
-            let summary = format!(
-                "{} of the {} that are not 0",
-                count(used.min(MOST_TERMS)),
-                counted(used, "coefficient")
-            );
+            let summary = format!("The {} largest", count(used.min(MOST_TERMS)));
             coefficients = coefficients
-                .note(format!("The {OPEN_TERMS} largest for one standard deviation."))
+                .note(format!(
+                    "The {OPEN_TERMS} of {} that are largest for one standard deviation.",
+                    count(used)
+                ))
                 .folded(summary, self.coefficients(MOST_TERMS));
         }
         let entries = self.entries().map(|grid| {

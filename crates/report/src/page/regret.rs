@@ -211,13 +211,15 @@ fn other_criteria(selection: &Selection) -> Option<Panel> {
 
 fn pick_by_task(selection: &Selection) -> Panel {
     let mut tasks: Vec<usize> = (0..selection.tasks.len()).collect();
-    let wins = selection.best().wins;
-    let finding = format!(
-        "{} is best on {} of {}.",
-        selection.pick,
-        count(wins),
-        counted(tasks.len(), "task")
-    );
+    let finding = match selection.best().wins {
+        0 => format!("{} is best on no task: a safe method need not win any.", selection.pick),
+        wins => format!(
+            "{} is best on {} of {}.",
+            selection.pick,
+            count(wins),
+            counted(tasks.len(), "task")
+        ),
+    };
     let mut panel = Panel::new("The pick on each task", finding).wide();
     if tasks.len() <= OPEN_TASKS {
         panel = panel.with(task_grid(selection, &tasks));

@@ -32,7 +32,7 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
     Some(match note {
         Note::OnlyCandidate => format!("Only {pick} could be picked, so no choice was made."),
         Note::Tied { methods } => format!(
-            "{pick} is tied with {}, and is named only because its name sorts first.",
+            "{pick} is tied with {}, and is named only as the simplest, or the first by name.",
             listed(methods)
         ),
         Note::NoisyTask { task, standard_error, pick_without } => format!(
@@ -131,9 +131,10 @@ fn incomplete(selection: &Selection) -> Vec<String> {
 /// Why the verdict has no bound.
 pub(super) fn no_bounds(selection: &Selection) -> String {
     let cause = selection.notes.iter().find_map(|note| match note {
-        Note::NoBounds { tasks } if !tasks.is_empty() => {
-            Some(format!("there are no repeats or standard errors on {}", listed(tasks)))
-        }
+        Note::NoBounds { tasks } if !tasks.is_empty() => Some(format!(
+            "there are too few repeats, standard errors or cases of a class on {}",
+            listed(tasks)
+        )),
         _ => None,
     });
     let cause = cause.unwrap_or_else(|| "each score was measured once".to_owned());
