@@ -28,7 +28,7 @@ from benches.peers import (
 )
 from benches.synthetic import make_arrays, mostly_binary
 
-# Training rows, features, and whether most features are flags. A quarter as many rows are predicted.
+# Training rows, features, and whether most are flags. A quarter as many rows are predicted.
 SHAPES = [(100, 10, False), (350, 128, False), (1088, 111, True), (200, 10_000, False)]
 LARGE_SHAPES = [(5000, 128, False), (50_000, 50, False)]
 LIBRARIES = {

@@ -59,7 +59,8 @@ def make_arrays(
 ) -> tuple[Array, Array]:
     """The features and one outcome of a cohort."""
     cohort = make_cohort(rows, features, seed)
-    return np.ascontiguousarray(cohort.iloc[:, 1 : features + 1]), cohort[target].to_numpy()
+    x = cohort.iloc[:, 1 : features + 1].to_numpy()
+    return np.ascontiguousarray(x), cohort[target].to_numpy()
 
 
 def mostly_binary(x: Array, seed: int = 0) -> Array:

@@ -111,14 +111,12 @@ impl<T: Copy + Default> Matrix<T> {
     #[must_use]
     pub fn transposed(&self) -> Self {
         // A band of rows at a time, so that the lines being read stay in the cache.
-        const BAND: usize = 32;
+        const BAND: usize = 64;
         let mut result = Self::zeros(self.cols, self.rows);
-        for start in (0..self.rows).step_by(BAND) {
-            let band = start..(start + BAND).min(self.rows);
+        for (index, band) in self.values.chunks((BAND * self.cols).max(1)).enumerate() {
             for col in 0..self.cols {
-                for (slot, row) in result.row_mut(col)[band.clone()].iter_mut().zip(band.clone()) {
-                    *slot = self.values[row * self.cols + col];
-                }
+                let slots = result.row_mut(col)[index * BAND..].iter_mut();
+                slots.zip(band.chunks_exact(self.cols)).for_each(|(slot, row)| *slot = row[col]);
             }
         }
         result
