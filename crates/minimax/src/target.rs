@@ -1,14 +1,12 @@
 //! The target column, as classes or as numbers, on the rows that have one.
 
 use regretless_linear::minimax::Target;
-use regretless_table::{Column, Table, category_key, listed, truth};
+use regretless_table::{Column, Table, category_key, is_among, limits, listed, truth};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Loss, Settings, refusal};
 
-/// More distinct values than this are a measurement.
-const MOST_CLASSES: usize = 50;
-/// So are more than this, if most rows have a value of their own.
+/// More distinct values than this are a measurement, if most rows have one of their own.
 const FEW_CLASSES: usize = 10;
 
 /// One class of a target.
@@ -85,11 +83,7 @@ impl Labelled {
 fn classes(table: &Table, settings: &Settings) -> Result<Vec<Class>, Error> {
     let at = table.position(&settings.target)?;
     let column = &table.columns()[at];
-    let mut values = column.categories().names.clone();
-    let number = |value: &str| value.parse().unwrap_or(f64::INFINITY);
-    values.sort_by(|a, b| {
-        number(a).total_cmp(&number(b)).then_with(|| category_key(a).cmp(&category_key(b)))
-    });
+    let values = column.classes();
 
     let classes =
         if settings.positive.is_empty() && !values.iter().all(|value| truth(value).is_some()) {
@@ -116,7 +110,7 @@ fn classes(table: &Table, settings: &Settings) -> Result<Vec<Class>, Error> {
 fn check_classes(column: &Column) -> Result<(), Error> {
     column.values()?;
     let count = column.categories().names.len();
-    if count > MOST_CLASSES || (count > FEW_CLASSES && 2 * count > column.len()) {
+    if count > limits::CLASSES || (count > FEW_CLASSES && 2 * count > column.len()) {
         let problem = format!(
             "it has {count} different values, so it is no set of classes. To predict a number, \
              pass --loss squared"
@@ -130,13 +124,6 @@ fn check_classes(column: &Column) -> Result<(), Error> {
 fn merged(values: Vec<String>) -> Class {
     let is_one = values.iter().all(|value| is_among(value, &values[..1]));
     Class { name: if is_one { values[0].clone() } else { values.join(" or ") }, values }
-}
-
-fn is_among(label: &str, values: &[String]) -> bool {
-    let (key, meaning) = (category_key(label), truth(label));
-    values
-        .iter()
-        .any(|value| category_key(value) == key || (meaning.is_some() && truth(value) == meaning))
 }
 
 /// Each row's place among `classes`, if it has a label. A label of no class is an error.

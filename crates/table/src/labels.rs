@@ -1,9 +1,7 @@
 //! Target columns as yes-or-no outcomes.
 
+use crate::limits::CLASSES;
 use crate::{Column, Error, Levels, Table, category_key, listed, nearest, quoted};
-
-/// More distinct values than this are a measurement, not classes.
-const MOST_CLASSES: usize = 50;
 
 /// One yes-or-no question that a target column answers.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,6 +31,11 @@ fn same_label(one: &str, other: &str) -> bool {
         || truth(one).is_some_and(|meaning| truth(other) == Some(meaning))
 }
 
+/// Whether `label` is one of `values`, however it is spelt. `yes` is `1`.
+pub fn is_among(label: &str, values: &[String]) -> bool {
+    values.iter().any(|value| same_label(value, label))
+}
+
 impl Column {
     /// The outcomes of this target column.
     ///
@@ -45,10 +48,10 @@ impl Column {
         if !is_truth {
             self.check_classes()?;
         }
-        let is_named = |value: &str| positive.iter().any(|wanted| same_label(wanted, value));
+
         let problem = match values.len() {
             0 => "every label is missing. Choose another target".into(),
-            _ if values.iter().any(|value| is_named(value)) => {
+            _ if values.iter().any(|value| is_among(value, positive)) => {
                 return Ok(vec![self.outcome(self.name(), positive)]);
             }
             _ if is_truth => {
@@ -77,7 +80,7 @@ impl Column {
     /// Refuses stray words among numeric classes, and measurements.
     fn check_classes(&self) -> Result<(), Error> {
         let levels = self.categories();
-        if levels.names.len() > MOST_CLASSES {
+        if levels.names.len() > CLASSES {
             let problem = format!(
                 "it has {} different values, so it is no set of classes. Add a column that says yes or no",
                 levels.names.len()
@@ -87,13 +90,18 @@ impl Column {
         self.values().map(drop)
     }
 
-    fn one_against_rest(&self) -> Vec<Outcome> {
+    /// The distinct labels: numbers in rising order, then words in alphabetical order.
+    pub fn classes(&self) -> Vec<String> {
         let mut classes = self.categories().names.clone();
         let number = |class: &str| class.parse().unwrap_or(f64::INFINITY);
         classes.sort_by(|a, b| {
             number(a).total_cmp(&number(b)).then_with(|| category_key(a).cmp(&category_key(b)))
         });
         classes
+    }
+
+    fn one_against_rest(&self) -> Vec<Outcome> {
+        self.classes()
             .into_iter()
             .map(|class| self.outcome(&format!("{}={class}", self.name()), &[class]))
             .collect()
@@ -102,10 +110,7 @@ impl Column {
     /// The outcome `name`, for which the values in `positive` count and all others do not.
     pub fn outcome(&self, name: &str, positive: &[String]) -> Outcome {
         let Levels { names, codes } = self.categories();
-        let counts: Vec<bool> = names
-            .iter()
-            .map(|value| positive.iter().any(|wanted| same_label(wanted, value)))
-            .collect();
+        let counts: Vec<bool> = names.iter().map(|value| is_among(value, positive)).collect();
         let labels = codes.iter().map(|&code| counts.get(code as usize).copied()).collect();
         Outcome {
             name: name.into(),

@@ -30,7 +30,7 @@ mod write;
 
 pub use column::{Column, Values};
 pub use error::{Error, listed, printable, quoted};
-pub use labels::{Outcome, truth};
+pub use labels::{Outcome, is_among, truth};
 pub use levels::{Levels, category_key};
 pub use names::{Names, name_key, nearest};
 pub use number::Decimal;

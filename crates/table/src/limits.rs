@@ -22,6 +22,8 @@ pub const WHOLE_FILE_BYTES: usize = 1 << 30;
 pub const EXPANSION: u64 = 200;
 /// Bytes that any compressed file may unpack to.
 pub const FREELY_UNPACKED_BYTES: u64 = 32 << 20;
+/// Classes of a target. More distinct values than this are a measurement.
+pub const CLASSES: usize = 50;
 
 /// Refuses a table of more than `most_cells` cells, or past the limits on rows and columns.
 pub(crate) fn check_shape(
