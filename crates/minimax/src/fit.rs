@@ -11,7 +11,7 @@ use regretless_table::{CsvWriter, Table};
 use crate::groups::Grouping;
 use crate::target::Labelled;
 use crate::terms::Columns;
-use crate::{Entry, Error, Model, Path, Settings, Summary, Term, refusal};
+use crate::{Entry, Error, Model, Path, Settings, Summary, Term};
 
 /// The rows that are written out densely at a time, on the way to a sparse matrix.
 const BATCH: usize = 4096;
@@ -110,7 +110,7 @@ impl<'a> Job<'a> {
             [("--ignore", &settings.ignore[..]), ("--group", settings.group.as_slice())]
         {
             if table.resolve(named)?.contains(&at) {
-                return Err(refusal(
+                return Err(Error::at(
                     target.place(),
                     format!("it is in both --target and {flag}. Take it out of one"),
                 ));
@@ -216,15 +216,15 @@ impl<'a> Job<'a> {
     fn explain(&self, error: FitError) -> Error {
         match error {
             FitError::Cancelled => Error::Cancelled,
-            FitError::Column { column, problem } => refusal(
+            FitError::Column { column, problem } => Error::at(
                 self.table.columns()[self.columns.sources[column]].place(),
                 format!("it {problem}"),
             ),
-            FitError::Row { .. } => refusal(
+            FitError::Row { .. } => Error::at(
                 self.table.source(),
                 "a value is so far from the others that a held-out score overflows. Correct it",
             ),
-            other => refusal(self.table.source(), other),
+            other => Error::at(self.table.source(), other),
         }
     }
 }

@@ -6,7 +6,7 @@ use regretless_table::{Column, Table, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::terms::Columns;
-use crate::{Error, Penalty, Settings, refusal};
+use crate::{Error, Penalty, Settings};
 
 /// Features that enter the model together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Group {
         let (Some(names), Some(features)) = (find(&["group"]), find(&["feature", "column"])) else {
             let problem = "a table of groups needs the headers group and feature, and a row \
                 for each member. Add them";
-            return Err(refusal(table.source(), problem));
+            return Err(Error::at(table.source(), problem));
         };
         let weights = find(&["weight"]).map(Column::numbers).transpose()?;
         let (levels, members) = (names.spellings(), features.spellings());
@@ -49,7 +49,7 @@ impl Group {
             {
                 let problem =
                     format!("the group {} has two weights. Give it one", quoted(&group.name));
-                return Err(refusal(table.row_place(row), problem));
+                return Err(Error::at(table.row_place(row), problem));
             }
         }
         Ok(groups)
@@ -85,7 +85,7 @@ impl Grouping {
                      an id. Remove the group",
                     quoted(&group.name)
                 );
-                return Err(refusal("--groups", problem));
+                return Err(Error::at("--groups", problem));
             }
             grouping.add(&group.name, own.concat(), group.weight.unwrap_or(1.0));
             grouped.extend(members);

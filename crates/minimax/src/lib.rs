@@ -32,8 +32,3 @@ pub use settings::Settings;
 pub use summary::{Entry, Summary};
 pub use target::Class;
 pub use terms::Term;
-
-/// A problem at `place`, which is a file, a column or a flag.
-fn refusal(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Error {
-    regretless_table::Error::invalid(place, problem).into()
-}

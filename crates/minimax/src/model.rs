@@ -9,7 +9,7 @@ use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::target::class_numbers;
-use crate::{Class, Error, Loss, refusal};
+use crate::{Class, Error, Loss};
 
 /// A minimax model of one column of a table. Model files store it as it serialises.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl Model {
                 return Ok(Predictions { names, columns: vec![Predicted::Numbers(values)] });
             }
             _ if self.is_numeric() => {
-                return Err(refusal(
+                return Err(Error::at(
                     "--randomised",
                     "this model predicts a number, and draws nothing. Leave it out",
                 ));
@@ -165,10 +165,10 @@ impl Model {
 
 fn explained(error: regretless_linear::Error, table: &Table) -> Error {
     match error {
-        regretless_linear::Error::Row { row } => refusal(
+        regretless_linear::Error::Row { row } => Error::at(
             table.row_place(row),
             "a value is so large that the score overflows. Correct it",
         ),
-        other => refusal(table.source(), other),
+        other => Error::at(table.source(), other),
     }
 }

@@ -4,7 +4,7 @@ use regretless_linear::minimax::Target;
 use regretless_table::{Column, Table, category_key, is_among, limits, listed, truth};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Loss, Settings, refusal};
+use crate::{Error, Loss, Settings};
 
 /// More distinct values than this are a measurement, if most rows have one of their own.
 const FEW_CLASSES: usize = 10;
@@ -33,7 +33,7 @@ impl Labelled {
     pub fn read(table: &Table, settings: &Settings) -> Result<Self, Error> {
         let column = table.column(&settings.target)?;
         if column.is_all_missing() {
-            return Err(refusal(column.place(), "every label is missing. Choose another target"));
+            return Err(Error::at(column.place(), "every label is missing. Choose another target"));
         }
         if settings.loss == Loss::Squared {
             return Self::of_numbers(column, settings);
@@ -48,7 +48,7 @@ impl Labelled {
         if column.is_text() || !settings.positive.is_empty() {
             let problem = "the squared loss predicts a number, not classes. For classes pass \
                 --loss zero-one or --loss log";
-            return Err(refusal(column.place(), problem));
+            return Err(Error::at(column.place(), problem));
         }
         let numbers = column.numbers()?.iter().copied().enumerate();
         let (rows, values) = numbers.filter(|(_, value)| !value.is_nan()).unzip();
@@ -101,7 +101,7 @@ fn classes(table: &Table, settings: &Settings) -> Result<Vec<Class>, Error> {
     if classes.len() < 2 {
         let problem =
             format!("it has only one class ({}). A classifier needs rows of two", listed(&values));
-        return Err(refusal(column.place(), problem));
+        return Err(Error::at(column.place(), problem));
     }
     Ok(classes)
 }
@@ -115,7 +115,7 @@ fn check_classes(column: &Column) -> Result<(), Error> {
             "it has {count} different values, so it is no set of classes. To predict a number, \
              pass --loss squared"
         );
-        return Err(refusal(column.place(), problem));
+        return Err(Error::at(column.place(), problem));
     }
     Ok(())
 }

@@ -17,8 +17,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// A problem at `place`, which is a file, a folder or a flag.
-    pub(crate) fn at(place: impl Display, problem: impl Display) -> Self {
+    /// A problem at `place`, which is a file, a folder, a column or a flag.
+    pub fn at(place: impl Display, problem: impl Display) -> Self {
         regretless_table::Error::invalid(place, problem).into()
     }
 }

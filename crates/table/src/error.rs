@@ -37,6 +37,11 @@ impl Error {
     pub fn reading(path: impl Display, cause: io::Error) -> Self {
         Self::Io { action: "read", path: path.to_string(), cause }
     }
+
+    /// A failure to write `path`.
+    pub fn writing(path: impl Display, cause: io::Error) -> Self {
+        Self::Io { action: "write", path: path.to_string(), cause }
+    }
 }
 
 /// `text` with its control characters spelt out, so that it cannot steer a terminal or break XML.

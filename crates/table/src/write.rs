@@ -98,11 +98,7 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
     let path = path.as_ref();
-    replace(path, write).map_err(|cause| Error::Io {
-        action: "write",
-        path: path.display().to_string(),
-        cause,
-    })
+    replace(path, write).map_err(|cause| Error::writing(path.display(), cause))
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -151,7 +151,7 @@ fn write_record(path: &Path, record: &RunRecord) -> Result<(), Error> {
 }
 
 fn cannot_write(path: &Path, cause: io::Error) -> Error {
-    regretless_table::Error::Io { action: "write", path: path.display().to_string(), cause }.into()
+    regretless_table::Error::writing(path.display(), cause).into()
 }
 
 fn unit_path(folder: &Path, unit: usize) -> PathBuf {
