@@ -91,7 +91,8 @@ impl Predictions {
         }
     }
 
-    pub(crate) fn blocks_of(&self, task: usize) -> impl Iterator<Item = &Block> {
+    /// The held-out folds of one task.
+    pub fn blocks_of(&self, task: usize) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(move |block| block.task == task)
     }
 

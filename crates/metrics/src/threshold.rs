@@ -50,11 +50,6 @@ impl Confusion {
     pub fn positive_predictive_value(self) -> Option<f64> {
         share(self.true_positives, self.false_positives)
     }
-
-    /// The share of negative calls that are right.
-    pub fn negative_predictive_value(self) -> Option<f64> {
-        share(self.true_negatives, self.false_negatives)
-    }
 }
 
 /// Every distinct way to call the rows, from none positive to all, each with its threshold.

@@ -196,8 +196,7 @@ fn total_seconds(units: &[UnitResult]) -> Vec<(String, f64)> {
 
 /// The share of all pairs within a fold that the method puts in order; NaN if it has none.
 fn pooled_auroc(predictions: &Predictions, task: usize, method: usize) -> f64 {
-    let blocks = predictions.blocks.iter().filter(|block| block.task == task);
-    let scored = blocks.filter_map(|block| {
+    let scored = predictions.blocks_of(task).filter_map(|block| {
         Some((block.score(Metric::Auroc, method)?, Metric::Auroc.weight(&block.labels)))
     });
     let (ordered, pairs) =
@@ -208,7 +207,7 @@ fn pooled_auroc(predictions: &Predictions, task: usize, method: usize) -> f64 {
 /// The curves of each row's first prediction. Were rows counted once a repeat, one could be read off the curve.
 fn curves(predictions: &Predictions, task: usize, method: usize) -> Curves {
     let mut first = BTreeMap::new();
-    for block in predictions.blocks.iter().filter(|block| block.task == task) {
+    for block in predictions.blocks_of(task) {
         let probabilities =
             block.predictions[method].iter().flat_map(|prediction| &prediction.probabilities);
         for ((row, &label), &probability) in block.rows.iter().zip(&block.labels).zip(probabilities)
