@@ -12,7 +12,6 @@ pub(crate) fn describe(method: &str, members: usize) -> Option<String> {
     }
 }
 
-#[allow(unreachable_patterns, reason = "a new learner needs no description")]
 pub(crate) fn kind_of(learner: &Learner) -> Option<&'static str> {
     Some(match learner {
         Learner::Logistic(_) => "a penalised logistic regression",

@@ -151,6 +151,11 @@ impl Recipe {
         1 + if self.inner_fits { self.inner_folds } else { 0 }
     }
 
+    /// How many fits of a base model one pipeline takes.
+    pub(crate) fn pipeline_fits(&self, targets: usize) -> usize {
+        targets * self.bases.len() * self.fits()
+    }
+
     fn needs_inner_fits(&self) -> bool {
         self.metric.goal().is_some() || self.candidates.iter().any(|candidate| candidate.learns())
     }

@@ -81,10 +81,7 @@ impl Plan {
     }
 
     fn counter<'a>(&self, units: usize, watch: Watch<'a>) -> Counter<'a> {
-        Counter::start(
-            watch,
-            units * self.cohort.targets.len() * self.recipe.bases.len() * self.recipe.fits(),
-        )
+        Counter::start(watch, units * self.recipe.pipeline_fits(self.cohort.targets.len()))
     }
 
     fn work(&self, unit: usize, counter: &Counter) -> Result<UnitResult, Error> {

@@ -16,8 +16,7 @@ impl Pipeline {
         watch: Watch,
     ) -> Result<Vec<Attempt<Vec<f64>>>, Error> {
         let (targets, count) = (&cohort.targets, recipe.inner_folds);
-        let counter =
-            Counter::start(watch, count * targets.len() * recipe.bases.len() * recipe.fits());
+        let counter = Counter::start(watch, count * recipe.pipeline_fits(targets.len()));
         let fitter =
             Fitter { cohort, recipe, repeat: 0, counter: &counter, clock: &Clock::new(recipe) };
         let rows: Vec<usize> = (0..cohort.rows()).collect();

@@ -69,8 +69,7 @@ pub struct Members {
 impl Pipeline {
     /// Fits the recipe to all the rows of the cohort.
     pub fn fit(cohort: &Cohort, recipe: &Recipe, watch: Watch) -> Result<Self, Error> {
-        let counter =
-            Counter::start(watch, cohort.targets.len() * recipe.bases.len() * recipe.fits());
+        let counter = Counter::start(watch, recipe.pipeline_fits(cohort.targets.len()));
         let fitter =
             Fitter { cohort, recipe, repeat: 0, counter: &counter, clock: &Clock::new(recipe) };
         fitter.fit(&(0..cohort.rows()).collect::<Vec<_>>())
