@@ -125,6 +125,6 @@ impl DecisionFlags {
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 pub(crate) struct FormatFlag {
     /// The form of the result on standard output
-    #[arg(long, default_value = "text", ignore_case = true, value_parser = one_of::<Format>(["text", "json", "csv", "markdown", "latex"]))]
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = one_of::<Format>(Format::ALL.map(Format::name)))]
     pub format: Format,
 }

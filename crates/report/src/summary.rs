@@ -6,7 +6,7 @@ use regretless_study::{Evaluation, TaskReport};
 use crate::document::{Document, Markup};
 use crate::grid::Cell;
 use crate::number::counted;
-use crate::words::{criteria, findings};
+use crate::words::{criteria, findings, terms};
 use crate::{Report, cohort, ranking};
 
 /// The lines of the ranking that a terminal shows.
@@ -64,7 +64,7 @@ fn with_cohort(document: Document, evaluation: &Evaluation, limit: usize) -> Doc
 fn further_findings(selection: &Selection, markup: Markup) -> Vec<String> {
     let mut found = Vec::new();
     found.extend(selection.portfolio.as_ref().map(|set| findings::portfolio(selection, set)));
-    if selection.ranking.len() == 1 || selection.tasks.len() == 1 {
+    if terms::is_trivial(selection) {
         return found;
     }
     found.extend(selection.robust.as_ref().map(|_| findings::radius_path(selection)));

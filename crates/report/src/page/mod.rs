@@ -82,7 +82,7 @@ fn key_figures(selection: &Selection) -> Vec<KeyFigure> {
             best.pick_frequency
                 .map(|share| KeyFigure::new(percent(share), "of resamples give the same pick")),
         );
-    } else if selection.tasks.len() > 1 && selection.ranking.len() > 1 {
+    } else if !terms::is_trivial(selection) {
         figures.push(KeyFigure::new(plain(best.mean_regret), "its mean regret"));
         figures.push(KeyFigure::new(
             out_of(best.wins, selection.tasks.len()),
@@ -99,9 +99,7 @@ fn key_figures(selection: &Selection) -> Vec<KeyFigure> {
 /// Up to `limit` tasks: the worst ones of the leading methods, then those hardest for the pick.
 /// A few tasks are not worth reordering.
 fn deciding_tasks(selection: &Selection, limit: usize) -> Vec<usize> {
-    let mut tasks: Vec<usize> = (0..selection.tasks.len()).collect();
-    let regret = |task: &usize| selection.by_task[*task].pick_regret;
-    tasks.sort_by(|a, b| regret(b).total_cmp(&regret(a)));
+    let tasks = hardest_first(selection);
     let leaders = &selection.ranking[..selection.ranking.len().min(limit * 2 / 3)];
     let is_worst =
         |task: &usize| leaders.iter().any(|line| line.worst_task == selection.tasks[*task]);
@@ -124,4 +122,12 @@ fn painted<'a, T>(
         (method != selection.pick).then(|| rivals.next()).flatten().unwrap_or(paint::PICK_LINE)
     };
     series.map(|(method, values)| (method, values, line(method))).collect()
+}
+
+/// All tasks, from the one on which the pick is furthest from the best.
+fn hardest_first(selection: &Selection) -> Vec<usize> {
+    let mut tasks: Vec<usize> = (0..selection.tasks.len()).collect();
+    let regret = |task: &usize| selection.by_task[*task].pick_regret;
+    tasks.sort_by(|a, b| regret(b).total_cmp(&regret(a)));
+    tasks
 }

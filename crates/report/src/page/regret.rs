@@ -126,7 +126,7 @@ fn runner_up(selection: &Selection) -> String {
 }
 
 fn mean_against_worst(selection: &Selection) -> Option<Panel> {
-    if selection.ranking.len() < 2 || selection.tasks.len() < 2 {
+    if terms::is_trivial(selection) {
         return None;
     }
     let is_named =
@@ -175,7 +175,7 @@ fn spread_axis(title: &str, values: &[f64]) -> Axis {
 }
 
 fn other_criteria(selection: &Selection) -> Option<Panel> {
-    if selection.ranking.len() < 2 || selection.tasks.len() < 2 {
+    if terms::is_trivial(selection) {
         return None;
     }
     let others = &selection.criteria;
@@ -224,8 +224,7 @@ fn pick_by_task(selection: &Selection) -> Panel {
     if tasks.len() <= OPEN_TASKS {
         panel = panel.with(task_grid(selection, &tasks));
     } else {
-        let regret = |task: &usize| selection.by_task[*task].pick_regret;
-        tasks.sort_by(|a, b| regret(b).total_cmp(&regret(a)));
+        tasks = super::hardest_first(selection);
         panel = panel
             .with(task_grid(selection, &tasks[..OPEN_TASKS]))
             .note(format!("The {OPEN_TASKS} tasks on which it is furthest from the best."))

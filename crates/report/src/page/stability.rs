@@ -15,7 +15,7 @@ const ROWS: usize = 12;
 const MOST_ROWS: usize = 1000;
 
 pub(super) fn section(selection: &Selection) -> Option<Section> {
-    if selection.ranking.len() < 2 || selection.tasks.len() < 2 {
+    if terms::is_trivial(selection) {
         return None;
     }
     let panels = [

@@ -42,6 +42,11 @@ pub(crate) fn is_minimax(selection: &Selection) -> bool {
     matches!(selection.criterion, Criterion::MinimaxRegret | Criterion::WeightedMinimaxRegret)
 }
 
+/// Whether one method or one task leaves nothing to trade off.
+pub(crate) fn is_trivial(selection: &Selection) -> bool {
+    selection.ranking.len() < 2 || selection.tasks.len() < 2
+}
+
 pub(crate) fn score(selection: &Selection) -> &str {
     selection.metric.as_deref().unwrap_or("score")
 }
