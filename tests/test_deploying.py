@@ -17,7 +17,7 @@ from benches.synthetic import TARGETS, make_cohort
 
 
 def predict(cli, *args):
-    return pd.read_csv(io.StringIO(cli("predict", *args).stdout), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(cli("predict", *args).stdout))
 
 
 @pytest.fixture
@@ -64,7 +64,9 @@ def test_validation_matches_scikit_learn_and_scipy(cli, halves):
 
 
 CTG = ["--targets", "NSP", "--group", "FileName", "--ignore", "CLASS,A:SUSP,Date,SegFile,b,e"]
-DRUGS = ["--targets", "Alcohol:VSA", "--ignore", "ID", "--positive", "CL2,CL3,CL4,CL5,CL6"]
+# Semer is a fictitious drug, with too few users to evaluate.
+USERS = ["--positive", "CL2,CL3,CL4,CL5,CL6"]
+DRUGS = ["--targets", "Alcohol:Nicotine,VSA", "--ignore", "ID,Semer", *USERS]
 INFARCTION = ["--targets", "FIBR_PREDS:P_IM_STEN", "--ignore", "LET_IS,SUM"]
 
 
@@ -72,7 +74,7 @@ INFARCTION = ["--targets", "FIBR_PREDS:P_IM_STEN", "--ignore", "LET_IS,SUM"]
     ("name", "reading", "settings", "identifier", "shape"),
     [
         ("CTG.xls", ["--sheet", "Raw Data"], CTG, "FileName", (2126, 3)),
-        ("drug_consumption.data", [], DRUGS, "ID", (1885, 19)),
+        ("drug_consumption.data", [], DRUGS, "ID", (1885, 18)),
         ("mi_complications.csv", [], INFARCTION, "ID", (1700, 11)),
         ("mi_complications.csv", [], [*INFARCTION, "--tasks-by", "SEX"], "ID", (1700, 11)),
     ],

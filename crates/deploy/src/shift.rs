@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use regretless_report::number::{count, plain};
+use regretless_report::number::{count, counted, plain};
 use regretless_table::{Column, Table, category_key, listed, quoted};
 
 use crate::training::Moments;
@@ -19,6 +19,9 @@ const COLUMNS_SHOWN: usize = 5;
 /// Tallies that grow batch by batch, in constant memory.
 pub(crate) struct Shift<'a> {
     rows: usize,
+    /// The rows with no value in any column that the model reads.
+    blank_rows: usize,
+    columns: Vec<&'a str>,
     /// The columns in which no row has had a value yet.
     empty: Vec<&'a str>,
     numbers: Vec<Numbers<'a>>,
@@ -53,11 +56,13 @@ impl<'a> Shift<'a> {
         };
         let start = |training| Numbers { training, count: 0.0, sum: 0.0, squares: 0.0 };
         let numbers = moments.iter().map(start).collect();
-        Self { rows: 0, empty: model.columns(), numbers, categories }
+        let columns = model.columns();
+        Self { rows: 0, blank_rows: 0, empty: columns.clone(), columns, numbers, categories }
     }
 
     pub fn add(&mut self, table: &Table) -> Result<(), Error> {
         self.rows += table.rows();
+        self.blank_rows += self.count_blank_rows(table)?;
         self.empty.retain(|name| table.column(name).is_ok_and(Column::is_all_missing));
         let values = |tally: &Numbers| table.column(&tally.training.name)?.numbers();
         let values: Vec<_> = self.numbers.iter().map(values).collect::<Result<_, _>>()?;
@@ -68,7 +73,27 @@ impl<'a> Shift<'a> {
         Ok(())
     }
 
+    fn count_blank_rows(&self, table: &Table) -> Result<usize, Error> {
+        let mut blank: Vec<usize> = (0..table.rows()).collect();
+        for name in &self.columns {
+            let column = table.column(name)?;
+            if self.categories.contains_key(name) {
+                blank.retain(|&row| column.categories().get(row).is_none());
+            } else {
+                let numbers = column.numbers()?;
+                blank.retain(|&row| numbers[row].is_nan());
+            }
+        }
+        Ok(if self.columns.is_empty() { 0 } else { blank.len() })
+    }
+
     pub fn warnings(&self) -> Vec<String> {
+        let blank = (self.blank_rows > 0).then(|| {
+            format!(
+                "Every feature is missing in {}, whose answer therefore says nothing about the patient.",
+                counted(self.blank_rows, "row")
+            )
+        });
         let empty = (!self.empty.is_empty()).then(|| {
             let names = listed(&self.empty);
             format!("No row has a value in {names}, so the model treats each as missing.")
@@ -87,7 +112,7 @@ impl<'a> Shift<'a> {
                  are coded as in the training cohort."
             )
         });
-        empty.into_iter().chain(unknown).chain(self.moved()).collect()
+        blank.into_iter().chain(empty).chain(unknown).chain(self.moved()).collect()
     }
 
     fn moved(&self) -> Option<String> {

@@ -84,6 +84,12 @@ fn other_units_and_empty_columns_are_pointed_out() {
 }
 
 #[test]
+fn a_row_without_any_value_is_pointed_out() {
+    let rows = table("id,age,marker,noise,unit", &["units,-,-,-,", "a,71,0,0,east", "b,,,,west"]);
+    assert!(mentions(&warnings(&model(100, &method("LogReg")), &rows), "missing in 1 row,"));
+}
+
+#[test]
 fn extreme_values_give_probabilities() {
     let rows = table(FEATURES, &["1e308,-1e308,1e-308,east", "-1e308,1e308,0,", ",,,west"]);
     let model = model(150, &FitOptions { calibrate: true, ..method("MetaStack_Ridge") });
