@@ -1,0 +1,32 @@
+//! Model files with a good checksum. One that loads must predict, validate and save without a panic.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use regretless_deploy::{Model, PredictOptions, Predicted};
+use regretless_fuzz::{sealed, use_one_thread};
+use regretless_table::{Table, read_from};
+
+static ROWS: LazyLock<Table> = LazyLock::new(|| {
+    let file = include_bytes!("../../../crates/deploy/tests/format-1/rows.csv");
+    read_from("rows", &file[..], &Default::default()).unwrap()
+});
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    use_one_thread();
+    let Ok(model) = Model::from_bytes("model", &sealed(file)) else { return };
+    for randomised in [false, true] {
+        let options = PredictOptions { randomised, ..PredictOptions::default() };
+        let Ok((predictions, _)) = model.predict(&ROWS, &options) else { continue };
+        for column in predictions.columns {
+            if let Predicted::Numbers(numbers) = column {
+                assert!(numbers.len() == ROWS.rows() && numbers.iter().all(|x| x.is_finite()));
+            }
+        }
+    }
+    // Resampling is slow, and depends little on the file.
+    if blake3::hash(file).as_bytes()[0] < 8 {
+        _ = model.validate(&ROWS, &Default::default());
+    }
+    Model::from_bytes("saved again", &model.to_bytes().unwrap()).unwrap();
+});
