@@ -8,9 +8,9 @@ use crate::metric::Metric;
 
 /// The entries with the least and the greatest score of one task or method.
 #[derive(Clone, Copy)]
-struct Extremes<'a> {
-    least: &'a Entry,
-    greatest: &'a Entry,
+pub(crate) struct Extremes<'a> {
+    pub least: &'a Entry,
+    pub greatest: &'a Entry,
 }
 
 impl Collected<'_> {
@@ -77,7 +77,9 @@ impl Collected<'_> {
                 ),
             ));
         }
+        self.refuse_impossible_scores(metrics, &given, &extremes)?;
         let is_bounded = self.bounded_tasks(metrics, &extremes)?;
+        self.refuse_strays_among_fractions(metrics, &extremes)?;
         let mut tasks = Vec::with_capacity(names.len());
         for (at, name) in names.iter().enumerate() {
             let better =

@@ -53,6 +53,31 @@ pub(crate) fn is_pooled(name: &str) -> bool {
     says(POOLED, name) && Metric::named(name).is_none()
 }
 
+/// Whether a name is that of a spread, such as `Std. Dev.`.
+pub(crate) fn is_spread(name: &str) -> bool {
+    let spreads = "std sd stdev stddev standarddeviation var variance se sem stderr standarderror";
+    is_in(spreads, &words(name).concat())
+}
+
+/// Whether the name of a run or a fold is that of a figure worked out from the others.
+pub(crate) fn is_summary(name: &str) -> bool {
+    let summaries = "all pooled oof aggregate aggregated summary count range iqr ci lower upper";
+    let is_word = |word: &String| is_in(POOLED, word) || is_in(summaries, word) || is_spread(word);
+    let words = words(name);
+    // `best_3` and `max_depth` name runs; `25%` is a quartile.
+    let is_numbered = words.iter().any(|word| is_number(word)) && !words.contains(&"ci".into());
+    let is_aside = |word: &String| {
+        is_in(FILLER, word)
+            || is_in("cv fold folds run runs seeds low high", word)
+            || is_number(word)
+    };
+    is_spread(name)
+        || matches!(name, "25%" | "50%" | "75%")
+        || (!is_numbered
+            && words.iter().any(is_word)
+            && words.iter().all(|word| is_word(word) || is_aside(word)))
+}
+
 /// Whether on every task the first number is the mean, the median, the sum, the least or the greatest of the others,
 /// as nearly as rounding leaves it.
 pub(crate) fn pools_the_others(tasks: &mut [(f64, Vec<f64>)]) -> bool {

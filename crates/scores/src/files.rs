@@ -26,6 +26,11 @@ pub(crate) fn describe(paths: &[&Path]) -> String {
     }
 }
 
+/// What to call a file or a folder in a note. Notes go into reports for others, so they hold no path.
+pub(crate) fn last_part(path: &Path) -> String {
+    path.file_name().map_or("the folder".into(), |name| name.to_string_lossy().into())
+}
+
 /// The files among `paths`, and the tables in the folders among them.
 pub(crate) fn list(paths: &[&Path], notes: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
@@ -47,7 +52,7 @@ pub(crate) fn list(paths: &[&Path], notes: &mut Vec<String>) -> Result<Vec<PathB
             let names = passed_over
                 .iter()
                 .map(|other| other.strip_prefix(path).unwrap_or(other).to_string_lossy());
-            notes.push(format!("passed over in {}: {}", path.display(), listed(names)));
+            notes.push(format!("passed over in {}: {}", last_part(path), listed(names)));
         }
         files.extend(found);
     }

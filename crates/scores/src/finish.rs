@@ -27,7 +27,9 @@ impl Collected<'_> {
             join_spellings(&mut self.entries, &names.names, key);
         }
         self.drop_ignored()?;
+        self.drop_summaries_of_repeats(notes)?;
         self.drop_extras(notes);
+        self.settle_other_metrics(notes)?;
         self.drop_tasks_without_scores(notes)?;
         if self.imputed > 0 {
             notes.push(format!(

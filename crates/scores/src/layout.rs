@@ -35,7 +35,7 @@ pub struct Layout {
     /// Columns, methods or tasks to leave out: names, ranges or patterns.
     #[serde(deserialize_with = "names")]
     pub ignore: Vec<String>,
-    /// Methods or tasks of a wide table to use, although they look like an average, a rank or a size.
+    /// Methods, tasks or repeats to use, although they look like an average, a size or another metric.
     #[serde(deserialize_with = "names")]
     pub keep: Vec<String>,
 }

@@ -26,8 +26,11 @@ mod files;
 mod finish;
 mod layout;
 mod metric;
+mod other_metrics;
 mod plan;
 mod prune;
+mod range;
+mod statistics;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -92,7 +95,8 @@ fn join(
     layout.check().map_err(|problem| Error::invalid(source, problem))?;
     let mut collected = Collected::new(source, layout);
     for (at, table) in tables.iter().enumerate() {
-        notes.extend_from_slice(table.notes());
+        let name = files::last_part(Path::new(table.source()));
+        notes.extend(table.notes().iter().map(|note| note.replacen(table.source(), &name, 1)));
         collected.add(Plan::new(table, names.get(at), layout)?)?;
     }
     collected.into_scores(notes)

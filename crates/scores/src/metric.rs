@@ -2,6 +2,8 @@
 //!
 //! A name counts only if every word of it is known: `accuracy_drop` and `1 - auc` say nothing.
 
+use std::ops::RangeInclusive;
+
 use regretless_select::Better::{self, Higher, Lower};
 
 use crate::words::{is_in, is_number, words};
@@ -67,6 +69,13 @@ const LOSSES: &[(&str, &str)] = &[
 /// Losses that are mostly recorded beside the score of interest.
 const COSTS: &[(&str, &str)] = &[("time", "time runtime duration latency seconds")];
 
+/// Spellings of the bounded gains that go down to −1, and of the losses that can be negative.
+const SIGNED: &str = "mcc matthewscorrcoef kappa cohenkappa concordance ssim \
+    loss error err nll negativeloglikelihood negloglikelihood regret";
+/// Spellings of the other metrics that cannot pass 100, even as percentages.
+const CAPPED: &str = "r2 r² rsquared rsq errorrate classificationerror misclassificationrate \
+    brier brierscore brierscoreloss ece";
+
 /// Words around a metric's name that leave it what it is.
 const NEUTRAL: &str =
     "test eval mean avg median cv oof holdout final score metric result results pct percent";
@@ -79,6 +88,10 @@ const NOT_TEST: &str = "train training val valid validation dev";
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Metric {
     pub label: Option<String>,
+    /// The printed name without what qualifies it: `accuracy` for `top1_acc`.
+    pub kind: Option<&'static str>,
+    /// The values that it can take, as a fraction or a percentage, before any negation.
+    pub range: Option<RangeInclusive<f64>>,
     pub better: Option<Better>,
     pub is_bounded: bool,
     /// Whether the name is that of a loss, or of a negated one, so that it says what sign to expect.
@@ -113,6 +126,22 @@ impl Metric {
         })
     }
 
+    /// The metric that begins a name, as in `brier_sepsis`.
+    pub fn beginning(name: &str) -> Option<Self> {
+        let words = words(name);
+        (1..words.len().min(10))
+            .rev()
+            .find_map(|end| Self::from_words(&words[..end], &words[..end].join(" ")))
+    }
+
+    /// Whether this is `other` or a variant of it. Every loss is a `loss` and an `error`.
+    pub fn is_kind_of(&self, other: &Self) -> bool {
+        other.kind.is_some_and(|kind| {
+            self.kind == Some(kind)
+                || (is_in("error loss", kind) && self.is_loss && !self.is_secondary)
+        })
+    }
+
     /// The metric that a user or a metric column states. An unknown one is still a label.
     pub fn stated(name: &str) -> Self {
         Self::named(name).filter(|metric| metric.label.is_some()).unwrap_or_else(|| Self {
@@ -144,6 +173,9 @@ impl Metric {
             metric.label = Some(name.into());
         }
         metric.is_secondary |= around.clone().any(|word| is_in(NOT_TEST, word));
+        if around.clone().any(|word| word == "normalized") {
+            metric.range = None;
+        }
         if around.any(is_negation) {
             return metric.is_loss.then_some(Self { better: Some(Higher), ..metric });
         }
@@ -151,10 +183,11 @@ impl Metric {
     }
 
     fn look_up(key: &str) -> Option<Self> {
-        let find = |list: &[(&str, &str)], better| {
+        let find = |list: &[(&'static str, &str)], better| {
             let (label, _) = list.iter().find(|(_, spellings)| is_in(spellings, key))?;
             Some(Self {
                 label: Some((*label).into()),
+                kind: Some(*label),
                 better: Some(better),
                 is_loss: better == Lower,
                 ..Self::default()
@@ -162,7 +195,17 @@ impl Metric {
         };
         let bounded = find(BOUNDED_GAINS, Higher).map(|metric| Self { is_bounded: true, ..metric });
         let cost = || find(COSTS, Lower).map(|metric| Self { is_secondary: true, ..metric });
-        bounded.or_else(|| find(OTHER_GAINS, Higher)).or_else(|| find(LOSSES, Lower)).or_else(cost)
+        let metric = bounded
+            .or_else(|| find(OTHER_GAINS, Higher))
+            .or_else(|| find(LOSSES, Lower))
+            .or_else(cost)?;
+        let least = match (is_in(SIGNED, key), metric.is_bounded) {
+            (true, true) => -100.0,
+            (false, _) if metric.is_bounded || metric.is_loss => 0.0,
+            _ => f64::NEG_INFINITY,
+        };
+        let greatest = if metric.is_bounded || is_in(CAPPED, key) { 100.0 } else { f64::INFINITY };
+        Some(Self { range: Some(least..=greatest), ..metric })
     }
 
     /// Whether two names are of one metric.

@@ -112,6 +112,12 @@ impl<'a> Roles<'a> {
         }
     }
 
+    /// Whether the table starts as the `scores.csv` of an evaluation does.
+    pub fn is_our_own(&self) -> bool {
+        let headers = self.table.columns().iter().map(Column::name);
+        headers.take(4).eq(["task", "repeat", "fold", "method"])
+    }
+
     pub fn is_index(&self, column: &Column) -> bool {
         self.table.index().is_some_and(|index| std::ptr::eq(index, column))
     }

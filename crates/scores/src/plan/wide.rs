@@ -6,6 +6,7 @@ use super::{Keys, Plan, Series};
 use crate::Layout;
 use crate::extras::{is_pooled, is_side_column, lone_count};
 use crate::metric::Metric;
+use crate::statistics::{Content, contents};
 
 impl<'a> Plan<'a> {
     pub(super) fn read_wide(&mut self, layout: &Layout) -> Result<(), Error> {
@@ -21,6 +22,7 @@ impl<'a> Plan<'a> {
             return Err(self.no_methods());
         }
         // One outcome may be called `hearing loss`. If every header ends in a metric, it is no coincidence.
+        // Endings are weighed against a stated metric later, when the tasks of all tables are known.
         let endings: Option<Vec<_>> =
             columns.iter().map(|column| Metric::ending(column.name())).collect();
         let mut endings =
@@ -50,8 +52,18 @@ impl<'a> Plan<'a> {
         };
         let columns =
             self.roles.rest.iter().copied().filter(|column| !self.roles.is_index(column)).collect();
-        let (extras, columns): (Vec<_>, Vec<_>) =
-            self.roles.without_spreads(columns).into_iter().partition(|column| is_extra(column));
+        let candidates = self.roles.without_spreads(columns);
+        let contents = contents(candidates.iter().map(|column| column.name()), are_tasks);
+        let (mut extras, mut columns) = (Vec::new(), Vec::new());
+        for (column, content) in candidates.into_iter().zip(contents) {
+            match content {
+                _ if is_extra(column) => extras.push(column),
+                _ if kept.find(column.name()).is_some() => columns.push(column),
+                Content::Scores => columns.push(column),
+                Content::Statistic => extras.push(column),
+                Content::Unclear => return Err(unclear(column)),
+            }
+        }
         let names = || listed(extras.iter().map(|column| column.name()));
         if columns.is_empty() {
             let others = if extras.is_empty() {
@@ -97,6 +109,14 @@ impl<'a> Plan<'a> {
         );
         Err(Error::invalid(column.place(), problem))
     }
+}
+
+fn unclear(column: &Column) -> Error {
+    let name = quoted(column.name());
+    let problem = format!(
+        "by its name it may be a setting or a statistic. Pass --ignore {name} if so, or --keep {name} if it is a task"
+    );
+    Error::invalid(column.place(), problem)
 }
 
 /// Whether a column is words throughout. One with scores that cannot be read is not, so that they are objected to.

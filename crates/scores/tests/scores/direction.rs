@@ -97,7 +97,7 @@ fn each_task_can_have_its_own_direction() {
 #[test]
 fn a_sign_that_belies_the_name_is_asked_about() {
     assert_refused(
-        try_read("method,task,rmse\nA,x,3\nB,x,-4\n", ""),
+        try_read("method,task,rmse\nA,x,-3\nB,x,-4\n", ""),
         &["line 3", "negated", "--better"],
     );
     assert_refused(try_read("method,task,neg_log_loss\nA,x,.3\n", ""), &["line 2", "--better"]);
@@ -124,4 +124,31 @@ fn two_metrics_that_point_opposite_ways_are_pointed_out() {
     let notes = |loss| read(&format!("model,a,b,c,d,e,f\n{}", rows(loss)), HIGHER).notes;
     assert!(notes(|skill| 2.0 - skill)[0].contains("reverse order"));
     assert!(notes(|skill| skill - 2.0).is_empty());
+}
+
+#[test]
+fn a_task_named_for_another_metric_is_not_scored_as_the_stated_one() {
+    let auroc = "'metric': 'auroc'";
+    for (file, other) in [
+        ("model,x_auroc,x_brier\nA,.9,.1\n", "x_brier"),
+        ("model,auc_x,brier_x\nA,.9,.1\n", "brier_x"),
+        ("model,x (AUC),x (F1)\nA,.9,.1\n", "x (F1)"),
+        ("task,A\nx_auroc,.9\nx_brier,.1\n", "x_brier"),
+    ] {
+        let reading = read(file, auroc);
+        let scores: Vec<_> = reading.scores.cells.iter().map(|cell| cell.score).collect();
+        assert_eq!(scores, [0.9], "{file}");
+        assert!(reading.notes[0].contains(other), "{file}");
+    }
+    let both = "model,x_auroc,x_brier\nA,.9,.1\n";
+    assert_eq!(directions(both, "'metric': 'brier'"), [Lower]);
+    assert_eq!(directions(both, "'metric': 'auroc', 'keep': 'x_brier'"), [Higher, Lower]);
+    assert_eq!(
+        directions("model,x_top1_acc,y_acc,z\nA,.9,.8,.7\n", "'metric': 'acc'"),
+        [Higher; 3]
+    );
+
+    let unclear = "model,falls,hearing loss\nA,.9,.8\n";
+    assert_refused(try_read(unclear, auroc), &["--keep \"hearing loss\"", "--ignore"]);
+    assert_eq!(directions(unclear, "'metric': 'auroc', 'keep': 'hearing loss'"), [Higher; 2]);
 }

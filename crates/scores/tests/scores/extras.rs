@@ -70,3 +70,54 @@ fn a_task_with_unreadable_scores_is_not_taken_for_a_description() {
         &["line 2, column \"y\""],
     );
 }
+
+#[test]
+fn summaries_of_folds_and_runs_are_no_repeats() {
+    for header in ["fold", "seed"] {
+        for summary in ["mean", "Std", "SD", "Std. Dev.", "median", "overall", "95% CI lower"] {
+            let file = format!("method,task,{header},auroc\nA,t,0,.9\nA,t,1,.8\nA,t,{summary},0\n");
+            let reading = read(&file, "");
+            assert_eq!(show(&reading), "A:t@0=0.9 A:t@1=0.8", "{file}");
+            assert!(reading.notes[0].contains(summary), "{file}");
+        }
+    }
+    let pycaret = "method,task,fold,auroc\nA,t,0,.85\nA,t,1,.85\nA,t,mean,.85\nA,t,std,0\n";
+    assert_eq!(read(pycaret, "").scores.design, regretless_select::Design::Folds { folds: 2 });
+    let no_folds = "method,task,fold,auroc\nA,t,mean,.85\nA,t,std,0\n";
+    assert_refused(try_read(no_folds, ""), &["line 2", "--keep \"mean\""]);
+    assert_eq!(show(&read(no_folds, "'keep': 'mean'")), "A:t=0.85");
+}
+
+#[test]
+fn a_long_table_has_no_task_called_average() {
+    let file = "method,task,acc\nA,x,.9\nA,y,.7\nA,Average,.8\nB,x,.8\nB,y,.75\nB,Average,.775\n";
+    let reading = read(file, "");
+    assert_eq!(show(&reading), FOUR);
+    assert!(reading.notes[0].contains("Average"));
+    assert_eq!(read(file, "'keep': 'Average'").scores.tasks.len(), 3);
+    assert_eq!(read("method,task,auc\nA,cost,.9\nA,SE,.8\n", "").scores.tasks.len(), 2);
+    assert_eq!(show(&read("method,task,auc\nA,overall,.9\n", "")), "A:overall=0.9");
+}
+
+#[test]
+fn statistics_and_settings_are_no_tasks() {
+    let auroc = "'metric': 'auroc'";
+    for name in ["p_value", "DeLong p-value", "threshold", "lr", "Lower 95% CI", "x_ci_high"] {
+        for file in [
+            format!("model,x,y,{name}\nA,.9,.7,.01\nB,.8,.75,.3\n"),
+            format!("task,A,B\nx,.9,.8\ny,.7,.75\n{name},.01,.3\n"),
+        ] {
+            let reading = read(&file, auroc);
+            assert_eq!(show(&reading), FOUR, "{file}");
+            assert!(reading.notes[0].contains(name), "{file}");
+        }
+    }
+    assert_eq!(show(&read("model,t1_auc,t1_lower,t1_upper\nA,.9,.8,.95\n", auroc)), "A:t1_auc=0.9");
+    assert_eq!(show(&read("task,LR,RF,p_value\nx,.9,.8,<0.01\n", auroc)), "LR:x=0.9 RF:x=0.8");
+    assert_eq!(read("model,upper limb,low,high\nA,.9,.8,.7\n", auroc).scores.tasks.len(), 3);
+    for name in ["dropout", "x_low", "z_upper"] {
+        let file = format!("model,x,{name}\nA,.9,.1\n");
+        assert_refused(try_read(&file, auroc), &[name, "--ignore", "--keep"]);
+        assert_eq!(read(&file, &format!("{auroc}, 'keep': '{name}'")).scores.tasks.len(), 2);
+    }
+}

@@ -34,6 +34,14 @@ fn a_file_for_each_method_has_tasks_in_rows_and_runs_in_columns() {
 }
 
 #[test]
+fn notes_hold_no_path() {
+    let table = "model,x,y\nA,.9,.7\nB,.8,.75\nTotal,1.7,1.45\n";
+    let notes = read_folder(&[("t.csv", table), ("plot.png", "")], HIGHER).unwrap().notes;
+    assert!(notes[0].starts_with("passed over") && notes[1].starts_with("t.csv"), "{notes:?}");
+    assert!(!notes.concat().contains(['/', '\\']), "{notes:?}");
+}
+
+#[test]
 fn the_name_of_a_file_stands_for_what_its_table_lacks() {
     let by_method =
         [("res_A.csv", "task,auc\nx,.9\ny,.7\n"), ("res_B.csv", "dataset;AUROC\ny;0,75\nx;0,8\n")];

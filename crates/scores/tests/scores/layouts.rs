@@ -138,6 +138,8 @@ fn our_own_scores_are_read_back() {
         scores.cells.iter().map(|cell| cell.weight).collect::<Vec<_>>(),
         [3.0, 1.0, 2.0, 0.0]
     );
+    let unweighted = "task,repeat,fold,method,auroc\ntotal,0,0,Mean,.9\nx,0,0,Mean,.8\n";
+    assert_eq!(show(&read(unweighted, "")), "Mean:total=0.9 Mean:x=0.8");
 }
 
 #[test]

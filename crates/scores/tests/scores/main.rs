@@ -4,6 +4,7 @@ mod direction;
 mod extras;
 mod files;
 mod layouts;
+mod range;
 
 use regretless_scores::{Error, Layout, Reading, from_table};
 use regretless_table::{ReadOptions, read_from};
