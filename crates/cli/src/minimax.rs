@@ -194,7 +194,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         write_atomically(path, |out| out.write_all(report.html().as_bytes()))?;
     }
     if let Some(path) = &args.out {
-        regretless_deploy::Model::from(fitted.model).save(path)?;
+        regretless_deploy::Model::minimax(fitted.model, &table, &settings)?.save(path)?;
     }
     output::notes(&fitted.summary.notes);
     output::print(|out| report.write(args.format.format, out))

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use regretless_study::Encoder;
 use regretless_table::Error::Invalid;
 use regretless_table::{Table, listed, nearest, quoted};
+use serde::{Deserialize, Serialize};
 
+use crate::training::Training;
 use crate::{Classifier, Error, invalid};
 
 /// A fitted model with its preprocessing.
@@ -14,7 +16,15 @@ pub enum Model {
     /// What [`fit`](crate::fit) makes.
     Classifier(Box<Classifier>),
     /// A worst-case-optimal linear model.
-    Minimax(Box<regretless_minimax::Model>),
+    Minimax(Box<Minimax>),
+}
+
+/// A minimax model, with what it remembers of its training rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Minimax {
+    /// The encoding and the rule.
+    pub model: regretless_minimax::Model,
+    pub(crate) training: Training,
 }
 
 impl From<Classifier> for Model {
@@ -23,13 +33,17 @@ impl From<Classifier> for Model {
     }
 }
 
-impl From<regretless_minimax::Model> for Model {
-    fn from(model: regretless_minimax::Model) -> Self {
-        Self::Minimax(Box::new(model))
-    }
-}
-
 impl Model {
+    /// The minimax model that `settings` gave on `table`.
+    pub fn minimax(
+        model: regretless_minimax::Model,
+        table: &Table,
+        settings: &regretless_minimax::Settings,
+    ) -> Result<Self, Error> {
+        let training = Training::new(table, &[&model.encoder], settings.group.clone(), settings)?;
+        Ok(Self::Minimax(Box::new(Minimax { model, training })))
+    }
+
     /// The columns that it reads: the numeric ones, then the text ones.
     pub fn columns(&self) -> Vec<&str> {
         let encoders = self.encoders();
@@ -47,7 +61,14 @@ impl Model {
     pub(crate) fn encoders(&self) -> Vec<&Encoder> {
         match self {
             Self::Classifier(model) => model.parts.iter().map(|part| &part.encoder).collect(),
-            Self::Minimax(model) => vec![&model.encoder],
+            Self::Minimax(minimax) => vec![&minimax.model.encoder],
+        }
+    }
+
+    pub(crate) fn training(&self) -> &Training {
+        match self {
+            Self::Classifier(classifier) => &classifier.training,
+            Self::Minimax(minimax) => &minimax.training,
         }
     }
 

@@ -99,9 +99,9 @@ impl<'a> Predictor<'a> {
                 "only a model from regretless minimax has a randomised rule. Leave the flag out",
             )),
             Model::Classifier(classifier) => probabilities_and_calls(classifier, rows),
-            Model::Minimax(model) => {
+            Model::Minimax(minimax) => {
                 let rule = if randomised { Rule::Randomised { seed } } else { Rule::TopScore };
-                model.predict(rows, rule, self.rows_done)
+                minimax.model.predict(rows, rule, self.rows_done)
             }
         }
     }

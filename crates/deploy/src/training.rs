@@ -1,16 +1,17 @@
-//! What a classifier remembers of its training cohort as a whole.
+//! What a model remembers of its training cohort as a whole.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use regretless_kernels::{Matrix, Scaler};
-use regretless_study::{Encoder, Part, Settings};
+use regretless_study::Encoder;
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::overlap::Fingerprints;
 
-/// With fewer different rows, another cohort could have the same fingerprint by chance.
-const FEWEST_DISTINCT_ROWS: usize = 20;
+/// A value within this many standard deviations of the mean is never far out.
+const LEAST_REACH: f64 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Training {
@@ -18,9 +19,11 @@ pub(crate) struct Training {
     pub rows: usize,
     /// The column that told the patients apart.
     pub group: Option<String>,
-    /// One hash of all the encoded rows, in any order.
-    pub fingerprint: Option<String>,
-    pub columns: Vec<Moments>,
+    /// Of the rows as the model's first encoder gives them.
+    pub fingerprints: Fingerprints,
+    pub numbers: Vec<Moments>,
+    /// For each text column, the rows that have a value.
+    pub texts: BTreeMap<String, usize>,
     /// For the record only, so that no later change to the settings can keep a file from opening.
     pub settings: serde_json::Value,
 }
@@ -32,29 +35,41 @@ pub(crate) struct Moments {
     pub count: usize,
     pub mean: f64,
     pub deviation: f64,
+    /// A value outside these is likelier a code or another unit than a patient's.
+    pub limits: [f64; 2],
 }
 
 impl Training {
-    pub fn new(table: &Table, settings: &Settings, parts: &[Part]) -> Result<Self, Error> {
+    pub fn new(
+        table: &Table,
+        encoders: &[&Encoder],
+        group: Option<String>,
+        settings: &impl Serialize,
+    ) -> Result<Self, Error> {
         let mut seen = BTreeSet::new();
-        let rules = parts.iter().flat_map(|part| &part.encoder.numbers);
-        let columns = rules.filter(|rule| seen.insert(&rule.name));
+        let numbers = encoders.iter().flat_map(|encoder| &encoder.numbers);
+        let numbers = numbers.filter(|rule| seen.insert(&rule.name));
+        let texts = encoders.iter().flat_map(|encoder| &encoder.categories).map(|rule| {
+            let filled = table.column(&rule.name)?.categories().counts().iter().sum();
+            Ok((rule.name.clone(), filled))
+        });
         Ok(Self {
             rows: table.rows(),
-            group: settings.group.clone(),
-            fingerprint: fingerprint(&parts[0].encoder, table, table.rows())?,
-            columns: columns
+            group,
+            fingerprints: Fingerprints::new(encoders[0], table)?,
+            numbers: numbers
                 .map(|rule| Moments::of(table, &rule.name))
                 .collect::<Result<_, _>>()?,
+            texts: texts.collect::<Result<_, Error>>()?,
             settings: serde_json::json!(settings),
         })
     }
 
-    /// Whether the table is the training cohort, perhaps in another order or with more rows below.
-    pub fn is_start_of(&self, table: &Table, parts: &[Part]) -> Result<bool, Error> {
-        Ok(self.fingerprint.is_some()
-            && table.rows() >= self.rows
-            && fingerprint(&parts[0].encoder, table, self.rows)? == self.fingerprint)
+    pub fn check(&self) -> Result<(), String> {
+        match self.numbers.iter().all(|column| column.deviation >= 0.0) {
+            true => Ok(()),
+            false => Err("a standard deviation is negative".into()),
+        }
     }
 }
 
@@ -62,21 +77,26 @@ impl Moments {
     fn of(table: &Table, name: &str) -> Result<Self, Error> {
         let mut values = table.column(name)?.numbers()?.to_vec();
         values.retain(|value| !value.is_nan());
-        let count = values.len();
+        let (count, all) = (values.len(), values.iter().copied());
+        let extremes = [all.clone().fold(f64::MAX, f64::min), all.fold(f64::MIN, f64::max)];
         let scaler = Scaler::fit(&Matrix::from_vec(count, 1, values));
-        let (mean, deviation) = (scaler.mean[0] / scaler.prescale[0], scaler.deviation(0));
-        Ok(Self { name: name.into(), count, mean, deviation: deviation.min(f64::MAX) })
+        let mean = scaler.mean[0] / scaler.prescale[0];
+        let deviation = scaler.deviation(0).min(f64::MAX);
+        let limits = limits(mean, deviation, extremes);
+        Ok(Self { name: name.into(), count, mean, deviation, limits })
     }
 }
 
-fn fingerprint(encoder: &Encoder, table: &Table, rows: usize) -> Result<Option<String>, Error> {
-    let hash = |row: &[f64]| {
-        let bytes: Vec<[u8; 8]> = row.iter().map(|value| value.to_le_bytes()).collect();
-        *blake3::hash(bytes.as_flattened()).as_bytes()
+/// Twice as far out as any training row, so that flags and long tails pass. The limits are rounded, and
+/// so give no patient's value away.
+fn limits(mean: f64, deviation: f64, [least, most]: [f64; 2]) -> [f64; 2] {
+    let reach = |gap: f64| (2.0 * (gap / deviation).ceil()).max(LEAST_REACH) * deviation;
+    // A smaller unit puts a positive quantity near zero, which is only a few deviations away.
+    let floor = match least {
+        _ if least > deviation / 2.0 => (least / 8.0).log2().floor().exp2(),
+        0.0.. => -3.0 * deviation,
+        _ => f64::MIN,
     };
-    let mut hashes: Vec<_> =
-        encoder.encode_table(table)?.iter_rows().take(rows).map(hash).collect();
-    hashes.sort_unstable();
-    let is_telling = hashes.chunk_by(|a, b| a == b).count() >= FEWEST_DISTINCT_ROWS;
-    Ok(is_telling.then(|| blake3::hash(hashes.as_flattened()).to_string()))
+    let (low, high) = (mean - reach(mean - least), mean + reach(most - mean));
+    [low.max(floor).max(f64::MIN), high.min(f64::MAX)]
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::performance::{DEFAULT_ALPHA, Sample};
 use crate::shift::Shift;
+use crate::training::Training;
 use crate::{Classifier, Error, Measure, Model, Performance, Target, invalid};
 
 const SCORES: [Measure; 4] =
@@ -64,9 +65,11 @@ impl Model {
             targets: Vec::new(),
             warnings: Vec::new(),
         };
+        validation.warnings.extend(self.overlap(cohort)?);
+        validation.choose_group(self.training().group.as_deref(), cohort);
         match self {
             Self::Classifier(classifier) => validation.measure_classifier(classifier, cohort)?,
-            Self::Minimax(model) => validation.measure_minimax(model, cohort)?,
+            Self::Minimax(minimax) => validation.measure_minimax(&minimax.model, cohort)?,
         }
         let mut shift = Shift::new(self);
         shift.add(cohort)?;
@@ -74,20 +77,25 @@ impl Model {
         validation.warnings.extend(shift.warnings());
         Ok(validation)
     }
+
+    fn overlap(&self, cohort: &Table) -> Result<Option<String>, Error> {
+        let Training { rows, fingerprints, .. } = self.training();
+        Ok(fingerprints.overlap(*rows, self.encoders()[0], cohort)?.map(|shared| {
+            let part =
+                if shared >= *rows { "all".into() } else { format!("about {} of", count(shared)) };
+            format!(
+                "This is no validation: the cohort includes {part} the {} rows that the model was \
+                 fitted to, so the measures flatter it. Use other patients.",
+                count(*rows)
+            )
+        }))
+    }
 }
 
 impl Validation {
     fn measure_classifier(&mut self, classifier: &Classifier, cohort: &Table) -> Result<(), Error> {
-        let Classifier { method, training, targets, parts } = classifier;
-        self.method = method.clone();
-        if training.is_start_of(cohort, parts)? {
-            self.warnings.push(format!(
-                "This is no validation: the cohort includes the {} rows that the model was fitted to, \
-                 so the measures flatter it. Use other patients.",
-                count(training.rows)
-            ));
-        }
-        self.choose_group(training.group.as_deref(), cohort);
+        let targets = &classifier.targets;
+        self.method = classifier.method.clone();
         let has_labels = |target: &Target| {
             cohort.column(&target.column).is_ok_and(|column| !column.is_all_missing())
         };

@@ -113,9 +113,7 @@ impl StoredClassifier {
         };
         require(self.parts.iter().all(are_distinct), "a column is listed twice")?;
         let mut calibrations = self.targets.iter().filter_map(|target| target.calibration);
-        require(calibrations.all(|curve| curve.is_sound()), "a calibration is out of range")?;
-        let varies = self.training.columns.iter().all(|column| column.deviation >= 0.0);
-        require(varies, "a standard deviation is negative")
+        require(calibrations.all(|curve| curve.is_sound()), "a calibration is out of range")
     }
 }
 

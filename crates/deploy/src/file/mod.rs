@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::container::Contents;
 use self::layout::StoredClassifier;
-use crate::{Error, Model, invalid};
+use crate::{Error, Minimax, Model, invalid};
 
 /// The version of the model file that this release writes, and the latest that it reads.
 pub const FORMAT: u32 = 1;
@@ -31,7 +31,7 @@ struct Description {
 #[serde(rename_all = "snake_case")]
 enum Stored {
     Classifier(Box<StoredClassifier>),
-    Minimax(Box<regretless_minimax::Model>),
+    Minimax(Box<Minimax>),
 }
 
 impl Model {
@@ -133,11 +133,11 @@ fn read(bytes: &[u8], outside: Vec<Box<dyn OutsideModel>>) -> Result<Model, Stri
         ));
     }
     let Description { model, .. } = serde_json::from_str(&description).map_err(damaged)?;
-    match model {
+    let model = match model {
         Stored::Classifier(stored) => stored.into_classifier(arrays, outside).map(Model::from),
-        Stored::Minimax(model) => model.check().map(|()| Model::Minimax(model)),
-    }
-    .map_err(damaged)
+        Stored::Minimax(minimax) => minimax.model.check().map(|()| Model::Minimax(minimax)),
+    };
+    model.and_then(|model| model.training().check().map(|()| model)).map_err(damaged)
 }
 
 fn damaged(reason: impl std::fmt::Display) -> String {

@@ -82,7 +82,8 @@ pub fn fit(
         finished.map(|(model, outcome)| finisher.finish(model, outcome, held_out.next()));
     let (targets, performances) = finished.collect::<Result<_, _>>()?;
 
-    let training = Training::new(table, settings, &parts)?;
+    let encoders: Vec<_> = parts.iter().map(|part| &part.encoder).collect();
+    let training = Training::new(table, &encoders, settings.group.clone(), settings)?;
     let classifier = Classifier { method, training, targets, parts };
     let summary = summarise(&classifier, &cohort, settings, performances);
     Ok(Fitted { classifier, summary })

@@ -1,4 +1,4 @@
-//! What the measures say against a model. Each finding needs its whole interval on the wrong side.
+//! What the measures say against a model, or against the test of it.
 
 use regretless_metrics::Goal;
 use regretless_report::number::{exact_percent, fine_percent, plain};
@@ -14,6 +14,7 @@ impl Performance {
         let findings = [
             self.few_cases(),
             self.chance(),
+            self.perfection(),
             self.level(),
             self.spread(),
             self.shortfall(),
@@ -42,6 +43,17 @@ impl Performance {
         let Interval { value, lower, .. } = self.get(Measure::Auroc)?;
         (lower? <= 0.5)
             .then(|| format!("the model is not shown to beat chance (AUROC {}).", plain(value)))
+    }
+
+    fn perfection(&self) -> Option<String> {
+        let value = self.get(Measure::Auroc)?.value;
+        (value >= 0.99 && self.rows >= FEW_CASES).then(|| {
+            format!(
+                "an AUROC of {} is all but perfect. Make sure that no feature gives the outcome \
+                 away, and that no patient is in both the training and the test rows.",
+                plain(value)
+            )
+        })
     }
 
     fn level(&self) -> Option<String> {

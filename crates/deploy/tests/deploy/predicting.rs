@@ -84,6 +84,38 @@ fn other_units_and_empty_columns_are_pointed_out() {
 }
 
 #[test]
+fn one_row_in_other_units_or_with_a_code_for_missing_is_pointed_out() {
+    for model in [model(300, &method("LogReg")), minimax(300)] {
+        for (line, finding) in [
+            ("852,0,0,east", r#""age" (852 at ward.csv, line 2;"#),
+            ("0.71,0,0,east", r#""age" (0.71 at"#),
+            ("71,-999,0,east", r#""marker" (-999 at"#),
+        ] {
+            assert!(mentions(&warnings(&model, &table(FEATURES, &[line])), finding), "{line}");
+        }
+        assert_eq!(warnings(&model, &table(FEATURES, &["105,-5,5,east"])), [""; 0]);
+    }
+}
+
+#[test]
+fn a_rare_flag_is_not_far_out() {
+    let flagged = |(row, line): (usize, String)| format!("{line},{}", u8::from(row == 7));
+    let lines: Vec<_> = lines(400, 1).into_iter().enumerate().map(flagged).collect();
+    let header = format!("{HEADER},flag");
+    let model =
+        fitted(&table(&header, &lines), &settings(&["death"]), &method("LogReg")).classifier.into();
+    assert_eq!(warnings(&model, &table(&header, &lines[7..8])), [""; 0]);
+}
+
+#[test]
+fn new_gaps_are_pointed_out() {
+    let line = |row| if row % 10 == 0 { "60,0,0,east" } else { ",0,0," };
+    let rows = table(FEATURES, &(0..100).map(line).collect::<Vec<_>>());
+    let warnings = warnings(&model(300, &method("LogReg")), &rows);
+    assert!(mentions(&warnings, r#""age" (90%, was 0%), "unit" (90%, was 0%)"#), "{warnings:?}");
+}
+
+#[test]
 fn a_row_without_any_value_is_pointed_out() {
     let rows = table("id,age,marker,noise,unit", &["units,-,-,-,", "a,71,0,0,east", "b,,,,west"]);
     assert!(mentions(&warnings(&model(100, &method("LogReg")), &rows), "missing in 1 row,"));

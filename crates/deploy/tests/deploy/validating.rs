@@ -1,5 +1,6 @@
 use regretless_deploy::{FitOptions, Interval, Measure, Model, ValidateOptions, Validation};
 use regretless_report::Format;
+use regretless_study::Settings;
 use regretless_table::Table;
 
 use crate::ward::*;
@@ -73,6 +74,45 @@ fn the_training_cohort_is_recognised() {
     rows.extend(lines(50, 3));
     assert!(validated(&model, &table(HEADER, &rows)).warnings[0].contains("no validation"));
     assert!(!mentions(&validated(&model, &cohort(200, 3)).warnings, "no validation"));
+}
+
+#[test]
+fn a_part_of_the_training_cohort_is_recognised() {
+    let training = lines(400, 1);
+    for model in [model(400, &method("RF_100")), minimax(400)] {
+        let model = Model::from_bytes("model", &model.to_bytes().unwrap()).unwrap();
+        let mixed = [&lines(300, 3)[..], &training[..60]].concat();
+        for rows in [&training[..], &training[1..], &training[100..140], &mixed] {
+            assert!(validated(&model, &table(HEADER, rows)).warnings[0].contains("no validation"));
+        }
+        assert!(!mentions(&validated(&model, &cohort(400, 3)).warnings, "no validation"));
+    }
+    let flattered = validated(&model(400, &method("RF_100")), &table(HEADER, &training[1..]));
+    assert!(mentions(&flattered.warnings, "all but perfect"));
+}
+
+/// Rounded, the features are so coarse that many new patients equal a training row.
+#[test]
+fn rows_that_match_by_chance_are_no_overlap() {
+    for step in [2.0, 1.0, 0.5, 0.2] {
+        let coarse = |line: &String| {
+            let round = |cell: &str| {
+                cell.parse::<f64>().map_or(cell.into(), |x| (x / step).round().to_string())
+            };
+            let cells: Vec<_> = line.split(',').collect();
+            format!("{},{},{},{}", round(cells[1]), round(cells[2]), cells[4], cells[5])
+        };
+        let cohort = |seed| {
+            table("age,marker,unit,death", &lines(400, seed).iter().map(coarse).collect::<Vec<_>>())
+        };
+        let settings = Settings { targets: vec!["death".into()], ..Settings::default() };
+        let model = fitted(&cohort(1), &settings, &method("LogReg")).classifier.into();
+        assert!(
+            (2..12)
+                .all(|seed| !mentions(&validated(&model, &cohort(seed)).warnings, "no validation"))
+        );
+        assert!(mentions(&validated(&model, &cohort(1)).warnings, "no validation"));
+    }
 }
 
 #[test]

@@ -66,6 +66,21 @@ pub fn model(rows: usize, options: &FitOptions) -> Model {
     fitted(&cohort(rows, 1), &settings(&["death"]), options).classifier.into()
 }
 
+/// A minimax model of `death` that reads every feature.
+pub fn minimax(rows: usize) -> Model {
+    let settings = regretless_minimax::Settings {
+        target: "death".into(),
+        ignore: vec!["relapse".into(), "coin".into()],
+        lambda: Some(0.01),
+        penalty: Some(regretless_minimax::Penalty::Ridge),
+        cv: false,
+        ..Default::default()
+    };
+    let cohort = cohort(rows, 1);
+    let fitted = regretless_minimax::fit(&cohort, &settings, Watch::default()).unwrap();
+    Model::minimax(fitted.model, &cohort, &settings).unwrap()
+}
+
 /// The first column of predictions.
 pub fn risks(model: &Model, rows: &Table) -> Vec<f64> {
     match model.predict(rows, &Default::default()).unwrap().0.columns.remove(0) {

@@ -1,23 +1,25 @@
 //! How new rows differ from the training cohort: other units, other codes, or columns left empty.
 
+mod numbers;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use regretless_report::number::{count, counted, plain};
+use regretless_report::number::{count, counted, percent};
 use regretless_table::{Column, Table, category_key, listed, quoted};
 
-use crate::training::Moments;
+use self::numbers::{Numbers, SURE_SHIFT};
+use crate::training::Training;
 use crate::{Error, Model};
 
-/// A mean has moved if it is this many training deviations away, which is large by convention…
-const LARGE_SHIFT: f64 = 0.8;
-/// …and this many standard errors, which chance does not reach even among thousands of columns.
-const SURE_SHIFT: f64 = 5.0;
+/// A column has new gaps if this much more of it is missing than in training.
+const MORE_GAPS: f64 = 0.3;
 /// The most columns that one warning describes.
 const COLUMNS_SHOWN: usize = 5;
 
 /// Tallies that grow batch by batch, in constant memory.
 pub(crate) struct Shift<'a> {
+    training: &'a Training,
     rows: usize,
     /// The rows with no value in any column that the model reads.
     blank_rows: usize,
@@ -28,17 +30,11 @@ pub(crate) struct Shift<'a> {
     categories: BTreeMap<&'a str, Categories<'a>>,
 }
 
-/// Sums of the values, in training deviations from the training mean.
-struct Numbers<'a> {
-    training: &'a Moments,
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
 #[derive(Default)]
 struct Categories<'a> {
     known: BTreeSet<&'a str>,
+    /// The rows with a value.
+    count: usize,
     unknown_rows: usize,
     example: Option<String>,
 }
@@ -50,23 +46,26 @@ impl<'a> Shift<'a> {
             let known = &mut categories.entry(rule.name.as_str()).or_default().known;
             known.extend(rule.levels.iter().map(String::as_str));
         }
-        let moments = match model {
-            Model::Classifier(classifier) => &classifier.training.columns[..],
-            Model::Minimax(_) => &[],
-        };
-        let start = |training| Numbers { training, count: 0.0, sum: 0.0, squares: 0.0 };
-        let numbers = moments.iter().map(start).collect();
+        let training = model.training();
+        let numbers = training.numbers.iter().map(Numbers::new).collect();
         let columns = model.columns();
-        Self { rows: 0, blank_rows: 0, empty: columns.clone(), columns, numbers, categories }
+        Self {
+            training,
+            rows: 0,
+            blank_rows: 0,
+            empty: columns.clone(),
+            columns,
+            numbers,
+            categories,
+        }
     }
 
     pub fn add(&mut self, table: &Table) -> Result<(), Error> {
         self.rows += table.rows();
         self.blank_rows += self.count_blank_rows(table)?;
         self.empty.retain(|name| table.column(name).is_ok_and(Column::is_all_missing));
-        let values = |tally: &Numbers| table.column(&tally.training.name)?.numbers();
-        let values: Vec<_> = self.numbers.iter().map(values).collect::<Result<_, _>>()?;
-        self.numbers.par_iter_mut().zip(values).for_each(|(tally, values)| tally.add(values));
+        let add = |tally: &mut Numbers| tally.add(table, table.column(&tally.training.name)?);
+        self.numbers.par_iter_mut().try_for_each(add)?;
         for (name, tally) in &mut self.categories {
             tally.add(table.column(name)?);
         }
@@ -112,18 +111,43 @@ impl<'a> Shift<'a> {
                  are coded as in the training cohort."
             )
         });
-        blank.into_iter().chain(empty).chain(unknown).chain(self.moved()).collect()
+        let far = enumerated(self.numbers.iter().filter_map(Numbers::far_values).collect()).map(|columns| {
+            format!(
+                "Values lie far outside the training data in {columns}. The answers for such rows \
+                 cannot be trusted: check the units, and empty any cell that holds a code for missing."
+            )
+        });
+        [far, blank, empty, self.new_gaps(), unknown, self.moved()].into_iter().flatten().collect()
+    }
+
+    fn new_gaps(&self) -> Option<String> {
+        let (rows, training_rows) = (self.rows as f64, self.training.rows as f64);
+        // No share has a variance above 1/4.
+        let least = MORE_GAPS.max(SURE_SHIFT * (0.25 / rows + 0.25 / training_rows).sqrt());
+        let numbers = self
+            .numbers
+            .iter()
+            .map(|tally| (tally.training.name.as_str(), tally.count, tally.training.count));
+        let texts = self.categories.iter().filter_map(|(&name, tally)| {
+            Some((name, tally.count, *self.training.texts.get(name)?))
+        });
+        let columns = numbers.chain(texts).filter_map(|(name, filled, filled_before)| {
+            let (now, before) =
+                (1.0 - filled as f64 / rows, 1.0 - filled_before as f64 / training_rows);
+            let describe =
+                || format!("{} ({}, was {})", quoted(name), percent(now), percent(before));
+            (filled > 0 && now - before > least).then(describe)
+        });
+        let columns = enumerated(columns.collect())?;
+        Some(format!(
+            "Far more cells are missing than in training in {columns}, so the model has less to go on."
+        ))
     }
 
     fn moved(&self) -> Option<String> {
-        let mut moved: Vec<_> = self.numbers.iter().filter(|tally| tally.has_moved()).collect();
-        moved.sort_by(|a, b| b.shift().abs().total_cmp(&a.shift().abs()));
-        let describe = |tally: &Numbers| {
-            let Moments { name, mean, deviation, .. } = tally.training;
-            let now = plain(mean + tally.shift() * deviation);
-            format!("{} (mean {now}, was {})", quoted(name), plain(*mean))
-        };
-        let columns = enumerated(moved.into_iter().map(describe).collect())?;
+        let mut tallies: Vec<_> = self.numbers.iter().collect();
+        tallies.sort_by(|a, b| b.shift().abs().total_cmp(&a.shift().abs()));
+        let columns = enumerated(tallies.into_iter().filter_map(Numbers::moved_mean).collect())?;
         Some(format!(
             "These rows are unlike the training cohort in {columns}. Check the units; if they are \
              right, this is another population."
@@ -131,36 +155,11 @@ impl<'a> Shift<'a> {
     }
 }
 
-impl Numbers<'_> {
-    fn add(&mut self, values: &[f64]) {
-        const FARTHEST: f64 = 1e100;
-        let Moments { mean, deviation, .. } = *self.training;
-        for value in values.iter().filter(|value| !value.is_nan()) {
-            let standard = ((value - mean) / deviation).clamp(-FARTHEST, FARTHEST);
-            self.count += 1.0;
-            self.sum += standard;
-            self.squares += standard * standard;
-        }
-    }
-
-    fn shift(&self) -> f64 {
-        self.sum / self.count
-    }
-
-    /// Welch's test, with the new rows taken to vary at least as the training rows did. A lone
-    /// row's variance is unknown, and a rare mark in it would pass for a shift.
-    fn has_moved(&self) -> bool {
-        const FEWEST_ROWS: f64 = 10.0;
-        let variance = (self.squares / self.count - self.shift().powi(2)).max(1.0);
-        let error = (variance / self.count + 1.0 / self.training.count as f64).sqrt();
-        self.count >= FEWEST_ROWS && self.shift().abs() > LARGE_SHIFT.max(SURE_SHIFT * error)
-    }
-}
-
 impl Categories<'_> {
     fn add(&mut self, column: &Column) {
         let levels = column.categories();
         for (name, rows) in levels.names.iter().zip(levels.counts()) {
+            self.count += rows;
             if !self.known.contains(category_key(name).as_str()) {
                 self.unknown_rows += rows;
                 self.example.get_or_insert_with(|| name.clone());
