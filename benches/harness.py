@@ -47,17 +47,23 @@ class Usage:
 
 
 @cache
-def build(*target: str) -> Path:
-    """Build one executable in release mode, as in build("-p", "crate", "--example", "name")."""
-    command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics", *target]
+def executables() -> dict[str, Path]:
+    # With the examples, the dependencies have the features of `cargo test`, and share its build.
+    command = ["cargo", "build", "--release", "--workspace", "--bins", "--examples"]
+    command.append("--message-format=json-render-diagnostics")
     built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
     messages = map(json.loads, built.stdout.splitlines())
-    return Path([m["executable"] for m in messages if m.get("executable")][-1])
+    return {m["target"]["name"]: Path(m["executable"]) for m in messages if m.get("executable")}
+
+
+def example(name: str) -> Path:
+    """A Rust example program, built in release mode."""
+    return executables()[name]
 
 
 def binary() -> Path:
-    """The regretless command."""
-    return build("-p", "regretless")
+    """The regretless command, built in release mode."""
+    return executables()["regretless"]
 
 
 def measure(*command: object) -> Usage:

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from benches.harness import Comparison, build, fastest, measure
+from benches.harness import Comparison, example, fastest, measure
 from benches.peers import (
     BASE,
     UNSCALED,
@@ -69,7 +69,7 @@ def run_peer(name: str, learner: Learner, x: Array, y: Array, z: Array) -> Array
 def run_rust(
     name: str, x: Array, y: Array, rows: int, threads: int = 1, budget: float = 0.2
 ) -> tuple[float, Array]:
-    program = build("-p", "regretless-learn", "--example", "time_learner")
+    program = example("time_learner")
     command = [str(part) for part in (program, name, x.shape[1], rows, threads, budget)]
     done = subprocess.run(command, input=np.c_[x, y].tobytes(), stdout=subprocess.PIPE, check=True)
     seconds, probabilities = json.loads(done.stdout)
@@ -95,7 +95,7 @@ def compare(rows: int, features: int, flags: bool) -> Iterator[Comparison]:
 
 
 def mlp_against_peak() -> Comparison:
-    program = build("-p", "regretless-learn", "--example", "mlp_peak")
+    program = example("mlp_peak")
     seconds, floor, multiply_adds = json.loads(measure(program).stdout)
     note = f"{floor / seconds:.0%} of {2e-9 * multiply_adds / floor:.0f} GFLOP/s"
     return Comparison(

@@ -21,7 +21,7 @@ def solve(
     x: NDArray[Any], y: NDArray[Any], request: dict[str, Any] | None = None, **options: Any
 ) -> Any:
     """Fit once on the features as they are. `request` holds what is not an option of the fit."""
-    program = harness.build("-p", "regretless-linear", "--example", "solve")
+    program = harness.example("solve")
     norm = options.pop("norm", None)
     with tempfile.NamedTemporaryFile() as features:
         np.asarray(x, "<f8").tofile(features.name)

@@ -49,7 +49,8 @@ def estimator(cls: Any, dtype: str = "f8", **params: Any) -> Learner:
         model = cls(**params)
         if hasattr(model, "random_state"):
             model.random_state = seed
-        return model.fit(np.asarray(x, dtype), y).predict_proba(np.asarray(z, dtype))[:, 1]
+        model.fit(np.asarray(x, dtype), y)
+        return np.asarray(model.predict_proba(np.asarray(z, dtype))[:, 1])
 
     return run
 
@@ -101,7 +102,7 @@ def fastest_stack() -> dict[str, Learner]:
         model = glum.GeneralizedLinearRegressor(
             family="binomial", alpha=1 / len(y), l1_ratio=l1_ratio
         )
-        return model.fit(x, y).predict(z)
+        return np.asarray(model.fit(x, y).predict(z))
 
     def svm(x: Array, y: Array, z: Array, seed: int) -> Array:
         gamma = 1 / (x.shape[1] * (x.var() or 1.0))
@@ -129,7 +130,7 @@ def fastest_stack() -> dict[str, Learner]:
         )
 
     def knn(k: int, x: Array, y: Array, z: Array, seed: int) -> Array:
-        return y[faiss.knn(z.astype("f4"), x.astype("f4"), k)[1]].mean(axis=1)
+        return np.asarray(y[faiss.knn(z.astype("f4"), x.astype("f4"), k)[1]].mean(axis=1))
 
     newton = partial(estimator, LogisticRegression, solver="newton-cholesky")
 

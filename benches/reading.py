@@ -20,7 +20,7 @@ import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet
 
-from benches.harness import Comparison, build, fastest, measure
+from benches.harness import Comparison, example, fastest, measure
 
 Reader = Callable[[Path], Any]
 
@@ -71,7 +71,7 @@ Timing = tuple[int, int, float]  # rows, columns and seconds
 
 
 def time_ours(tiny: Path, path: Path) -> Timing:
-    reader = build("-p", "regretless-table", "--example", "read_speed")
+    reader = example("read_speed")
     rows, columns, seconds = measure(reader, tiny, path).stdout.split()[-3:]
     return int(rows), int(columns), float(seconds)
 

@@ -65,7 +65,7 @@ def make_arrays(
 
 def mostly_binary(x: Array, seed: int = 0) -> Array:
     """Nine columns in ten become flags, most of them rare, as in a registry."""
-    shares = np.random.default_rng(seed).beta(0.7, 5, size=x.shape[1]).clip(0.005)
+    shares = np.maximum(np.random.default_rng(seed).beta(0.7, 5, size=x.shape[1:]), 0.005)
     flags = x > np.array([np.quantile(c, 1 - s) for c, s in zip(x.T, shares, strict=True)])
     return np.where(np.arange(x.shape[1]) % 10 == 0, x, flags)
 

@@ -28,14 +28,26 @@ def cli(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared(request):
-    """The folder of real data, which is not part of the repository."""
+def require(request):
+    """Skips a test that lacks something from outside the repository, or fails it in CI."""
+
+    def check(found, what):
+        if not found:
+            stop = pytest.fail if request.config.getoption("--skip-nothing") else pytest.skip
+            stop(f"needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(require):
+    """The folder of real data."""
     data = harness.SHARED / "data"
-    if not data.is_dir():
-        stop = pytest.fail if request.config.getoption("--require-real-data") else pytest.skip
-        stop(f"no real data in {data}; set REGRETLESS_SHARED")
+    require(data.is_dir(), f"the real data in {data}; set REGRETLESS_SHARED")
     return data
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-real-data", action="store_true", help="fail where it is absent")
+    parser.addoption(
+        "--skip-nothing", action="store_true", help="fail without real data or Chromium"
+    )

@@ -76,7 +76,7 @@ def test_text_gaps_and_overlapping_groups_pose_the_oracles_problem(cli, loss, cl
 
 
 def test_the_experiments_run_and_feed_select(cli, shared):
-    program = harness.build("-p", "regretless-experiments", "--example", "minimax")
+    program = harness.example("minimax")
     errors = cli.folder / "errors.csv"
     command = [program, shared / "uci", "--runs", "10", "--adult-runs", "2", "--out", errors]
     printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -43,9 +43,9 @@ UNREADABLE_TEXT = """() => [...document.querySelectorAll("svg")].flatMap((svg) =
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(require):
     chromium = shutil.which("chromium")
-    assert chromium, "these tests need `chromium` on PATH"
+    require(chromium, "`chromium` on the path")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 

@@ -16,14 +16,9 @@ pub const WIDTH: usize = 32;
 pub const HEIGHT: usize = 8;
 
 /// One row of a panel, aligned to cache lines.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Line(pub [f32; WIDTH]);
-
-// SAFETY: a line is 128 bytes of `f32` with no padding, and every bit pattern is an `f32`.
-unsafe impl Zeroable for Line {}
-// SAFETY: as above.
-unsafe impl Pod for Line {}
 
 impl Deref for Line {
     type Target = [f32; WIDTH];

@@ -22,7 +22,7 @@ pub struct Scaler {
 }
 
 impl Scaler {
-    /// Fits to at least one row of finite values.
+    /// Fits to at least one row. A column's mean is finite only if all its values are.
     pub fn fit(x: &Matrix) -> Self {
         let mut scaler = Self::default();
         for band in x.column_bands() {

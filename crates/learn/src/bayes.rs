@@ -49,14 +49,11 @@ impl Fit for NaiveBayes {
 
     fn fit(&self, features: &Features, labels: &Labels, _: Seed) -> Result<BayesModel, FitError> {
         let (scaler, cols) = (features.scaler(), features.cols());
-        let zeros = [vec![0.0; cols], vec![0.0; cols]];
-        let means = class_means(features, labels, &zeros, |deviation| deviation);
-        let mut sharpness =
-            class_means(features, labels, &means, |deviation| deviation * deviation);
+        let [(negative_mean, mut negative), (positive_mean, mut positive)] =
+            class_moments(features, labels);
         let widest = (0..cols).map(|col| scaler.deviation(col)).fold(0.0, f64::max);
         let mut offset = labels.log_odds();
-        let [negative, positive] = &mut sharpness;
-        for (col, (negative, positive)) in negative.iter_mut().zip(positive).enumerate() {
+        for (col, (negative, positive)) in negative.iter_mut().zip(&mut positive).enumerate() {
             if scaler.constant[col] {
                 (*negative, *positive) = (0.0, 0.0);
                 continue;
@@ -68,31 +65,35 @@ impl Fit for NaiveBayes {
             }
             offset += (*positive / *negative).ln();
         }
+        let (means, sharpness) = ([negative_mean, positive_mean], [negative, positive]);
         Ok(BayesModel { scaler: scaler.clone(), means, sharpness, offset })
     }
 }
 
-/// For each class and column, the mean of `of(standardised value − centre)`.
-fn class_means(
-    features: &Features,
-    labels: &Labels,
-    centres: &[Vec<f64>; 2],
-    of: impl Fn(f64) -> f64,
-) -> [Vec<f64>; 2] {
-    let mut sums = [vec![0.0; features.cols()], vec![0.0; features.cols()]];
-    let scaler = features.scaler();
-    vectorize!(_ => for band in features.raw().column_bands() {
-        for (row, &y) in features.raw().iter_rows().zip(labels.y) {
-            let (sums, centres) = (&mut sums[usize::from(y)][band.clone()], &centres[usize::from(y)][band.clone()]);
-            for ((sum, value), centre) in sums.iter_mut().zip(scaler.apply(row, band.clone())).zip(centres) {
-                *sum += of(value - centre);
+/// Each class's means and variances of the standardised columns, in one pass. The sums are of
+/// differences from the class's first row, so they cannot cancel by more than the number of rows.
+fn class_moments(features: &Features, labels: &Labels) -> [(Vec<f64>, Vec<f64>); 2] {
+    let (x, scaler) = (features.raw(), features.scaler());
+    [false, true].map(|class| {
+        let rows: Vec<&[f64]> = x.iter_rows().zip(labels.y).filter(|row| *row.1 == class).map(|row| row.0).collect();
+        let mut means: Vec<f64> = scaler.apply(rows[0], 0..x.cols()).collect();
+        let (mut sums, mut squares) = (vec![0.0; x.cols()], vec![0.0; x.cols()]);
+        vectorize!(_ => for band in x.column_bands() {
+            for row in &rows {
+                let totals = sums[band.clone()].iter_mut().zip(&mut squares[band.clone()]);
+                for ((sum, square), (value, first)) in totals.zip(scaler.apply(row, band.clone()).zip(&means[band.clone()])) {
+                    *sum += value - first;
+                    *square += (value - first) * (value - first);
+                }
             }
+        });
+        for ((mean, square), sum) in means.iter_mut().zip(&mut squares).zip(sums) {
+            let shift = sum / rows.len() as f64;
+            *mean += shift;
+            *square = (*square / rows.len() as f64 - shift * shift).max(0.0);
         }
-    });
-    for (sums, count) in sums.iter_mut().zip(labels.counts()) {
-        sums.iter_mut().for_each(|sum| *sum /= count as f64);
-    }
-    sums
+        (means, squares)
+    })
 }
 
 impl Predict for BayesModel {

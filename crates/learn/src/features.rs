@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use regretless_kernels::panels::Line;
-use regretless_kernels::{Matrix, Scaler, vectorize};
+use regretless_kernels::{Matrix, Scaler};
 use regretless_linear::Design;
 
 use crate::knn::Reference;
@@ -14,7 +14,6 @@ use crate::{FitError, Learner};
 /// and every outcome with these rows.
 pub struct Features {
     raw: Arc<Matrix>,
-    finite: bool,
     scaler: OnceLock<Arc<Scaler>>,
     single: OnceLock<Matrix<f32>>,
     reference: OnceLock<Arc<Reference>>,
@@ -26,11 +25,8 @@ pub struct Features {
 impl Features {
     /// Wraps rows whose missing values have been filled in.
     pub fn new(raw: Matrix) -> Self {
-        let values = raw.as_slice().iter();
-        let finite = vectorize!(_ => values.fold(true, |all, value| all & value.is_finite()));
         Self {
             raw: Arc::new(raw),
-            finite,
             scaler: OnceLock::new(),
             single: OnceLock::new(),
             reference: OnceLock::new(),
@@ -65,7 +61,7 @@ impl Features {
     pub(crate) fn check(&self) -> Result<(), FitError> {
         if self.raw.as_slice().is_empty() {
             Err(FitError::Data("there are no rows or no features to learn from".into()))
-        } else if !self.finite {
+        } else if !self.scaler().mean.iter().all(|mean| mean.is_finite()) {
             Err(FitError::Data("a feature is NaN or infinite; fill it in or drop its row".into()))
         } else {
             Ok(())

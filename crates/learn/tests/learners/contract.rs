@@ -99,8 +99,7 @@ fn fits_a_single_positive() {
 #[test]
 fn leans_toward_the_heavier_class() {
     let ((x, y), (rows, _)) = (shifted(300, 1, 12), shifted(200, 1, 13));
-    // Rounded values leave even a forest's leaves impure, so that weights matter to it.
-    let features = Features::new(x.map(f64::round));
+    let features = Features::new(x);
     for (name, learner) in learners() {
         let [plain, weighted] = [Labels::new(&y), Labels::new(&y).balanced()].map(|labels| {
             predict(&learner.fit(&features, &labels, Seed::new(0)).unwrap(), &rows)
@@ -115,7 +114,9 @@ fn leans_toward_the_heavier_class() {
 fn refuses_what_cannot_be_learned_from() {
     let (x, y) = shifted(30, 2, 14);
     let gap = Matrix::from_fn(30, 2, |row, col| if row == 7 { f64::NAN } else { x[(row, col)] });
+    let infinite = gap.map(|value| if value.is_nan() { f64::INFINITY } else { 1.0 });
     let cases = [
+        (&infinite, &y[..], "infinite"),
         (&x, &[true; 30][..], "one class"),
         (&x, &y[1..], "each row"),
         (&gap, &y, "NaN"),
