@@ -1,7 +1,7 @@
 """The manual's commands and examples run as written, and its reference matches --help.
 
 Blocks marked `sh` and `python` are run, page by page. Those that build, install or benchmark are
-marked `shell`. To rewrite the command reference: python -m tests.test_docs
+marked `shell`. To rewrite the command reference: PYTHONPATH=. python tests/test_docs.py
 """
 
 import os
