@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use regretless_study::{Plan, RunFolder, Settings, Shard};
 
-use crate::flags::{DecisionFlags, FormatFlag, InputFlags};
+use crate::flags::{DecisionFlags, InputFlags};
 use crate::study_flags::StudyFlags;
 use crate::{output, progress, results};
 
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
-    format: FormatFlag,
+    output: results::OutputFlags,
 }
 
 /// How the methods are compared.
@@ -88,6 +88,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    args.output.spare(&args.cohort)?;
     let plan =
         Plan::new(&regretless_table::read(&args.cohort, &args.input.options())?, &args.settings())?;
     let (outline, options, shard) = (plan.outline(), args.decision.options(), args.protocol.shard);
@@ -115,6 +116,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             );
             Ok(())
         }
-        _ => results::deliver(&outline.conclude(units, &options)?, outline, &folder, args.format),
+        _ => results::deliver(&outline.conclude(units, &options)?, outline, &folder, &args.output),
     }
 }

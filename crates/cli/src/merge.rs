@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use regretless_select::Options;
 use regretless_study::{Merged, RunFolder};
 
-use crate::flags::{DecisionFlags, FormatFlag};
+use crate::flags::DecisionFlags;
 use crate::results;
 
 /// Join the shards of an evaluation, and pick a method
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     decision: DecisionFlags,
     #[command(flatten)]
-    format: FormatFlag,
+    output: results::OutputFlags,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
@@ -37,5 +37,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let folder = RunFolder::open(&args.out, &outline, &options, None)?;
     results::tell(outline.notes());
     units.iter().try_for_each(|unit| folder.save_unit(unit))?;
-    results::deliver(&outline.conclude(units, &options)?, &outline, &folder, args.format)
+    results::deliver(&outline.conclude(units, &options)?, &outline, &folder, &args.output)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use regretless_metrics::Metric;
 use regretless_study::{Imported, RunFolder, ScoreSettings};
 
-use crate::flags::{DecisionFlags, FormatFlag, InputFlags};
+use crate::flags::{DecisionFlags, InputFlags};
 use crate::results;
 
 /// Pick among out-of-fold predictions that any tool made
@@ -46,7 +46,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
-    format: FormatFlag,
+    output: results::OutputFlags,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
@@ -61,8 +61,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         seed,
         decision,
         input,
-        format,
+        output,
     } = args;
+    output.spare(&predictions)?;
     let settings = ScoreSettings { metric, positive, ignore, group, pooled, seed };
     let Imported { outline, units } =
         Imported::new(&regretless_table::read(&predictions, &input.options())?, &settings)?;
@@ -70,5 +71,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let results = outline.conclude(units, &options)?;
     let folder = RunFolder::open(&out, &outline, &options, None)?;
     results::tell(outline.notes());
-    results::deliver(&results, &outline, &folder, format)
+    results::deliver(&results, &outline, &folder, &output)
 }

@@ -41,6 +41,7 @@ impl Outline {
         let selection = self.select(&predictions, options, &failures)?;
         let mut notes = self.notes.clone();
         notes.extend(self.failure_notes(&failures).chain(self.no_signal(&predictions)));
+        notes.extend(self.inverted(&predictions));
         notes.sort_by_key(|note| !note.is_warning());
 
         let report = |task| self.task_report(task, &selection, &predictions);
@@ -141,12 +142,28 @@ impl Outline {
         })
     }
 
-    /// Without signal, an AUROC over `p` and `n` independent cases has variance `(1/p + 1/n) / 12`.
+    /// How far from one half an AUROC can stray by luck. Without signal, one over `p` and `n`
+    /// independent cases has variance `(1/p + 1/n) / 12`.
+    fn luck(&self, task: usize) -> f64 {
+        let variance: f64 =
+            self.tasks[task].cases.iter().map(|&cases| 1.0 / (12.0 * cases as f64)).sum();
+        (CHANCE_ERRORS * variance.sqrt()).min(0.45)
+    }
+
+    /// Only predictions from another tool can be for the wrong class.
+    fn inverted(&self, predictions: &Predictions) -> Option<Note> {
+        let is_inverted = |&method: &usize| {
+            (0..self.tasks.len())
+                .any(|task| pooled_auroc(predictions, task, method) < 0.5 - self.luck(task))
+        };
+        let found = (0..self.methods.len()).filter(|_| self.settings.is_none()).filter(is_inverted);
+        let methods: Vec<String> = found.map(|method| self.methods[method].0.clone()).collect();
+        (!methods.is_empty()).then_some(Note::Inverted { methods })
+    }
+
     fn no_signal(&self, predictions: &Predictions) -> Option<Note> {
         let is_noise = |task: usize| {
-            let variance: f64 =
-                self.tasks[task].cases.iter().map(|&cases| 1.0 / (12.0 * cases as f64)).sum();
-            let chance = 0.5 + (CHANCE_ERRORS * variance.sqrt()).min(0.45);
+            let chance = 0.5 + self.luck(task);
             !(0..self.methods.len()).any(|method| pooled_auroc(predictions, task, method) > chance)
         };
         let name_if_noise = |task: usize| is_noise(task).then(|| self.tasks[task].name.clone());

@@ -8,12 +8,12 @@ use crate::Aggregator;
 pub(crate) fn describe(method: &str, members: usize) -> Option<String> {
     match Aggregator::named(method) {
         Some(aggregator) => Some(aggregator.describe(members)),
-        None => kind_of(&Learner::named(method.split(':').next()?)?).map(str::to_owned),
+        None => Some(kind_of(&Learner::named(method.split(':').next()?)?).to_owned()),
     }
 }
 
-pub(crate) fn kind_of(learner: &Learner) -> Option<&'static str> {
-    Some(match learner {
+pub(crate) fn kind_of(learner: &Learner) -> &'static str {
+    match learner {
         Learner::Logistic(_) => "a penalised logistic regression",
         Learner::Svm(_) => "a support vector machine",
         Learner::Forest(_) => "a random forest",
@@ -21,6 +21,6 @@ pub(crate) fn kind_of(learner: &Learner) -> Option<&'static str> {
         Learner::Knn(_) => "a vote of the nearest neighbours",
         Learner::Mlp(_) => "a small neural network",
         Learner::NaiveBayes(_) => "a naive Bayes classifier",
-        _ => return None,
-    })
+        Learner::Mem(_) => "a maximum entropy machine",
+    }
 }

@@ -20,6 +20,12 @@ pub enum Note {
     ConstantColumns { columns: Vec<String> },
     /// Ids and row numbers were left out of the features.
     IdColumns { columns: Vec<String> },
+    /// Columns of dates were left out of the features.
+    DateColumns { columns: Vec<String> },
+    /// Features that are a different whole number in every row.
+    DistinctIntegers { columns: Vec<String> },
+    /// The outer splits are the caller's own.
+    GivenSplits,
     /// A text column has so many values that it may identify patients; the `kept` commonest are encoded.
     ManyLevels { column: String, levels: usize, kept: usize },
     /// This many rows repeat another row's features, and stay in its fold.
@@ -32,12 +38,14 @@ pub enum Note {
     TrustedLeak { column: String, target: String, auroc: f64 },
     /// Rows with no value in the `--tasks-by` column train the models but belong to no task.
     RowsWithoutSite { column: String, rows: usize },
-    /// Tasks that were left out because no fold holds both classes.
+    /// Tasks that were left out because a class has one case, or no fold holds both.
     UnscorableTasks { tasks: Vec<String> },
     /// Tasks with few cases of the rarer class, and that number for each.
     FewCases { tasks: Vec<(String, usize)> },
     /// Tasks on which no method is clearly better than chance; `all` if that is every task.
     NoSignal { tasks: Vec<String>, all: bool },
+    /// Another tool's methods that rank the rows clearly the wrong way round on some task.
+    Inverted { methods: Vec<String> },
     /// A method, or a list that failed alike, has no score on `folds` folds; `first` says where and why.
     FailedFits { method: String, folds: usize, first: String },
 }
@@ -51,6 +59,8 @@ impl Note {
                 | Self::UnlabelledRows { .. }
                 | Self::ConstantColumns { .. }
                 | Self::IdColumns { .. }
+                | Self::DateColumns { .. }
+                | Self::GivenSplits
                 | Self::Duplicates { .. }
                 | Self::RowsWithoutSite { .. }
         )
@@ -68,6 +78,14 @@ impl Note {
             }
             Self::IdColumns { columns } => {
                 format!("Left out as an id or a row number: {}.", listed(columns))
+            }
+            Self::DateColumns { columns } => format!("Left out as dates: {}.", listed(columns)),
+            Self::DistinctIntegers { columns } => {
+                format!("A different whole number in every row, like an id: {}.", listed(columns))
+            }
+            Self::GivenSplits => "The outer splits are those that were given.".into(),
+            Self::Inverted { methods } => {
+                format!("Far worse than chance on some task: {}.", listed(methods))
             }
             Self::ManyLevels { column, levels, kept: 0 } => {
                 format!(
@@ -113,7 +131,7 @@ impl Note {
             }
             Self::UnscorableTasks { tasks } => {
                 format!(
-                    "Left out, since no fold holds both a positive and a negative: {}.",
+                    "Left out for lack of positives or negatives to score and bound: {}.",
                     listed(tasks)
                 )
             }
@@ -151,6 +169,11 @@ impl Note {
     pub fn remedy(&self) -> Option<&'static str> {
         Some(match self {
             Self::IdColumns { .. } => "If one is a real feature, name it in --trust.",
+            Self::DateColumns { .. } => "To use one, turn it into a number, such as an age.",
+            Self::DistinctIntegers { .. } => {
+                "Name an id in --ignore, and a measurement in --trust."
+            }
+            Self::Inverted { .. } => "Check that each gives the probability of label 1, not of 0.",
             Self::ManyLevels { .. } => "If it identifies patients, name it in --group.",
             Self::DuplicatesSplit { .. } => {
                 "Remove the duplicates, or give each the fold of its original."

@@ -66,7 +66,9 @@ impl Task {
         let has = |split: &Split, class| {
             split.rows(Role::Test).any(|row| self.label(cohort, row) == Some(class))
         };
-        splits.iter().any(|split| has(split, true) && has(split, false))
+        // The luck of a lone case cannot be measured, yet it would decide the pick.
+        self.outline(cohort).cases.iter().all(|&cases| cases >= 2)
+            && splits.iter().any(|split| has(split, true) && has(split, false))
     }
 }
 
@@ -82,6 +84,7 @@ impl Plan {
         let cohort = Cohort::new(table, settings)?;
         let mut notes = cohort.notes.clone();
         let splits = folds::splits(&cohort, settings, extras.splits.as_deref(), &mut notes)?;
+        notes.extend(extras.splits.is_some().then_some(Note::GivenSplits));
         let tasks = scorable_tasks(&cohort, &splits, &mut notes)?;
         let task_outlines: Vec<_> = tasks.iter().map(|task| task.outline(&cohort)).collect();
         notes.extend(few_cases(&task_outlines));
@@ -153,7 +156,7 @@ fn scorable_tasks(
     let (tasks, left_out): (Vec<Task>, Vec<Task>) =
         all.partition(|task| task.is_scorable(cohort, splits));
     if tasks.is_empty() {
-        let problem = "no site has a positive and a negative in one fold. Name a coarser column \
+        let problem = "no site has enough positives and negatives. Name a coarser column \
                        in --tasks-by";
         return Err(Error::at(&cohort.source, problem));
     }

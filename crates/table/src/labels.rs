@@ -25,6 +25,13 @@ pub fn truth(label: &str) -> Option<bool> {
     }
 }
 
+/// Whether a label says that the outcome is not known. Such a row is no negative.
+fn is_unknown(label: &str) -> bool {
+    const WORDS: [&str; 7] =
+        ["unknown", "unk", "not known", "missing", "pending", "not recorded", "not done"];
+    WORDS.iter().any(|word| category_key(word) == category_key(label))
+}
+
 /// Whether two labels are the same value. `yes` is `1`.
 fn same_label(one: &str, other: &str) -> bool {
     category_key(one) == category_key(other)
@@ -42,8 +49,9 @@ impl Column {
     /// If `positive` names any of its values, these count. Otherwise it must hold [`truth`] values, or more
     /// than two classes, which become an outcome each.
     pub fn outcomes(&self, positive: &[String]) -> Result<Vec<Outcome>, Error> {
-        let levels = self.categories();
-        let values = &levels.names;
+        let is_known = |value: &&String| is_among(value, positive) || !is_unknown(value);
+        let values: Vec<String> =
+            self.categories().names.iter().filter(is_known).cloned().collect();
         let is_truth = values.iter().all(|value| truth(value).is_some());
         if !is_truth {
             self.check_classes()?;
@@ -64,13 +72,13 @@ impl Column {
             _ if !positive.is_empty() => {
                 format!(
                     "none of its values ({}) is in --positive. Add those that count",
-                    listed(values)
+                    listed(&values)
                 )
             }
-            1 => format!("every label is {}. A target needs two classes", listed(values)),
+            1 => format!("every label is {}. A target needs two classes", listed(&values)),
             2 => format!(
                 "its values are {}. Say which one is the outcome, with --positive",
-                listed(values)
+                listed(&values)
             ),
             _ => return Ok(self.one_against_rest()),
         };
@@ -103,15 +111,20 @@ impl Column {
     fn one_against_rest(&self) -> Vec<Outcome> {
         self.classes()
             .into_iter()
+            .filter(|class| !is_unknown(class))
             .map(|class| self.outcome(&format!("{}={class}", self.name()), &[class]))
             .collect()
     }
 
-    /// The outcome `name`, for which the values in `positive` count and all others do not.
+    /// The outcome `name`, for which the values in `positive` count and all other known ones do not.
     pub fn outcome(&self, name: &str, positive: &[String]) -> Outcome {
         let Levels { names, codes } = self.categories();
-        let counts: Vec<bool> = names.iter().map(|value| is_among(value, positive)).collect();
-        let labels = codes.iter().map(|&code| counts.get(code as usize).copied()).collect();
+        let answer = |value: &String| {
+            let counts = is_among(value, positive);
+            (counts || !is_unknown(value)).then_some(counts)
+        };
+        let answers: Vec<Option<bool>> = names.iter().map(answer).collect();
+        let labels = codes.iter().map(|&code| *answers.get(code as usize)?).collect();
         Outcome {
             name: name.into(),
             column: self.name().into(),

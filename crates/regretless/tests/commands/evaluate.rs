@@ -27,7 +27,8 @@ fn checkpoints(sandbox: &Sandbox, folder: &str) -> usize {
 #[test]
 fn a_run_leaves_its_five_files_and_other_commands_read_them() {
     let sandbox = with_cohort();
-    let printed = sandbox.json(&format!("{RUN} --out run"));
+    let printed = sandbox.json(&format!("{RUN} --out run --report page.html"));
+    assert_eq!(sandbox.read("page.html"), sandbox.read("run/report.html"));
     let stored =
         |name: &str| serde_json::from_str::<serde_json::Value>(&sandbox.read(name)).unwrap();
     assert_eq!(printed, stored("run/selection.json"));

@@ -1,7 +1,7 @@
 //! A methods paragraph, ready for a manuscript.
 
 use regretless_select::{Criterion, Selection};
-use regretless_study::{ClassWeight, Evaluation, Settings};
+use regretless_study::{ClassWeight, Evaluation, Note, Settings};
 
 use super::{joined, listed, terms};
 use crate::number::{self, count, counted, exact_percent, plain, trimmed};
@@ -62,7 +62,7 @@ fn protocol(evaluation: &Evaluation) -> Vec<String> {
         format!("The cohort had {rows} and {}.", counted(input.features, "feature")),
         format!(
             "Methods were scored by {} ({repeats}; seed {}).",
-            validation(settings, evaluation.folds),
+            validation(settings, evaluation),
             settings.seed
         ),
         "Imputation, encoding and scaling were fitted on each fit's training rows only.".to_owned(),
@@ -93,8 +93,12 @@ fn protocol(evaluation: &Evaluation) -> Vec<String> {
     sentences
 }
 
-fn validation(settings: &Settings, folds: usize) -> String {
+fn validation(settings: &Settings, evaluation: &Evaluation) -> String {
+    let folds = evaluation.folds;
     match (&settings.fold_column, &settings.tasks_by) {
+        _ if evaluation.notes.contains(&Note::GivenSplits) => {
+            format!("validation on {}", counted(folds, "given split"))
+        }
         (_, Some(column)) if settings.hold_out_tasks => {
             format!("holding out each value of {column} in turn")
         }

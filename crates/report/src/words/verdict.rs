@@ -2,7 +2,7 @@
 
 use regretless_select::{Better, Criterion, Direction, Scale, Selection};
 
-use super::{agreeing, listed, notes, terms};
+use super::{listed, notes, terms};
 use crate::number::{self, count, counted, exact_percent, plain, trimmed};
 
 pub(crate) struct Verdict {
@@ -147,17 +147,17 @@ fn certainty(selection: &Selection) -> String {
             format!("Every other method{complete} is ruled out.")
         }
         0 => "It is also the only plausible pick by minimax regret.".to_owned(),
-        left => format!(
-            "{} other {} cannot be ruled out{}: the data cannot separate {}.",
-            count(left),
-            agreeing(left, "method", "methods"),
-            if terms::is_minimax(selection) { "" } else { " by minimax regret" },
-            match left {
-                1 => format!("it from {}", others[0]),
-                _ if left + 1 == selection.ranking.len() => "any of the methods".to_owned(),
-                _ => "them from it".to_owned(),
-            }
-        ),
+        left => {
+            let (subject, object) = match left {
+                1 => (listed(&others), "the two"),
+                _ if left + 1 == selection.ranking.len() => {
+                    (format!("{} other methods", count(left)), "any of the methods")
+                }
+                _ => (format!("{} other methods", count(left)), "them from it"),
+            };
+            let criterion = if terms::is_minimax(selection) { "" } else { " by minimax regret" };
+            format!("{subject} cannot be ruled out{criterion}: the data cannot separate {object}.")
+        }
     };
     format!("{bound} {rivals}")
 }

@@ -98,7 +98,7 @@ impl Aggregator {
             }
             Rule::Best => format!("whichever of the {members} base models scores {best}"),
             Rule::Stack(learner) => {
-                format!("{} fitted to {all}", kind_of(&learner()).unwrap_or("a model"))
+                format!("{} fitted to {all}", kind_of(&learner()))
             }
         }
     }

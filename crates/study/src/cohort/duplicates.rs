@@ -104,9 +104,12 @@ pub(super) fn near_duplicates(cohort: &Cohort, features: &[Feature]) -> Option<N
     let dimensions = measured as f64 + (features.len() - measured) as f64 / 16.0;
     let ratio = 1e-4_f64.powf(dimensions.recip()).min(0.3);
 
-    let encoded =
-        Encoder::fit(&cohort.features, &rows, Scope::Cohort).encode(&cohort.features, &rows);
-    let points = Scaler::fit(&encoded).transform_f32(&encoded);
+    let encoder = Encoder::fit(&cohort.features, &rows, Scope::Cohort);
+    let encoded = encoder.encode(&cohort.features, &rows);
+    let mut scaler = Scaler::fit(&encoded);
+    // Standardised, a rare level would set its few rows far from all others, and so make twins of them.
+    scaler.factor[encoder.numbers.len()..].fill(1.0);
+    let points = scaler.transform_f32(&encoded);
     let has_twin = |row: usize| {
         let others = rows.iter().filter(|&&other| cohort.blocks[other] != cohort.blocks[row]);
         let squares = others.map(|&other| squared_distance(points.row(row), points.row(other)));

@@ -20,6 +20,10 @@ impl Feature {
     /// The given rows of a column, as the type that it has.
     pub fn read(column: &Column, rows: &[usize]) -> Result<Self, Error> {
         match column.values()? {
+            // A box that is ticked or left blank would be constant once its gaps were filled.
+            Values::Numbers(numbers) if is_tick_box(rows.iter().map(|&row| numbers[row])) => {
+                Ok(Self::categorical(column.name(), column.categories(), rows))
+            }
             Values::Numbers(_) => Self::numeric(column, rows),
             Values::Text(levels) => Ok(Self::categorical(column.name(), levels, rows)),
         }
@@ -81,6 +85,10 @@ impl Feature {
         present.all(|value| value == first)
             && (self.levels.is_none() || self.present().count() == self.values.len())
     }
+}
+
+fn is_tick_box(mut values: impl Iterator<Item = f64> + Clone) -> bool {
+    values.clone().all(|value| value == 1.0 || value.is_nan()) && values.any(f64::is_nan)
 }
 
 /// What a [`FeatureTable`] knows of a column besides its values.

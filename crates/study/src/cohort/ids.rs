@@ -9,8 +9,8 @@ use crate::Error;
 const FEWEST_ROWS: usize = 12;
 
 /// Words that by themselves name a person's id.
-const PERSON_IDS: [&str; 8] =
-    ["mrn", "subjid", "usubjid", "ssn", "pid", "ptid", "eid", "nhsnumber"];
+const PERSON_IDS: [&str; 9] =
+    ["mrn", "rid", "subjid", "usubjid", "ssn", "pid", "ptid", "eid", "nhsnumber"];
 /// Words that name a person's id alone, or before one of [`SUFFIXES`].
 const PERSONS: [&str; 7] = ["patient", "subject", "participant", "person", "pat", "subj", "donor"];
 /// Words that name a person's id only before one of [`SUFFIXES`].
@@ -18,8 +18,9 @@ const RECORDS: [&str; 5] = ["pt", "case", "record", "medicalrecord", "chart"];
 const SUFFIXES: [&str; 9] =
     ["id", "identifier", "no", "nr", "nbr", "num", "number", "code", "name"];
 /// Words that name the id of something, which may be a hospital or a kind of admission.
-const OTHER_IDS: [&str; 9] =
-    ["id", "identifier", "uid", "uuid", "guid", "sampleid", "studyid", "visitid", "encounterid"];
+const OTHER_IDS: [&str; 7] = ["id", "identifier", "uid", "uuid", "guid", "accession", "visitid"];
+/// Words that name such an id before one of [`SUFFIXES`].
+const THINGS: [&str; 4] = ["sample", "specimen", "study", "encounter"];
 
 /// What a column's name says that it identifies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl Subject {
         if is_bare || has(&PERSON_IDS) || PERSONS.iter().chain(&RECORDS).any(numbered) {
             Some(Self::Person)
         } else {
-            has(&OTHER_IDS).then_some(Self::Other)
+            (has(&OTHER_IDS) || THINGS.iter().any(numbered)).then_some(Self::Other)
         }
     }
 
@@ -147,4 +148,12 @@ pub(super) fn numbers_the_rows(feature: &Feature) -> bool {
     let is_ordered = feature.present().is_sorted() || feature.present().is_sorted_by(|a, b| a >= b);
     let is_dense = distinct[distinct.len() - 1] - distinct[0] < 2.0 * count as f64;
     distinct.len() == count && (is_ordered || is_dense)
+}
+
+/// Whether the feature is a different whole number in each of many rows, as few measurements are.
+pub(super) fn may_be_an_id(feature: &Feature) -> bool {
+    let rows = feature.values.len();
+    rows >= 100
+        && feature.values.iter().all(|value| value.fract() == 0.0)
+        && feature.distinct().len() == rows
 }

@@ -7,21 +7,20 @@ mod duplicates;
 mod features;
 mod ids;
 mod leaks;
+mod repeats;
 mod roles;
 mod sample;
+mod sift;
 mod strength;
 
-use regretless_table::{Column, Outcome, Table, quoted};
+use regretless_table::{Outcome, Table, quoted};
 
 pub(crate) use self::features::{Feature, FeatureTable};
 use self::roles::Roles;
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
 pub use self::sample::Sample;
-use crate::encoder::MAX_LEVELS;
-use crate::{Error, FeatureStrength, Input, Note, Settings, parallel};
-
-/// A text column with at least this many levels, and few rows in each, may identify patients.
-const MANY_LEVELS: usize = 20;
+use self::sift::sift;
+use crate::{Error, FeatureStrength, Input, Note, Settings};
 
 /// The labelled rows of a table, checked and ready to be split.
 #[derive(Clone, Debug)]
@@ -89,6 +88,7 @@ impl Cohort {
         };
         cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
         cohort.strongest = leaks::strongest_features(&mut cohort, &features, &roles)?;
+        repeats::check(&cohort, &roles, table.index())?;
         cohort.notes.extend(duplicates::near_duplicates(&cohort, &features));
         Ok(cohort)
     }
@@ -193,72 +193,4 @@ fn labelled(mut targets: Vec<Outcome>, rows: usize) -> (Vec<Outcome>, Vec<usize>
         target.labels = rows.iter().map(|&row| target.labels[row]).collect();
     }
     (targets, rows)
-}
-
-/// What becomes of a column that has no other role.
-enum Verdict {
-    Keep(Feature),
-    Id,
-    Constant,
-    /// Text that differs in nearly every row, with this many levels.
-    Scattered(usize),
-}
-
-fn judge(
-    column: &Column,
-    roles: &Roles,
-    rows: &[usize],
-    groups: Option<&[u32]>,
-) -> Result<Verdict, Error> {
-    let guarded = !roles.trusts(column.name())
-        && roles.sites.is_none_or(|sites| sites.name() != column.name());
-    if guarded && ids::is_named_id(column, rows, groups)? {
-        return Ok(Verdict::Id);
-    }
-    let feature = Feature::read(column, rows)?;
-    Ok(match &feature.levels {
-        _ if feature.is_constant() => Verdict::Constant,
-        _ if guarded && ids::numbers_the_rows(&feature) => Verdict::Id,
-        Some(levels)
-            if guarded && levels.len() >= MANY_LEVELS && 10 * levels.len() > 9 * rows.len() =>
-        {
-            Verdict::Scattered(levels.len())
-        }
-        _ => Verdict::Keep(feature),
-    })
-}
-
-/// The columns that are worth learning from, with notes on the others.
-fn sift(
-    roles: &Roles,
-    rows: &[usize],
-    groups: Option<&[u32]>,
-    notes: &mut Vec<Note>,
-) -> Result<Vec<Feature>, Error> {
-    let verdicts = parallel::map(&roles.candidates, |column| judge(column, roles, rows, groups));
-    let (mut features, mut ids, mut constants) = (Vec::new(), Vec::new(), Vec::new());
-    for (column, verdict) in roles.candidates.iter().zip(verdicts) {
-        let name = column.name().to_owned();
-        match verdict? {
-            Verdict::Id => ids.push(name),
-            Verdict::Constant => constants.push(name),
-            Verdict::Scattered(levels) => {
-                notes.push(Note::ManyLevels { column: name, levels, kept: 0 })
-            }
-            Verdict::Keep(feature) => {
-                let levels = feature.levels.as_ref().map_or(0, Vec::len);
-                if levels > MAX_LEVELS || (levels >= MANY_LEVELS && 5 * levels >= rows.len()) {
-                    notes.push(Note::ManyLevels {
-                        column: name,
-                        levels,
-                        kept: levels.min(MAX_LEVELS),
-                    });
-                }
-                features.push(feature);
-            }
-        }
-    }
-    notes.extend((!ids.is_empty()).then_some(Note::IdColumns { columns: ids }));
-    notes.extend((!constants.is_empty()).then_some(Note::ConstantColumns { columns: constants }));
-    Ok(features)
 }

@@ -65,6 +65,11 @@ impl<'a> Roles<'a> {
         })
     }
 
+    /// Whether the guards against ids apply to the column.
+    pub fn guards(&self, column: &Column) -> bool {
+        !self.trusts(column.name()) && self.sites.is_none_or(|sites| sites.name() != column.name())
+    }
+
     pub fn trusts(&self, name: &str) -> bool {
         self.trusted.contains(&name)
     }

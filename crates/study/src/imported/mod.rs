@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::lines::Lines;
 use crate::cohort::count_numbered;
+use crate::describe::describe;
 use crate::hash::Hash;
 use crate::outline::{few_cases, file_name};
 use crate::recipe::LEADING_COLUMNS;
@@ -54,6 +55,7 @@ impl Imported {
         let columns = method_columns(table, settings)?;
         let (methods, members) = methods(&columns);
         let mut blocks = lines.blocks(&columns)?;
+        refuse_copied_labels(&columns, &blocks)?;
         blocks
             .iter_mut()
             .for_each(|block| add_aggregators(block, &members, &methods[columns.len()..]));
@@ -126,6 +128,26 @@ fn method_columns<'a>(
         ));
     }
     Ok(columns)
+}
+
+/// A column that equals the label would win every task. Our own methods may do so on separable rows.
+fn refuse_copied_labels(columns: &[&Column], blocks: &[Block]) -> Result<(), Error> {
+    let is_copy = |method: usize| {
+        blocks.iter().all(|block| {
+            let labels = block.labels.iter().map(|&label| f64::from(label));
+            block.predictions[method]
+                .as_ref()
+                .is_some_and(|p| labels.eq(p.probabilities.iter().copied()))
+        })
+    };
+    match (0..columns.len()).find(|&at| describe(columns[at].name(), 0).is_none() && is_copy(at)) {
+        Some(at) => {
+            let problem =
+                "it equals the label in every row, so it is no prediction. Name it in --ignore";
+            Err(Error::at(columns[at].place(), problem))
+        }
+        None => Ok(()),
+    }
 }
 
 /// The table's methods followed by the aggregators to add, and the columns that those combine.

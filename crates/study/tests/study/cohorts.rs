@@ -71,6 +71,14 @@ impl Sheet {
         })
     }
 
+    /// With one column moved to the front and its name erased, as pandas writes an index.
+    pub fn with_index(&self, name: &str) -> Self {
+        let mut columns = self.0.clone();
+        columns.sort_by_key(|column| column.0 != name);
+        columns[0].0.clear();
+        Self(columns)
+    }
+
     pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
         let rows: Vec<usize> = rows.into_iter().collect();
         Self(

@@ -263,3 +263,54 @@ fn the_stated_minimum_of_positives_is_enough_for_any_folds() {
         assert_eq!(with_cases(least).run(changes).evaluation.failures, []);
     }
 }
+
+#[test]
+fn repeated_patients_are_found_under_any_name() {
+    let patients = Sheet::noise(100, 6, 2).repeated(4, 0.3);
+    let number = |row: usize| 100_000 + (row / 4 + 1).pow(3) * 7919 % 900_001;
+    let sheet = patients.with("hosp", number);
+    sheet.refuses(json!({}), &["\"hosp\"", "--group"]);
+    sheet.refuses(json!({"ignore": ["hosp"]}), &["\"hosp\"", "--group"]);
+    sheet.with_index("hosp").refuses(json!({}), &["unnamed column", "--group"]);
+    assert!(best(&sheet.run(json!({"trust": ["hosp"]}))) > 0.9);
+    assert!(best(&sheet.run(json!({"group": "hosp"}))) < 0.65);
+}
+
+#[test]
+fn a_strong_whole_number_is_no_patient_even_in_a_sorted_file() {
+    let sorted = clean().select((0..450).step_by(3).chain((0..450).filter(|row| row % 3 != 0)));
+    let age = |row| (15.0 * (sorted.number("x4", row) + 2.0 * sorted.number("y", row))).round();
+    assert_eq!(notes(&sorted.with("age", age).run(json!({}))), []);
+}
+
+#[test]
+fn a_box_that_is_ticked_or_blank_is_learned_from() {
+    let sheet = Sheet::noise(450, 2, 3)
+        .with("smoker", |row| if (row % 3 == 0) != (row % 10 == 0) { "1" } else { "" });
+    assert_near(best(&sheet.run(json!({}))), 0.9, NOISE);
+}
+
+#[test]
+fn dates_are_left_out_and_numbers_like_ids_are_pointed_out() {
+    let dated = clean().with("seen", |row| format!("2024-{:02}-{:02}", 1 + row % 11, 1 + row % 7));
+    let results = dated.run(json!({}));
+    assert_eq!(notes(&results), [Note::DateColumns { columns: vec!["seen".into()] }]);
+    assert_eq!(tables(&results), tables(&clean().run(json!({}))));
+    let numbered = clean().with("ref", |row| (row + 1) * 7919 % 100_003).run(json!({}));
+    assert_eq!(notes(&numbered), [Note::DistinctIntegers { columns: vec!["ref".into()] }]);
+}
+
+#[test]
+fn rare_levels_make_no_near_duplicates() {
+    let sheet = clean().with("diagnosis", |row| format!("D{}", row * 7 % 61));
+    assert_eq!(notes(&sheet.run(json!({}))), []);
+}
+
+#[test]
+fn an_unknown_outcome_is_no_negative() {
+    let sheet = clean().with("y", |row| ["yes", "no", "Unknown"][row % 3]);
+    for positive in [json!([]), json!(["yes"])] {
+        let tasks = sheet.run(json!({"positive": positive})).evaluation.tasks;
+        assert_eq!((tasks.len(), tasks[0].rows, tasks[0].positives), (1, 300, 150));
+    }
+}

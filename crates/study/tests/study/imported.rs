@@ -1,7 +1,7 @@
 //! Predictions from other tools.
 
 use regretless_select::Options;
-use regretless_study::{Imported, Results};
+use regretless_study::{Imported, Note, Results};
 use regretless_table::{ReadOptions, read_from};
 use serde_json::{Value, json};
 
@@ -80,4 +80,20 @@ fn a_faulty_table_is_refused_at_its_cell() {
             &phrases,
         );
     }
+}
+
+#[test]
+fn a_copy_of_the_label_is_refused_and_an_inverted_method_is_named() {
+    let line = |row: u32| {
+        let (label, risk) = (row % 2, f64::from(row % 7 + 5 * (row % 2)) / 12.0);
+        format!("t,{},{row},{label},{label},{risk},{}\n", row % 5, 1.0 - risk)
+    };
+    let csv =
+        "task,fold,row,label,y_true,glm,net\n".to_owned() + &String::from_iter((0..200).map(line));
+    assert_mentions(
+        score(&csv, json!({})).unwrap_err(),
+        &["y_true", "equals the label", "--ignore"],
+    );
+    let results = score(&csv, json!({"ignore": ["y_true"]})).unwrap();
+    assert!(notes(&results).contains(&Note::Inverted { methods: vec!["net".into()] }));
 }

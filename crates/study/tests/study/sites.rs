@@ -74,3 +74,13 @@ fn a_held_out_site_is_predicted_from_other_sites_and_other_patients() {
     assert_eq!(before[2].predictions, after[2].predictions);
     assert_ne!(before[0].predictions, after[0].predictions);
 }
+
+#[test]
+fn a_site_with_one_case_neither_decides_nor_removes_the_bounds() {
+    let sheet = three_sites().edit("site", |row| (row < 3).then_some("tiny"));
+    let results = sheet.run(json!({"tasks_by": "site"}));
+    assert!(
+        notes(&results).contains(&Note::UnscorableTasks { tasks: vec!["y (site=tiny)".into()] })
+    );
+    assert!(results.evaluation.selection.best().upper_bound.is_some());
+}
