@@ -72,7 +72,7 @@ struct LayoutFlags {
     /// Columns, methods or tasks to leave out: names, ranges (A:D) or patterns ('mmlu_*')
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
-    /// Methods or tasks to use although they look like an average, a rank or a size
+    /// Methods, tasks or repeats to use although they look like a summary, a size or another metric
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     keep: Vec<String>,
 }

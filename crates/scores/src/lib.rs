@@ -95,8 +95,7 @@ fn join(
     layout.check().map_err(|problem| Error::invalid(source, problem))?;
     let mut collected = Collected::new(source, layout);
     for (at, table) in tables.iter().enumerate() {
-        let name = files::last_part(Path::new(table.source()));
-        notes.extend(table.notes().iter().map(|note| note.replacen(table.source(), &name, 1)));
+        notes.extend_from_slice(table.notes());
         collected.add(Plan::new(table, names.get(at), layout)?)?;
     }
     collected.into_scores(notes)

@@ -80,7 +80,8 @@ pub(crate) fn numbered(name: &str) -> Option<Numbered> {
 /// For a header of standard errors, the words of the score that they belong to, run together: `acc` for
 /// `acc_stderr`, and nothing for a bare `se`.
 pub(crate) fn standard_error_of(name: &str) -> Option<String> {
-    let words = words(name);
+    // `SE-ResNet` is a model, even beside `ResNet`.
+    let words = if name.starts_with("SE-") { Vec::new() } else { words(name) };
     let spans = (0..words.len()).flat_map(|start| [start..start + 2, start..start + 1]);
     let mut spans = spans.filter(|span| span.end <= words.len());
     let found = spans.find(|span| is_in(STANDARD_ERROR, &words[span.clone()].concat()))?;

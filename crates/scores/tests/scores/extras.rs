@@ -121,3 +121,9 @@ fn statistics_and_settings_are_no_tasks() {
         assert_eq!(read(&file, &format!("{auroc}, 'keep': '{name}'")).scores.tasks.len(), 2);
     }
 }
+
+#[test]
+fn a_squeeze_and_excitation_network_is_no_standard_error() {
+    let reading = read("task,ResNet,SE-ResNet\nx,.9,.8\ny,.7,.75\n", HIGHER);
+    assert_eq!(reading.scores.methods.len(), 2);
+}

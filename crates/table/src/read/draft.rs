@@ -51,10 +51,10 @@ impl Draft {
             } else {
                 format!("the {} rows from here on are", rows - start)
             };
-            self.notes.push(format!(
-                "{}: {what} left out, as a summary below the table",
-                self.origin.place(start)
-            ));
+            // Notes go into reports for others, so they name no folder.
+            let place = self.origin.place(start);
+            let place = place.rsplit(std::path::is_separator).next().unwrap_or_default();
+            self.notes.push(format!("{place}: {what} left out, as a summary below the table"));
             self.columns.iter_mut().for_each(|cells| cells.resize(start));
         }
     }
