@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use regretless_select::Better;
+use regretless_select::{Better, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::{Goal, scorer::Scorer};
@@ -60,6 +60,16 @@ impl Metric {
     /// Which way it is better.
     pub fn better(self) -> Better {
         if self.is_loss() { Better::Lower } else { Better::Higher }
+    }
+
+    /// A task that is scored by this metric and has so many positive rows.
+    pub fn task(self, name: &str, positives: usize) -> Task {
+        Task {
+            metric: Some(self.label()),
+            bounded: self != Self::LogLoss,
+            positives: Some(positives),
+            ..Task::new(name, self.better())
+        }
     }
 
     /// What its threshold aims at, if it has one.

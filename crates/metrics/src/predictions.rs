@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use regretless_select::{Cell, Design, Method, Scores, Task};
+use regretless_select::{Cell, Design, Method, Scores};
 
 use crate::{Metric, resample::resample};
 
@@ -75,11 +75,8 @@ impl Predictions {
                 })
             })
         });
-        let task = |(index, name): (usize, &String)| Task {
-            metric: Some(metric.label()),
-            bounded: metric != Metric::LogLoss,
-            positives: Some(self.rows_of_class(index, true).len()),
-            ..Task::new(name, metric.better())
+        let task = |(index, name): (usize, &String)| {
+            metric.task(name, self.rows_of_class(index, true).len())
         };
         Scores {
             methods: self.methods.clone(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use regretless_metrics::Metric;
-use regretless_select::{Family, Options, Task};
+use regretless_select::{Family, Options};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, FeatureStrength, Input, Note, Settings};
@@ -73,12 +73,7 @@ impl Outline {
 
     /// Refuses options of the selection that do not fit the tasks, so that a long run can fail at once.
     pub fn check(&self, options: &Options) -> Result<(), Error> {
-        let task = |task: &TaskOutline| Task {
-            metric: Some(self.metric.label()),
-            bounded: !self.metric.is_loss(),
-            positives: Some(task.positives),
-            ..Task::new(&task.name, self.metric.better())
-        };
+        let task = |task: &TaskOutline| self.metric.task(&task.name, task.positives);
         Ok(options.check(&self.tasks.iter().map(task).collect::<Vec<_>>())?)
     }
 }

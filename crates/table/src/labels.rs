@@ -53,7 +53,7 @@ impl Column {
         let values: Vec<String> =
             self.categories().names.iter().filter(is_known).cloned().collect();
         let is_truth = values.iter().all(|value| truth(value).is_some());
-        if !is_truth {
+        if !self.categories().names.iter().all(|value| truth(value).is_some()) {
             self.check_classes()?;
         }
 

@@ -23,14 +23,12 @@ pub(super) fn blocks(
     notes: &mut Vec<Note>,
 ) -> Vec<u32> {
     let rows = features[0].values.len();
-    let Some(groups) = groups else {
-        return blocks(features, Some(&(0..rows as u32).collect::<Vec<_>>()), notes);
-    };
+    let mut parents: Vec<u32> = (0..rows as u32).collect();
+    let groups = groups.map_or_else(|| parents.clone(), <[u32]>::to_vec);
     let copies = copies(features);
     if !copies.is_empty() {
         notes.push(Note::Duplicates { rows: copies.iter().map(|set| set.len() - 1).sum() });
     }
-    let mut parents: Vec<u32> = (0..rows as u32).collect();
     for pair in copies.iter().flat_map(|set| set.windows(2)) {
         let [one, other] = [pair[0], pair[1]].map(|row| root(&mut parents, groups[row]));
         parents[other as usize] = one;

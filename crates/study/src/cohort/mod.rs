@@ -68,10 +68,7 @@ impl Cohort {
                            an id. Add a feature";
             return Err(Error::at(table.source(), problem));
         }
-        let blocks = duplicates::blocks(&features, groups.as_deref(), &mut notes);
-        for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
-            ids::check_ignored(column, &table_rows, &blocks)?;
-        }
+        let blocks = checked_blocks(&roles, &table_rows, &features, groups.as_deref(), &mut notes)?;
 
         let mut cohort = Self {
             source: table.source().to_owned(),
@@ -166,6 +163,21 @@ impl Cohort {
         }
         Ok(())
     }
+}
+
+/// The blocks of rows that stay together. Refuses an ignored id that shows one person in two of them.
+fn checked_blocks(
+    roles: &Roles,
+    rows: &[usize],
+    features: &[Feature],
+    groups: Option<&[u32]>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<u32>, Error> {
+    let blocks = duplicates::blocks(features, groups, notes);
+    for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
+        ids::check_ignored(column, rows, &blocks)?;
+    }
+    Ok(blocks)
 }
 
 /// How many values there are, where they are numbered from 0 without a gap.

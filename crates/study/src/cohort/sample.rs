@@ -3,7 +3,7 @@
 use regretless_kernels::Matrix;
 use regretless_table::{Column, Table};
 
-use super::{Cohort, Feature, FeatureTable, Roles, duplicates, group_numbers, ids, sift};
+use super::{Cohort, Feature, FeatureTable, Roles, checked_blocks, group_numbers, sift};
 use crate::encoder::Scope;
 use crate::{Encoder, Error, Input, Note, NumberRule, Settings};
 
@@ -31,10 +31,7 @@ impl Sample {
                 like an id. Add a feature, or name one in --trust";
             return Err(Error::at(table.source(), problem));
         }
-        let blocks = duplicates::blocks(&features, groups.as_deref(), &mut notes);
-        for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
-            ids::check_ignored(column, rows, &blocks)?;
-        }
+        let blocks = checked_blocks(&roles, rows, &features, groups.as_deref(), &mut notes)?;
         let mut hash = crate::hash::Hash::default();
         for column in roles.targets.iter().map(|&at| &table.columns()[at]) {
             hash.value(&(&column.categories().names, &column.categories().codes));
