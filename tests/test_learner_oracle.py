@@ -30,7 +30,8 @@ ORACLES = {
     "SVM_RBF": (scaled(CalibratedClassifierCV(SVC(tol=1e-6), ensemble=False)), 1e-3),
     "KNN_5": (scaled(KNeighborsClassifier(5)), 1e-12),
     "KNN_10": (scaled(KNeighborsClassifier(10)), 1e-12),
-    "NaiveBayes": (GaussianNB(), 1e-9),
+    # A rare flag gives log likelihoods near 1e8, and scikit-learn rounds their difference.
+    "NaiveBayes": (GaussianNB(), 1e-7),
 }
 
 

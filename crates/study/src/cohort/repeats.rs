@@ -60,6 +60,10 @@ fn triples(cohort: &Cohort, feature: &Feature, shuffled: &[usize]) -> Vec<[usize
         shuffled.iter().copied().filter(|&row| !values[row].is_nan()).collect();
     rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let sets: Vec<&[usize]> = rows.chunk_by(|&a, &b| values[a] == values[b]).collect();
+    // No patient has a fifth of the rows. An amount that is mostly 0, and else one of a few tariffs, does.
+    if sets.iter().any(|set| 5 * set.len() > rows.len()) {
+        return Vec::new();
+    }
     let triple = |pair: &[&[usize]]| {
         let first = pair[0][0];
         let other = pair[0].iter().find(|&&row| cohort.blocks[row] != cohort.blocks[first])?;
