@@ -67,13 +67,21 @@ impl Scaler {
             .zip(&self.mean[cols.clone()])
             .zip(&self.factor[cols.clone()]);
         row[cols].iter().zip(scales).map(|(value, ((prescale, mean), factor))| {
-            ((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST)
+            standardise(*value, *prescale, *mean, *factor)
         })
     }
 
     /// A standardised copy of `x`.
     pub fn transform(&self, x: &Matrix) -> Matrix {
         self.transform_to(x, |value| value)
+    }
+
+    /// A standardised copy of `x` with a row for each of its columns.
+    pub fn transform_transposed(&self, x: &Matrix) -> Matrix {
+        x.transposed_with(|col| {
+            let (prescale, mean, factor) = (self.prescale[col], self.mean[col], self.factor[col]);
+            move |value| standardise(value, prescale, mean, factor)
+        })
     }
 
     /// A standardised copy of `x`, rounded to single precision.
@@ -98,6 +106,11 @@ impl Scaler {
     pub fn deviation(&self, col: usize) -> f64 {
         if self.constant[col] { 0.0 } else { 1.0 / self.factor[col] / self.prescale[col] }
     }
+}
+
+#[inline(always)]
+fn standardise(value: f64, prescale: f64, mean: f64, factor: f64) -> f64 {
+    ((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST)
 }
 
 #[inline(always)]

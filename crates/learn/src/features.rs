@@ -90,7 +90,7 @@ impl Features {
     }
 
     pub(crate) fn design(&self) -> &Design {
-        cached(&self.design, || Design::new(&self.scaler().transform(&self.raw)))
+        cached(&self.design, || Design::standardised(&self.raw, self.scaler()))
     }
 
     pub(crate) fn bins(&self) -> &Bins {

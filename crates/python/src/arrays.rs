@@ -15,8 +15,10 @@ impl<'py> FromPyObject<'_, 'py> for Rows {
     fn extract(array: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let array: PyReadonlyArray2<f64> = array.extract()?;
         let (rows, cols) = (array.shape()[0], array.shape()[1]);
-        let values = array.as_array().as_standard_layout().into_owned().into_raw_vec_and_offset().0;
-        Ok(Self(Matrix::from_vec(rows, cols, values)))
+        let mut matrix = Matrix::zeros(rows, cols);
+        let copy = numpy::ndarray::ArrayViewMut2::from_shape((rows, cols), matrix.as_mut_slice());
+        copy.map_err(refused)?.assign(&array.as_array());
+        Ok(Self(matrix))
     }
 }
 

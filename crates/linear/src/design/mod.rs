@@ -7,8 +7,8 @@ mod vectors;
 
 use std::sync::OnceLock;
 
-use regretless_kernels::Matrix;
 use regretless_kernels::batch::Strided;
+use regretless_kernels::{Matrix, Scaler};
 
 pub use sparse::SparseMatrix;
 pub(crate) use vectors::Vectors;
@@ -29,6 +29,11 @@ impl Design {
     /// Prepares a matrix with a row per case. The values are used as they are: standardise first.
     pub fn new(features: &Matrix) -> Self {
         Self::from_columns(Vectors::Dense(features.transposed()))
+    }
+
+    /// The same for the standardised values of `features`, without a copy in between.
+    pub fn standardised(features: &Matrix, scaler: &Scaler) -> Self {
+        Self::from_columns(Vectors::Dense(scaler.transform_transposed(features)))
     }
 
     pub(crate) fn from_columns(columns: Vectors) -> Self {
