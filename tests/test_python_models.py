@@ -115,6 +115,8 @@ def test_minimax_model_files_pass_both_ways(cli, tmp_path):
     machine = rl.MaxEntropyMachine(lambda_=0.05).fit(WARD[numbers], WARD["death"])
     machine.save(tmp_path / "ours.rgl")
     assert list(predicted(cli, "ours.rgl")["death"]) == list(machine.predict(LATER[numbers]))
+    LATER[:1].assign(age=-999).to_csv(tmp_path / "coded.csv", index=False)
+    assert "far outside the training data" in cli("predict", "ours.rgl", "coded.csv").stderr
 
     WARD[[*numbers, "death"]].to_csv(tmp_path / "numbers.csv", index=False)
     flags = ["--target=death", "--loss=zero-one", "--penalty=ridge", "--lambda=0.05"]

@@ -69,7 +69,12 @@ class Model:
     ) -> tuple[Model, str]: ...
     @staticmethod
     def of_rule(
-        rule: LinearRule, features: list[tuple[str, float]], target: str, classes: list[str]
+        rule: LinearRule,
+        features: list[str],
+        rows: int,
+        summaries: list[list[float]],
+        target: str,
+        classes: list[str],
     ) -> Model: ...
     @staticmethod
     def load(path: _Path) -> Model: ...

@@ -15,6 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs import mean_variance_axis, min_max_axis
 from sklearn.utils.validation import check_is_fitted
 
 from regretless import _core
@@ -68,7 +69,7 @@ class _Minimax(BaseEstimator):  # type: ignore[misc]
         self._model, certificate, self.adversary_ = _core.LinearRule.fit(
             _design(X), y.astype(float), codes, to_json(options), self.norm, threads(self.n_jobs)
         )
-        self._means = np.asarray(X.mean(axis=0)).ravel()
+        self._row_count, self._summaries = X.shape[0], _summaries(X)
         self.coef_, self.intercept_ = self._model.coefficients(), self._model.intercept()
         for key, value in json.loads(certificate).items():
             setattr(self, f"{key}_", value)
@@ -84,8 +85,8 @@ class _Minimax(BaseEstimator):  # type: ignore[misc]
         """
         check_is_fitted(self)
         classes = [str(label) for label in getattr(self, "classes_", ())]
-        features = list(zip(self._feature_names(), self._means.tolist(), strict=True))
-        _core.Model.of_rule(self._model, features, self._target, classes).save(path)
+        columns = list(self._feature_names()), self._row_count, self._summaries.tolist()
+        _core.Model.of_rule(self._model, *columns, self._target, classes).save(path)
 
     def _options(self) -> dict[str, Any]:
         options = {key: getattr(self, key, None) for key in _PASSED_AS_THEY_ARE}
@@ -115,6 +116,16 @@ class _Minimax(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.target_tags.required = True
         return tags
+
+
+def _summaries(X: Any) -> Any:
+    """A row for each column: its mean, standard deviation, least and greatest value."""
+    with np.errstate(all="ignore"):  # squares near 1e300 overflow, which only widens a check
+        if sparse.issparse(X):
+            (mean, variance), extremes = mean_variance_axis(X, 0), min_max_axis(X, 0)
+        else:
+            mean, variance, extremes = X.mean(0), X.var(0), (X.min(0), X.max(0))
+    return np.nan_to_num(np.column_stack([mean, np.sqrt(variance), *extremes]))
 
 
 def _design(X: Any) -> _core._Design:

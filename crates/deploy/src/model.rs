@@ -44,6 +44,17 @@ impl Model {
         Ok(Self::Minimax(Box::new(Minimax { model, training })))
     }
 
+    /// A minimax model of so many complete numeric `rows`, given each column's mean, standard
+    /// deviation, least and greatest value. It cannot recognise its training rows.
+    pub fn minimax_of_summaries(
+        model: regretless_minimax::Model,
+        rows: usize,
+        columns: &[[f64; 4]],
+    ) -> Self {
+        let training = Training::of_summaries(rows, &model.encoder, columns);
+        Self::Minimax(Box::new(Minimax { model, training }))
+    }
+
     /// The columns that it reads: the numeric ones, then the text ones.
     pub fn columns(&self) -> Vec<&str> {
         let encoders = self.encoders();

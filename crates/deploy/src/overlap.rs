@@ -14,7 +14,7 @@ const FEWEST_DISTINCT_ROWS: usize = 20;
 const SKETCHED_ROWS: usize = 128;
 
 /// Hashes of the encoded training rows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fingerprints {
     /// One hash of all the rows, in any order.
     whole: Option<String>,

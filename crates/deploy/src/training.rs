@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use regretless_kernels::{Matrix, Scaler};
-use regretless_study::Encoder;
+use regretless_study::{Encoder, NumberRule};
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,25 @@ impl Training {
             texts: texts.collect::<Result<_, Error>>()?,
             settings: serde_json::json!(settings),
         })
+    }
+
+    /// For complete numeric rows that are no longer at hand, and so have no fingerprints.
+    pub fn of_summaries(rows: usize, encoder: &Encoder, columns: &[[f64; 4]]) -> Self {
+        let moments = |(rule, &[mean, deviation, least, most]): (&NumberRule, &[f64; 4])| Moments {
+            name: rule.name.clone(),
+            count: rows,
+            mean,
+            deviation,
+            limits: limits(mean, deviation, [least, most]),
+        };
+        Self {
+            rows,
+            group: None,
+            fingerprints: Fingerprints::default(),
+            numbers: encoder.numbers.iter().zip(columns).map(moments).collect(),
+            texts: BTreeMap::new(),
+            settings: serde_json::Value::Null,
+        }
     }
 
     pub fn check(&self) -> Result<(), String> {

@@ -44,16 +44,19 @@ impl Model {
         })
     }
 
-    /// A rule on numeric `features`, each given as its name and what stands in for a gap.
+    /// A rule on numeric `features`. Each has a summary of its `rows`: the mean, which stands in for
+    /// a gap, the standard deviation, and the least and greatest value.
     #[staticmethod]
     fn of_rule(
         rule: &LinearRule,
-        features: Vec<(String, f64)>,
+        features: Vec<String>,
+        rows: usize,
+        summaries: Vec<[f64; 4]>,
         target: String,
         classes: Vec<String>,
     ) -> PyResult<Self> {
-        let numbers =
-            features.into_iter().map(|(name, median)| NumberRule { name, median }).collect();
+        let named = features.into_iter().zip(&summaries);
+        let numbers = named.map(|(name, &[median, ..])| NumberRule { name, median }).collect();
         let model = regretless_minimax::Model {
             target,
             classes: classes
@@ -66,7 +69,7 @@ impl Model {
         model
             .check()
             .map_err(|problem| refused(format_args!("the model cannot be saved: {problem}")))?;
-        Ok(Self(Arc::new(model.into())))
+        Ok(Self(Arc::new(regretless_deploy::Model::minimax_of_summaries(model, rows, &summaries))))
     }
 
     #[staticmethod]
