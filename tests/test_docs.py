@@ -25,7 +25,7 @@ def runnable(page):
     return blocks(page, "sh") + blocks(page, "python")
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     environment = os.environ | {"PATH": f"{binary().parent}{os.pathsep}{os.environ['PATH']}"}
