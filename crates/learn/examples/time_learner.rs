@@ -11,6 +11,9 @@ use std::time::Instant;
 use regretless_kernels::{Matrix, Seed};
 use regretless_learn::{Features, Labels, Learner, predict_all};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let [name, cols, rows, threads, seconds] = &args[..] else {

@@ -15,6 +15,9 @@ use regretless_linear::{Loss, SparseMatrix};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Request {
