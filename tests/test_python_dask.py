@@ -72,3 +72,16 @@ def test_killed_workers_lose_nothing(client, tmp_path, victims):
     expected = rl.evaluate(ward(), n_jobs=1, **OPTIONS, **options)
     pd.testing.assert_frame_equal(found.predictions, expected.predictions, check_exact=True)
     assert found.selection.to_dict() == expected.selection.to_dict()
+
+
+def test_a_job_that_no_worker_can_load_raises_and_does_not_hang(client):
+    driver = os.getpid()
+
+    class Local(LogisticRegression):
+        def __setstate__(self, state):
+            if os.getpid() != driver:
+                raise ImportError("not on this worker")
+            super().__setstate__(state)
+
+    with pytest.raises(Exception, match="not on this worker"):
+        on_dask(estimators={"mine": Local()}, methods="LogReg")

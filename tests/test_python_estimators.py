@@ -1,6 +1,5 @@
 """The estimators keep scikit-learn's contract, and agree with its own."""
 
-import json
 import pickle
 
 import numpy as np
@@ -76,16 +75,10 @@ def test_it_passes_those_checks_too_once_their_data_is_enlarged(monkeypatch):
 
 
 @pytest.mark.parametrize("name", BASE)
-def test_the_parameters_and_their_defaults_are_the_cores(name):
-    automatic = {"gamma": "scale", "max_features": "sqrt"}
-    settings = json.loads(rl._core.learner_settings(name))
-    expected = {
-        key: automatic.get(key) if value is None else value for key, value in settings.items()
-    }
-    given = getattr(rl, name)().get_params()
-    assert {
-        key: given[key] for key in given.keys() - {"class_weight", "n_jobs", "random_state"}
-    } == expected
+def test_the_defaults_are_the_cores(name):
+    x, y = classes()
+    bare = rl._core.Classifier.fit((name, []), x, y, [1.0, 1.0], 0, 1)
+    assert np.array_equal(getattr(rl, name)().fit(x, y).predict_proba(x), bare.predict(x, 1))
 
 
 @pytest.mark.parametrize(

@@ -30,10 +30,6 @@ def quick():
     return rl.evaluate(X, Y, PATIENT, **QUICK)
 
 
-def read(path):
-    return pd.read_csv(path, float_precision="round_trip")
-
-
 def held_out(evaluation, method):
     return evaluation.predictions.sort_values("row")[method].to_numpy()
 
@@ -50,7 +46,9 @@ def test_all_24_methods_give_the_command_lines_bits(cli, tmp_path, more):
     assert len(ours.selection.ranking) == 24
     assert ours.selection.to_dict() == expected
     for name, frame in {"scores.csv": ours.scores, "predictions.csv": ours.predictions}.items():
-        pd.testing.assert_frame_equal(frame, read(tmp_path / "theirs" / name), check_exact=True)
+        pd.testing.assert_frame_equal(
+            frame, pd.read_csv(tmp_path / "theirs" / name), check_exact=True
+        )
         assert (tmp_path / "ours" / name).read_bytes() == (tmp_path / "theirs" / name).read_bytes()
 
 
@@ -192,7 +190,7 @@ def test_score_is_the_command_lines(cli, tmp_path):
     expected = cli.json("score", "predictions.csv", "--metric", "log_loss", "--out", "scored")
     assert ours.selection.to_dict() == expected
     pd.testing.assert_frame_equal(
-        ours.scores, read(tmp_path / "scored/scores.csv"), check_exact=True
+        ours.scores, pd.read_csv(tmp_path / "scored/scores.csv"), check_exact=True
     )
 
 

@@ -30,7 +30,7 @@ def cli(cli, tmp_path):
 
 def predicted(cli, model):
     printed = cli("predict", model, "later.csv").stdout
-    return pd.read_csv(io.StringIO(printed), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(printed))
 
 
 def test_the_classifier_is_evaluate_and_then_fit_from_that_run(cli, tmp_path):
@@ -116,7 +116,8 @@ def test_minimax_model_files_pass_both_ways(cli, tmp_path):
     machine.save(tmp_path / "ours.rgl")
     assert list(predicted(cli, "ours.rgl")["death"]) == list(machine.predict(LATER[numbers]))
     LATER[:1].assign(age=-999).to_csv(tmp_path / "coded.csv", index=False)
-    assert "far outside the training data" in cli("predict", "ours.rgl", "coded.csv").stderr
+    assert "far beyond" in cli("predict", "ours.rgl", "coded.csv", status=2).stderr
+    assert "far outside" in cli("predict", "ours.rgl", "coded.csv", "--trust", "age").stderr
 
     WARD[[*numbers, "death"]].to_csv(tmp_path / "numbers.csv", index=False)
     flags = ["--target=death", "--loss=zero-one", "--penalty=ridge", "--lambda=0.05"]
@@ -139,3 +140,13 @@ def test_a_damaged_or_absent_file_is_an_ordinary_error(tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(rl.InputError, match="model.rgl"):
         rl.load(path)
+
+
+def test_wild_values_are_refused_and_doubts_about_a_validation_are_warnings():
+    model = rl.fit(WARD[FEATURES], WARD["relapse"], method="LogReg")
+    coded = LATER[:1].assign(age=-999)
+    with pytest.raises(rl.InputError, match='column "age"'):
+        model.predict(coded)
+    assert model.predict(coded, trust="age")["relapse"].item() < 1e-9
+    with pytest.warns(UserWarning, match="no validation"):
+        model.validate(WARD)

@@ -49,12 +49,6 @@ def test_amlb(cli, shared):
     assert sum(score is not None for score in result["scores"]["autoweka"].values()) == 33
 
 
-def test_amlb_result_which_mixes_auc_and_log_loss_is_pointed_out(cli, shared):
-    flags = ["--score-column", "result", "--better", "higher", "--regret", "range"]
-    done = cli("select", shared / "scores/amlb_2019/all_results.csv", *flags)
-    assert "reverse order" in done.stderr
-
-
 def test_pythia(cli, shared):
     result = cli.json("select", shared / "scores/lm_eval_pythia", "--metric", "acc")
     assert worst_regrets(result, 2) == [0.125, 0.125]
@@ -71,6 +65,7 @@ def test_pythia(cli, shared):
         ("amlb_2019", "--score-column"),
         ("amlb_2019/all_results.csv --score-column score", "--better"),
         ("amlb_2019/all_results.csv --score-column score --better higher", "--regret"),
+        ("amlb_2019/all_results.csv --score-column result --better higher", "reverse order"),
         ("amlb_2019/result_summary.csv --better higher", "0.84251 (1)"),
         ("lm_eval_pythia", "--metric"),
     ],

@@ -107,7 +107,8 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         """A column of probabilities for each class of a 1-D `y`, or each outcome of a 2-D one."""
         check_is_fitted(self, "model_")
         features = self._features(X, "no_validation", reset=False).set_axis(self._labels, axis=1)
-        found = self.model_.predict(features, n_jobs=self.n_jobs).to_numpy(np.float64)
+        trust = () if self.trust is None else self.trust
+        found = self.model_.predict(features, trust=trust, n_jobs=self.n_jobs).to_numpy(np.float64)
         if self._class_columns is None:
             return found
         if found.shape[1] == 1:

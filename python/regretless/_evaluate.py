@@ -15,7 +15,7 @@ from regretless._frames import Data, as_pandas, named_index, to_frame
 from regretless._options import Decision, Names, Protocol, split, threads, to_json
 from regretless._progress import progress_bar, warn
 from regretless._results import Evaluation, evaluation
-from regretless._workers import Job, Splits, results, worker_count
+from regretless._workers import Job, Splits, results, workers_for
 
 
 class EvaluateOptions(Protocol, Decision, total=False):
@@ -26,6 +26,7 @@ class _Scoring(TypedDict, total=False):
     metric: str
     positive: Names | None
     ignore: Names | None
+    trust: Names | None
     group: str | None
     pooled: bool
     seed: int
@@ -87,10 +88,10 @@ def evaluate(
     study = job.study(threads(n_jobs))
     warn(early := study.warnings())
 
-    workers = worker_count(job, n_jobs)
-    with progress_bar(progress, " folds" if workers > 1 else " fits") as show:
-        if workers > 1:
-            elsewhere = partial(results, job, workers, show)
+    workers = workers_for(job, n_jobs)
+    with progress_bar(progress, " folds" if workers else " fits") as show:
+        if workers:
+            elsewhere = partial(results, workers, show)
             finished = study.evaluate_on(to_json(decision), out, threads(n_jobs), elsewhere)
         else:
             # Some estimators share one random generator between threads.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import warnings
 from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack
 
@@ -13,7 +12,7 @@ import pandas as pd
 from regretless import _core
 from regretless._cohort import cohort_of
 from regretless._frames import Data, Frame, as_pandas, named_index, to_frame
-from regretless._options import Protocol, split, threads, to_json
+from regretless._options import Names, Protocol, names, split, threads, to_json
 from regretless._progress import progress_bar, warn
 
 
@@ -53,14 +52,22 @@ class Model:
         return self._model.holds_rows()
 
     def predict(
-        self, X: Data, *, randomised: bool = False, seed: int = 0, n_jobs: int | None = None
+        self,
+        X: Data,
+        *,
+        trust: Names = (),
+        randomised: bool = False,
+        seed: int = 0,
+        n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """What `regretless predict` prints: for a classifier, a column of probabilities per target.
 
-        With `randomised`, a minimax classifier draws each class by its rule, from `seed`.
+        A value far beyond the training rows is refused, unless `trust` names its column. With
+        `randomised`, a minimax classifier draws each class by its rule, from `seed`.
         """
-        rows, options = as_pandas(X, "x"), {"randomised": randomised, "seed": seed}
-        columns, notes = self._model.predict(_frame(rows), to_json(options), threads(n_jobs))
+        rows = as_pandas(X, "x")
+        options = to_json({"trust": names(trust), "randomised": randomised, "seed": seed})
+        columns, notes = self._model.predict(_frame(rows), options, threads(n_jobs))
         warn(notes)
         answers = pd.DataFrame(dict(columns), index=rows.index)
         if not self._model.positives():
@@ -74,7 +81,9 @@ class Model:
         """What `regretless validate --format json` prints, for rows with their outcome columns."""
         (given,) = split(options, ValidateOptions)
         frame = _frame(as_pandas(cohort, "x"))
-        return dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
+        validation = dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
+        warn(validation["warnings"])
+        return validation
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file that `regretless predict` reads. It runs no code when loaded.
@@ -83,8 +92,7 @@ class Model:
         """
         self._model.save(path)
         if self.holds_rows:
-            problem = f"{path} holds rows of the training data. Protect it as you do the cohort"
-            warnings.warn(problem, UserWarning, stacklevel=2)
+            warn([f"{path} holds rows of the training data. Protect it as you do the cohort"])
 
 
 def _frame(rows: pd.DataFrame) -> Frame:

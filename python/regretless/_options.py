@@ -32,7 +32,6 @@ _LISTS = {
     "task_column",
     "trust",
 }
-_MOST_THREADS = 1024
 
 
 class Decision(TypedDict, total=False):
@@ -136,8 +135,8 @@ def threads(n_jobs: int | None) -> int:
         allowed = os.environ.get("OMP_NUM_THREADS", "")
         return min(int(allowed), _cores()) if allowed.isdecimal() and int(allowed) else _cores()
     count = operator.index(n_jobs)
-    if count == 0 or count > _MOST_THREADS:
-        raise InputError(f"n_jobs is {count}. Give 1 to {_MOST_THREADS}, or -1 for every core")
+    if count == 0:
+        raise InputError("n_jobs is 0. Give 1 or more, or -1 for every core")
     return count if count > 0 else max(_cores() + 1 + count, 1)
 
 

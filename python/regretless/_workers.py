@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from regretless._outside import Learner
 
 Splits = list[tuple[list[int], list[int]]]
+Workers = Callable[[list[int]], Iterator[bytes]]
+"""Gives the results of the work units with these numbers, in any order."""
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Job:
         self._planning = threading.Lock()
 
     def study(self, threads: int = 1) -> _core.Study:
-        """The study, planned once in each process that holds this job."""
+        """The study, planned once for each copy of the job."""
         with self._planning:
             if self._study is None:
                 parts = self.frame, self.settings, self.splits, self.estimators
@@ -47,56 +50,55 @@ class Job:
         return Job, (self.frame, self.settings, self.splits, self.estimators)
 
 
-def worker_count(job: Job, n_jobs: int | None) -> int:
-    """How many of joblib's workers to use; 1 if this process's own threads do the work.
+def workers_for(job: Job, n_jobs: int | None) -> Workers | None:
+    """joblib's active backend; None if this process's own threads do the work.
 
     Those are the quickest on one machine, unless the user's estimators need the GIL.
     """
     backend, _ = get_active_backend()
-    is_local = isinstance(backend, LokyBackend) or getattr(backend, "supports_sharedmem", False)
-    if is_local and not job.estimators:
-        return 1
-    return int(effective_n_jobs(threads(n_jobs) if is_local else n_jobs or -1))
+    if hasattr(backend, "client"):
+        return partial(_on_dask, backend, job)
+    is_local = isinstance(backend, LokyBackend)
+    if getattr(backend, "supports_sharedmem", False) or (is_local and not job.estimators):
+        return None
+    count = int(effective_n_jobs(threads(n_jobs) if is_local else n_jobs or -1))
+    return partial(_on_joblib, count, job) if count > 1 else None
 
 
 def results(
-    job: Job, workers: int, show: Callable[[int, int], None] | None, units: list[int]
+    workers: Workers, show: Callable[[int, int], None] | None, units: list[int]
 ) -> Iterator[bytes]:
     """Each work unit's result, as it ends."""
     if not units:
         return
     if show:
         show(0, len(units))
-    with _shared(job) as handle:
-        # A cluster gets every task at once, so that workers who join later find some.
-        ahead = "2 * n_jobs" if handle is job else "all"
-        parallel = Parallel(
-            workers, return_as="generator_unordered", batch_size=1, pre_dispatch=ahead
-        )
-        for done, result in enumerate(parallel(delayed(_work)(handle, unit) for unit in units), 1):
-            yield result
-            if show:
-                show(done, len(units))
+    for done, result in enumerate(workers(units), 1):
+        yield result
+        if show:
+            show(done, len(units))
 
 
 def _work(job: Job, unit: int) -> bytes:
     return job.study().work(unit)
 
 
-@contextmanager
-def _shared(job: Job) -> Generator[Any]:
-    """What stands for the job in each task. On Dask it is a future, which a worker fetches once.
+def _on_joblib(count: int, job: Job, units: list[int]) -> Iterator[bytes]:
+    parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
+    yield from parallel(delayed(_work)(job, unit) for unit in units)
 
-    Scattered data would be lost with the worker that held it. A task's result is made again.
-    """
-    client = getattr(get_active_backend()[0], "client", None)
-    if client is None:
-        yield job
-        return
+
+def _on_dask(backend: Any, job: Job, units: list[int]) -> Iterator[bytes]:
+    """Through the client, since joblib waits for ever for a task that Dask itself gives up on."""
+    client, options = backend.client, {"pure": False, **backend.submit_kwargs}
+    # A worker fetches the job once. Unlike scattered data, it is made again if its holder dies.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        future = client.submit(replace, job, pure=False)
+        shared = client.submit(replace, job, **options)
+    futures = client.map(_work, [shared] * len(units), units, **options)
     try:
-        yield future
+        with backend.retrieval_context():  # frees the thread, if this is itself a task
+            for future in import_module("distributed").as_completed(futures, loop=client.loop):
+                yield future.result()
     finally:
-        future.cancel()  # and with it any unit that has not begun
+        client.cancel([shared, *futures])

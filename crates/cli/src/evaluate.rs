@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use regretless_study::{Plan, RunFolder, Settings, Shard};
+use regretless_study::{Plan, Resumed, RunFolder, Settings, Shard};
 
 use crate::flags::{DecisionFlags, InputFlags};
 use crate::study_flags::StudyFlags;
@@ -66,22 +66,14 @@ struct ProtocolFlags {
 
 impl Args {
     fn settings(&self) -> Settings {
-        let ProtocolFlags {
-            folds,
-            repeats,
-            fold_column,
-            tasks_by,
-            hold_out_tasks,
-            decompose,
-            shard: _,
-        } = self.protocol.clone();
+        let flags = self.protocol.clone();
         Settings {
-            folds,
-            repeats,
-            fold_column,
-            tasks_by,
-            hold_out_tasks,
-            decompose,
+            folds: flags.folds,
+            repeats: flags.repeats,
+            fold_column: flags.fold_column,
+            tasks_by: flags.tasks_by,
+            hold_out_tasks: flags.hold_out_tasks,
+            decompose: flags.decompose,
             ..self.study.settings()
         }
     }
@@ -95,25 +87,21 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let folder = RunFolder::open(&args.out, outline, &options, shard)?;
     results::tell(outline.notes());
 
-    let mut units = folder.finished_units()?;
-    if !units.is_empty() {
-        output::say(
-            "note",
-            format_args!("Resuming: {} of {} work units are done.", units.len(), outline.units()),
-        );
-    }
-    let remaining = folder.remaining_units(&units);
+    let Resumed { finished: mut units, remaining, outdated } = folder.resume()?;
+    let resumed = format!("Resuming: {} of {} work units are done.", units.len(), outline.units());
+    output::notes((!units.is_empty()).then_some(resumed));
+    output::notes((outdated > 0).then(|| {
+        let units = regretless_table::counted(outdated, "work unit");
+        format!("Set aside {units} from another release of regretless, whose learners may differ.")
+    }));
     units.extend(progress::watch(|watch| {
         plan.run_units(&remaining, watch, &|unit| folder.save_unit(unit))
     })?);
     match shard {
         Some(shard) if units.len() < outline.units() => {
-            output::say(
-                "note",
-                format_args!(
-                    "Shard {shard} is done. When all are, join them with regretless merge."
-                ),
-            );
+            output::notes([format!(
+                "Shard {shard} is done. When all are, join them with regretless merge."
+            )]);
             Ok(())
         }
         _ => results::deliver(&outline.conclude(units, &options)?, outline, &folder, &args.output),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use regretless_deploy::{FitOptions, Fitted, Model, Run};
 
 use crate::flags::{FormatFlag, InputFlags};
-use crate::study_flags::StudyFlags;
+use crate::study_flags::{self, StudyFlags};
 use crate::{output, progress};
 
 /// Fit one method to a whole cohort, and save it for predict and validate
@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
     /// Take the pick and the settings from this folder of evaluate
-    #[arg(long, value_name = "DIR", conflicts_with = "StudyFlags")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = study_flags::GROUPS)]
     from: Option<PathBuf>,
     /// The method, as NAME or NAME:key=value; with --from, in place of the pick
     #[arg(long, value_name = "NAME", required_unless_present = "from")]
@@ -64,6 +64,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
     summary.warnings.extend(run.and_then(|run| run.difference(&summary.input)));
     output::notes(&summary.notes);
-    summary.warnings.iter().for_each(|warning| output::say("warning", warning));
+    output::warnings(&summary.warnings);
     output::print(|out| out.write_all(summary.render(args.format.format).as_bytes()))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use regretless_metrics::Metric;
 use regretless_report::Format;
 use regretless_select::{Divergence, Missing, Options, Scale, TaskValues, Weights};
 use regretless_table::{Decimal, Delimiter, ReadOptions, Table};
@@ -55,6 +56,36 @@ impl InputFlags {
     }
 }
 
+/// What the columns are for.
+#[derive(clap::Args, Debug, Clone)]
+#[command(next_help_heading = "The columns", about = None, long_about = None)]
+pub(crate) struct ColumnFlags {
+    /// The label values that count as positive, if they are not 1, yes, true, + or positive
+    #[arg(long, value_name = "VALUE,...", value_delimiter = ',', allow_hyphen_values = true)]
+    pub positive: Vec<String>,
+    /// Columns to leave out: names, ranges (A:D) or patterns ('lab_*')
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+    /// Columns to use although they look like an id, a leak or a mistake
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub trust: Vec<String>,
+    /// Keep rows with one value of this column, such as a patient's, together in every split and resample
+    #[arg(long, value_name = "COLUMN")]
+    pub group: Option<String>,
+}
+
+/// What the methods are scored by.
+#[derive(clap::Args, Debug, Clone)]
+#[command(next_help_heading = "The methods", about = None, long_about = None)]
+pub(crate) struct ScoringFlags {
+    /// auroc, average_precision, log_loss, brier, balanced_accuracy, or sensitivity@0.9 (at that specificity)
+    #[arg(long, value_name = "NAME", default_value_t = Metric::default())]
+    pub metric: Metric,
+    /// The root of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
 /// How to choose among the methods.
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The decision", about = None, long_about = None)]
@@ -93,29 +124,18 @@ pub(crate) struct DecisionFlags {
 
 impl DecisionFlags {
     pub fn options(&self) -> Options {
-        let Self {
-            regret,
-            missing,
-            weights,
-            prior,
-            counts,
-            radius,
-            divergence,
-            tail,
-            portfolio,
-            alpha,
-        } = self.clone();
+        let flags = self.clone();
         Options {
-            regret,
-            missing,
-            weights,
-            prior,
-            counts,
-            radius,
-            divergence,
-            tail,
-            portfolio,
-            alpha,
+            regret: flags.regret,
+            missing: flags.missing,
+            weights: flags.weights,
+            prior: flags.prior,
+            counts: flags.counts,
+            radius: flags.radius,
+            divergence: flags.divergence,
+            tail: flags.tail,
+            portfolio: flags.portfolio,
+            alpha: flags.alpha,
         }
     }
 }

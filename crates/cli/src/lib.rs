@@ -108,11 +108,20 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 impl Cli {
     fn run(self) -> anyhow::Result<()> {
         let threads = self.threads.map_or(0, NonZeroUsize::get);
-        anyhow::ensure!(threads <= 1024, "--threads is {threads}. Give at most 1024");
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        pool.context("cannot start the threads; ask for fewer with --threads")?
-            .install(|| self.command.run())
+        start_threads(threads, "--threads", |_| {})?.install(|| self.command.run())
     }
+}
+
+/// A pool of so many `threads`, or of one for each core if that is 0. Errors call the number `option`.
+pub fn start_threads(
+    threads: usize,
+    option: &str,
+    on_start: impl Fn(usize) + Send + Sync + 'static,
+) -> anyhow::Result<rayon::ThreadPool> {
+    anyhow::ensure!(threads <= 1024, "{option} is {threads}. Give at most 1024");
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20);
+    let pool = builder.start_handler(on_start).build();
+    pool.with_context(|| format!("cannot start the threads; ask for fewer with {option}"))
 }
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());

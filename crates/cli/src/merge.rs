@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use regretless_select::Options;
 use regretless_study::{Merged, RunFolder};
 
 use crate::flags::DecisionFlags;
@@ -15,7 +14,8 @@ Examples:
   regretless merge shard-* --out run
   regretless merge run --weights prevalence --out reweighted
 
-The cohort is not read again. With no flag about the decision, those that the shards were given apply.")]
+The cohort is not read again. With no flag about the decision, those that the shards were given apply;
+any such flag replaces them all.")]
 pub(crate) struct Args {
     /// The folders that evaluate --shard wrote
     #[arg(value_name = "DIR", required = true)]
@@ -24,16 +24,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    decision: DecisionFlags,
+    decision: Option<DecisionFlags>,
     #[command(flatten)]
     output: results::OutputFlags,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let Merged { outline, units, options } = Merged::read(&args.shards)?;
-    let options = Some(args.decision.options())
-        .filter(|given| *given != Options::default())
-        .unwrap_or(options);
+    let options = args.decision.map_or(options, |flags| flags.options());
     let folder = RunFolder::open(&args.out, &outline, &options, None)?;
     results::tell(outline.notes());
     units.iter().try_for_each(|unit| folder.save_unit(unit))?;

@@ -6,8 +6,8 @@ use regretless_minimax::{Group, Loss, Penalty, Settings};
 use regretless_report::MinimaxReport;
 use regretless_table::{ReadOptions, write_atomically};
 
-use crate::flags::{FormatFlag, InputFlags, one_of};
-use crate::output;
+use crate::flags::{ColumnFlags, FormatFlag, InputFlags, one_of};
+use crate::{output, progress, results};
 
 /// Fit one linear model that is the best in the worst case
 ///
@@ -24,6 +24,9 @@ Examples:
 pub(crate) struct Args {
     /// The table of features and the target; - is standard input
     data: PathBuf,
+    /// The column to predict: classes, which --positive can make two, or a number for the squared loss
+    #[arg(long, value_name = "Y", help_heading = "The columns")]
+    target: String,
     #[command(flatten)]
     columns: ColumnFlags,
     #[command(flatten)]
@@ -46,26 +49,6 @@ pub(crate) struct Args {
     /// Add the fits along epsilon to the JSON
     #[arg(long, help_heading = "Output")]
     path: bool,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "The columns", about = None, long_about = None)]
-struct ColumnFlags {
-    /// The column to predict: classes, or a number for the squared loss
-    #[arg(long, value_name = "Y")]
-    target: String,
-    /// The labels that form the positive class, against all others [default: every label is a class]
-    #[arg(long, value_name = "VALUE,...", value_delimiter = ',', allow_hyphen_values = true)]
-    positive: Vec<String>,
-    /// Columns that are no features: names, ranges (A:D) or patterns ('lab_*')
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    ignore: Vec<String>,
-    /// Features to use although they look like an id or a row number
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    trust: Vec<String>,
-    /// Keep rows with one value of this column, such as a patient's, in one fold
-    #[arg(long, value_name = "COLUMN")]
-    group: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -127,7 +110,7 @@ impl Args {
     fn settings(&self, groups: Vec<Group>) -> Settings {
         let Self { columns, model, checks, .. } = self;
         Settings {
-            target: columns.target.clone(),
+            target: self.target.clone(),
             positive: columns.positive.clone(),
             ignore: columns.ignore.clone(),
             trust: columns.trust.clone(),
@@ -185,7 +168,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         None => Vec::new(),
     };
     let settings = args.settings(groups);
-    let fitted = crate::progress::watch(|watch| regretless_minimax::fit(&table, &settings, watch))?;
+    let fitted = progress::watch(|watch| regretless_minimax::fit(&table, &settings, watch))?;
     let report = MinimaxReport::new(&fitted.summary);
     if let Some(path) = &args.adversary {
         write_atomically(path, |out| fitted.adversary.write_csv(out))?;
@@ -196,6 +179,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if let Some(path) = &args.out {
         regretless_deploy::Model::minimax(fitted.model, &table, &settings)?.save(path)?;
     }
-    output::notes(&fitted.summary.notes);
+    results::tell(&fitted.summary.notes);
     output::print(|out| report.write(args.format.format, out))
 }

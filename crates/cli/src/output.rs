@@ -18,6 +18,11 @@ pub(crate) fn notes(notes: impl IntoIterator<Item = impl Display>) {
     notes.into_iter().for_each(|note| say("note", note));
 }
 
+/// Tells the user why the result may not be trusted.
+pub(crate) fn warnings(warnings: &[String]) {
+    warnings.iter().for_each(|warning| say("warning", warning));
+}
+
 /// Writes `kind: message` to standard error. Unlike `eprintln!`, it does not panic on a closed pipe.
 pub(crate) fn say(kind: &str, message: impl Display) {
     let lines: Vec<_> =

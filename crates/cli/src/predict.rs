@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Columns to copy to the output, such as the patient's id
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     id: Vec<String>,
+    /// Columns whose values are right, however far they lie from the training rows
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    trust: Vec<String>,
     /// For a minimax model: draw each class by the randomised rule [default: the top score]
     #[arg(long, alias = "randomized")]
     randomised: bool,
@@ -52,7 +55,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if let Some(out) = &args.out {
         output::refuse_to_overwrite(out, &[&args.model, &args.rows], "--out")?;
     }
-    let options = PredictOptions { id: args.id, randomised: args.randomised, seed: args.seed };
+    let Args { id, trust, randomised, seed, .. } = args;
+    let options = PredictOptions { id, trust, randomised, seed };
     let mut held = tempfile::spooled_tempfile(HELD_BYTES);
     let warnings = if args.format == Format::Csv {
         // For a few rows, these two are most of the work.
@@ -66,7 +70,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         held.write_all(text.as_bytes()).context("cannot write the predictions")?;
         warnings
     };
-    warnings.iter().for_each(|warning| output::say("warning", warning));
+    output::warnings(&warnings);
     let deliver =
         |out: &mut dyn Write| held.rewind().and_then(|()| io::copy(&mut held, out).map(drop));
     match &args.out {

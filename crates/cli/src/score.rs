@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use regretless_metrics::Metric;
 use regretless_study::{Imported, RunFolder, ScoreSettings};
 
-use crate::flags::{DecisionFlags, InputFlags};
+use crate::flags::{ColumnFlags, DecisionFlags, InputFlags, ScoringFlags};
 use crate::results;
 
 /// Pick among out-of-fold predictions that any tool made
@@ -23,24 +22,13 @@ pub(crate) struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// auroc, average_precision, log_loss, brier, balanced_accuracy, or sensitivity@0.9 (at that specificity)
-    #[arg(long, value_name = "NAME", default_value_t = Metric::default())]
-    metric: Metric,
-    /// The label values that count as positive, if they are not 1, yes, true, + or positive
-    #[arg(long, value_name = "VALUE,...", value_delimiter = ',', allow_negative_numbers = true)]
-    positive: Vec<String>,
-    /// Columns that are no methods
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    ignore: Vec<String>,
-    /// Resample rows with one value of this column, such as a patient's, together
-    #[arg(long, value_name = "COLUMN")]
-    group: Option<String>,
     /// Weigh a task's folds by their size, as evaluate --tasks-by does [default: only if a fold lacks a class]
     #[arg(long)]
     pooled: bool,
-    /// The root of the resampling
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
+    scoring: ScoringFlags,
     #[command(flatten)]
     decision: DecisionFlags,
     #[command(flatten)]
@@ -50,21 +38,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let Args {
-        predictions,
-        out,
-        metric,
-        positive,
-        ignore,
-        group,
-        pooled,
-        seed,
-        decision,
-        input,
-        output,
-    } = args;
+    let Args { predictions, out, pooled, decision, input, output, .. } = args;
+    let ColumnFlags { positive, ignore, trust, group } = args.columns;
+    let ScoringFlags { metric, seed } = args.scoring;
     output.spare(&predictions)?;
-    let settings = ScoreSettings { metric, positive, ignore, group, pooled, seed };
+    let settings = ScoreSettings { metric, positive, ignore, trust, group, pooled, seed };
     let Imported { outline, units } =
         Imported::new(&regretless_table::read(&predictions, &input.options())?, &settings)?;
     let options = decision.options();

@@ -72,7 +72,7 @@ struct LayoutFlags {
     /// Columns, methods or tasks to leave out: names, ranges (A:D) or patterns ('mmlu_*')
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
-    /// Methods, tasks or repeats to use although they look like a summary, a size or another metric
+    /// Methods, tasks or repeats to use although they look like a summary, a size, a failure or another metric
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     keep: Vec<String>,
 }

@@ -37,7 +37,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let validation = model.validate(&args.input.read(&args.cohort)?, &options)?;
     // Every format for people starts with the warnings.
     if matches!(format, Format::Csv | Format::Json) {
-        validation.warnings.iter().for_each(|warning| output::say("warning", warning));
+        output::warnings(&validation.warnings);
     }
     output::print(|out| out.write_all(validation.render(format).as_bytes()))
 }

@@ -7,7 +7,7 @@ use regretless_table::{Table, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::training::Training;
-use crate::{Error, Recalibration, invalid};
+use crate::{Error, Recalibration};
 
 /// The preprocessing and the fitted models of one method, for one or more targets.
 #[derive(Debug)]
@@ -65,7 +65,7 @@ impl Classifier {
                 let target = &self.targets[model.target];
                 let own = methods.remove(0).map_err(|reason| {
                     let name = quoted(&target.name);
-                    invalid(rows.source(), format!("the model of {name} failed: {reason}"))
+                    Error::at(rows.source(), format!("the model of {name} failed: {reason}"))
                 })?;
                 columns[model.target] = target.calibrated(own);
             }

@@ -43,8 +43,3 @@ pub use regretless_minimax::{Predicted, Predictions};
 pub use regretless_study::Error;
 pub use show::render_predictions;
 pub use validate::{ValidateOptions, Validation};
-
-/// A problem at `place`, which is a file, a column or a flag.
-fn invalid(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Error {
-    regretless_table::Error::invalid(place, problem).into()
-}

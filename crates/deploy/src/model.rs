@@ -8,7 +8,7 @@ use regretless_table::{Table, listed, nearest, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::training::Training;
-use crate::{Classifier, Error, invalid};
+use crate::{Classifier, Error};
 
 /// A fitted model with its preprocessing.
 #[derive(Debug)]
@@ -103,6 +103,6 @@ impl Model {
             missing.len(),
             listed(&missing)
         );
-        Err(invalid(rows.source(), problem))
+        Err(Error::at(rows.source(), problem))
     }
 }

@@ -8,7 +8,7 @@ use regretless_table::{Column, CsvWriter, Table, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::shift::Shift;
-use crate::{Classifier, Error, Model, Predicted, Predictions, invalid};
+use crate::{Classifier, Error, Model, Predicted, Predictions};
 
 /// What to predict, and what to put beside it. The fields are named as the flags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ use crate::{Classifier, Error, Model, Predicted, Predictions, invalid};
 pub struct PredictOptions {
     /// Columns to copy to the output as they were typed: names, ranges and patterns.
     pub id: Vec<String>,
+    /// Columns whose values are right, however far they lie from the training rows.
+    pub trust: Vec<String>,
     /// Whether a minimax model draws each class by its randomised rule, or takes the top score.
     pub randomised: bool,
     /// The seed of those draws.
@@ -26,7 +28,7 @@ impl Model {
     /// The answers for each row, and warnings on how the rows differ from the training cohort.
     ///
     /// A classifier gives a column of probabilities for each target, and then `TARGET_call` for each
-    /// threshold.
+    /// threshold. A value that no patient like the training ones could have is refused.
     pub fn predict(
         &self,
         rows: &Table,
@@ -44,11 +46,7 @@ impl Model {
         options: &PredictOptions,
         out: impl Write,
     ) -> Result<Vec<String>, Error> {
-        let unwritten = |cause| regretless_table::Error::Io {
-            action: "write",
-            path: "the predictions".into(),
-            cause,
-        };
+        let unwritten = |cause| regretless_table::Error::writing("the predictions", cause);
         let (mut predictor, mut csv) = (Predictor::new(self, options), CsvWriter::new(out));
         let mut notes = Vec::new();
         for (at, batch) in batches.enumerate() {
@@ -84,9 +82,10 @@ impl<'a> Predictor<'a> {
         let mut seen = BTreeSet::new();
         if let Some(twice) = predictions.names.iter().find(|&name| !seen.insert(name)) {
             let problem = format!("the output has its own column {}. Leave it out", quoted(twice));
-            return Err(invalid("--id", problem));
+            return Err(Error::at("--id", problem));
         }
         self.shift.add(rows)?;
+        self.shift.refuse_wild_values(rows, &self.options.trust)?;
         self.rows_done += rows.rows() as u64;
         Ok(predictions)
     }
@@ -94,7 +93,7 @@ impl<'a> Predictor<'a> {
     fn answers(&self, rows: &Table) -> Result<Predictions, Error> {
         let PredictOptions { randomised, seed, .. } = *self.options;
         match self.model {
-            Model::Classifier(_) if randomised => Err(invalid(
+            Model::Classifier(_) if randomised => Err(Error::at(
                 "--randomised",
                 "only a model from regretless minimax has a randomised rule. Leave the flag out",
             )),

@@ -12,6 +12,10 @@ use crate::overlap::Fingerprints;
 
 /// A value within this many standard deviations of the mean is never far out.
 const LEAST_REACH: f64 = 10.0;
+/// A value is wild if it is this many times as far from the mean as a limit…
+const WILD_FACTOR: f64 = 3.0;
+/// …or is negative, unlike any training value, and this many standard deviations below the mean.
+const WILD_NEGATIVE: f64 = 5.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Training {
@@ -93,6 +97,17 @@ impl Training {
 }
 
 impl Moments {
+    /// Whether a value is not only outside the limits, as a long tail's may be, but past belief.
+    pub fn is_wild(&self, value: f64) -> bool {
+        let Self { mean, deviation, limits: [low, high], .. } = *self;
+        let was_never_negative = low > -4.0 * deviation;
+        let floor = match was_never_negative {
+            true => low.min(0.0).min(mean - WILD_NEGATIVE * deviation),
+            false => mean - WILD_FACTOR * (mean - low),
+        };
+        deviation > 0.0 && (value < floor || value > mean + WILD_FACTOR * (high - mean))
+    }
+
     fn of(table: &Table, name: &str) -> Result<Self, Error> {
         let mut values = table.column(name)?.numbers()?.to_vec();
         values.retain(|value| !value.is_nan());

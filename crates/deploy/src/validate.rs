@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::performance::{DEFAULT_ALPHA, Sample};
 use crate::shift::Shift;
 use crate::training::Training;
-use crate::{Classifier, Error, Measure, Model, Performance, Target, invalid};
+use crate::{Classifier, Error, Measure, Model, Performance, Target};
 
 const SCORES: [Measure; 4] =
     [Measure::Auroc, Measure::AveragePrecision, Measure::LogLoss, Measure::Brier];
@@ -50,7 +50,7 @@ impl Model {
     pub fn validate(&self, cohort: &Table, options: &ValidateOptions) -> Result<Validation, Error> {
         let alpha = options.alpha;
         if !(1e-6..=0.5).contains(&alpha) {
-            return Err(invalid(
+            return Err(Error::at(
                 "--alpha",
                 format!("{alpha} is out of range. Give a number from 0.000001 to 0.5"),
             ));
@@ -176,5 +176,5 @@ fn no_labels(cohort: &Table, mut columns: Vec<&str>) -> Error {
         "it has no labels in {}. Add them, or use predict for unlabelled rows",
         listed(columns)
     );
-    invalid(cohort.source(), problem)
+    Error::at(cohort.source(), problem)
 }

@@ -59,12 +59,8 @@ pub enum Predicted {
 impl Model {
     /// Refuses a loaded model whose parts do not fit together.
     pub fn check(&self) -> Result<(), String> {
-        let Encoder { numbers, categories } = &self.encoder;
-        let names =
-            numbers.iter().map(|rule| &rule.name).chain(categories.iter().map(|rule| &rule.name));
-        if names.collect::<BTreeSet<_>>().len() != numbers.len() + categories.len() {
-            Err("a feature is listed twice".into())
-        } else if self.encoder.width() != self.rule.width() {
+        self.encoder.check()?;
+        if self.encoder.width() != self.rule.width() {
             Err("its features and its coefficients differ in number".into())
         } else if !self.rule.classes().into_iter().eq(0..self.classes.len()) {
             Err("its classes are not those of its rule".into())

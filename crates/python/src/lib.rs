@@ -18,7 +18,8 @@ use pyo3::prelude::*;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[pymodule]
+// Without the GIL, a child of `fork` could be born with the lock on the idle pools held.
+#[pymodule(gil_used = true)]
 mod _core {
     use std::ffi::OsString;
 

@@ -136,9 +136,12 @@ impl Model {
     }
 
     #[new]
-    fn unpickle(bytes: &[u8], estimators: Vec<Py<PyAny>>) -> PyResult<Self> {
-        let model = deploy::Model::from_parts("the pickle", bytes, outside::models(estimators));
-        Ok(Self(model.map_err(of_study)?.into()))
+    fn unpickle(py: Python, bytes: &[u8], estimators: Vec<Py<PyAny>>) -> PyResult<Self> {
+        let (bytes, outside) = (bytes.to_vec(), outside::models(estimators));
+        let model = pool::run(py, 1, move || {
+            deploy::Model::from_parts("the pickle", &bytes, outside).map_err(of_study)
+        });
+        Ok(Self(model?.into()))
     }
 
     fn __getnewargs__(&self, py: Python) -> PyResult<(Vec<u8>, Vec<Py<PyAny>>)> {

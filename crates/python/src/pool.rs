@@ -10,11 +10,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyOSError, PyRuntimeError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 use regretless_kernels::stop;
 use regretless_study::{Progress, Watch};
+
+use crate::error::refused;
 
 /// How often a waiting caller looks for signals and shows progress.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -97,13 +99,9 @@ impl Pool {
         }
         let cancel = Arc::new(AtomicBool::new(false));
         let obeyed = cancel.clone();
-        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20);
-        match builder.start_handler(move |_| stop::obey(obeyed.clone())).build() {
-            Ok(threads) => Ok(Self { threads, cancel, process }),
-            Err(error) => Err(PyOSError::new_err(format!(
-                "cannot start {threads} threads; ask for fewer with n_jobs: {error}"
-            ))),
-        }
+        let started =
+            regretless_cli::start_threads(threads, "n_jobs", move |_| stop::obey(obeyed.clone()));
+        Ok(Self { threads: started.map_err(refused)?, cancel, process })
     }
 }
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use regretless_report::{Format, Report};
 use regretless_select::Options;
 use regretless_study::{
-    Error, Extras, GivenSplit, Imported, Outline, Plan, Results, RunFolder, UnitResult,
+    Error, Extras, GivenSplit, Imported, Outline, Plan, Results, Resumed, RunFolder, UnitResult,
 };
 
 use crate::error::{of_study, refused};
@@ -83,8 +83,9 @@ impl Study {
         let mut run = self.start(py, decision, out, threads)?;
         let plan = self.0.clone();
         for bytes in workers.call1((&run.remaining,))?.try_iter()? {
-            let unit = UnitResult::from_bytes(bytes?.extract()?, plan.outline()).map_err(|error| {
-                refused(format_args!("a worker's result cannot be used: {error}. Give every worker the same regretless"))
+            let unit = UnitResult::from_bytes(bytes?.extract()?, plan.outline()).ok();
+            let unit = unit.filter(UnitResult::is_current).ok_or_else(|| {
+                refused("a worker's result is damaged, or from another release. Give every worker the same regretless")
             })?;
             py.detach(|| run.save(&unit)).map_err(of_study)?;
             run.done.push(unit);
@@ -126,8 +127,8 @@ impl Run {
             });
         };
         let folder = RunFolder::open(&out, outline, &options, None)?;
-        let done = folder.finished_units()?;
-        Ok(Self { options, remaining: folder.remaining_units(&done), folder: Some(folder), done })
+        let Resumed { finished: done, remaining, .. } = folder.resume()?;
+        Ok(Self { options, folder: Some(folder), done, remaining })
     }
 
     fn save(&self, unit: &UnitResult) -> Result<(), Error> {

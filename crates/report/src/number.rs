@@ -1,5 +1,7 @@
 //! Numbers for people. Nothing that is not zero is shown as zero, and a bound is rounded outward.
 
+pub use regretless_table::{count, counted};
+
 /// Which way the last digit goes.
 #[derive(Clone, Copy, PartialEq)]
 enum Rounding {
@@ -80,19 +82,6 @@ pub fn exact_percent(share: f64) -> String {
 /// A p-value as journals want it.
 pub fn p_value(probability: f64) -> String {
     if probability < 0.001 { "<0.001".to_owned() } else { rounded(probability, 3, Rounding::Up) }
-}
-
-/// A whole number with its thousands set apart.
-pub fn count(number: usize) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", count(thousands), number % 1000),
-    }
-}
-
-/// A count and its noun, which takes an "s" in the plural.
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 /// The power of ten of the leading digit.

@@ -167,6 +167,14 @@ impl<'a> Collected<'a> {
         self.sources[entry.source as usize].1.error(entry.row as usize, problem)
     }
 
+    /// Whether every table is the `scores.csv` of an evaluation.
+    pub fn is_our_own(&self) -> bool {
+        self.plans.iter().all(|plan| {
+            let headers = plan.table.columns().iter().map(Column::name);
+            headers.take(4).eq(["task", "repeat", "fold", "method"])
+        })
+    }
+
     pub fn plan_of(&self, entry: &Entry) -> &Plan<'a> {
         &self.plans[self.sources[entry.source as usize].0]
     }

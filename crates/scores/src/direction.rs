@@ -80,6 +80,7 @@ impl Collected<'_> {
         self.refuse_impossible_scores(metrics, &given, &extremes)?;
         let is_bounded = self.bounded_tasks(metrics, &extremes)?;
         self.refuse_strays_among_fractions(metrics, &extremes)?;
+        self.refuse_lone_zeros(metrics)?;
         let mut tasks = Vec::with_capacity(names.len());
         for (at, name) in names.iter().enumerate() {
             let better =
@@ -109,7 +110,10 @@ impl Collected<'_> {
             && metrics.iter().all(|metric| metric.better.is_none())
             && self.has_opposed_camps(&extremes)
         {
-            notes.push("the methods come in reverse order on the tasks whose scores leave [0, 1]. If those are of another metric, the pick is wrong: give them their own direction, as in --better higher,TASK=lower".into());
+            let problem = "the methods come in reverse order on the tasks whose scores leave [0, 1], \
+                as if those were of another metric. Give them their own direction, as in --better \
+                higher,TASK=lower; or confirm one for all, as in --better '*=higher'";
+            return Err(Error::invalid(self.source, problem));
         }
         Ok(tasks)
     }

@@ -7,8 +7,10 @@ use regretless_table::{Column, Error, category_key, quoted};
 use crate::collect::{Collected, Entry, FOLD, KeyOf, METHOD, RUN, TASK};
 use crate::extras::has_fractions;
 
-/// Methods × tasks, however few of the pairs have a score.
-const MOST_PAIRS: usize = 25_000_000;
+/// More folds than this in one repeat are mostly repeats numbered straight through, as scikit-learn's are.
+const MOST_FOLDS: usize = 10;
+/// How many each of those is then taken to have.
+const USUAL_FOLDS: usize = 5;
 
 impl Collected<'_> {
     pub fn into_scores(mut self, notes: &mut Vec<String>) -> Result<Scores, Error> {
@@ -39,18 +41,11 @@ impl Collected<'_> {
         }
         renumber(&mut self.entries, &mut self.names.method.names, METHOD);
         renumber(&mut self.entries, &mut self.names.task.names, TASK);
-        let (methods, tasks) = (self.names.method.names.len(), self.names.task.names.len());
-        if methods.saturating_mul(tasks) > MOST_PAIRS {
-            let problem = format!(
-                "{methods} methods on {tasks} tasks are past the limit of {MOST_PAIRS} pairs. Check --method-column and --task-column"
-            );
-            return Err(Error::invalid(self.source, problem));
-        }
         let metrics = self.metric_of_each_task()?;
         self.refuse_duplicates()?;
         let tasks = self.tasks(&metrics, notes)?;
         let (repeats, cells) = self.cells();
-        let design = self.design(repeats.len())?;
+        let design = self.design(repeats.len(), notes)?;
         let methods = self.names.method.names.into_iter().map(Method::new).collect();
         Ok(Scores { methods, tasks, repeats, cells, design, ..Scores::default() })
     }
@@ -140,7 +135,7 @@ impl Collected<'_> {
         (if repeats.len() > 1 { repeats } else { Vec::new() }, cells)
     }
 
-    fn design(&self, repeats: usize) -> Result<Design, Error> {
+    fn design(&self, repeats: usize, notes: &mut Vec<String>) -> Result<Design, Error> {
         if let Some(test_fraction) = self.layout.test_fraction {
             let no_repeats = || {
                 Error::invalid(
@@ -167,11 +162,16 @@ impl Collected<'_> {
             in_task[task as usize] = in_task[task as usize].max(*count);
         }
         // Where tasks differ, the fewest folds give the widest bounds.
-        Ok(in_task
-            .into_iter()
-            .filter(|&folds| folds > 1)
-            .min()
-            .map_or(Design::Runs, |folds| Design::Folds { folds }))
+        Ok(match in_task.into_iter().filter(|&folds| folds > 1).min() {
+            None => Design::Runs,
+            Some(folds) if folds <= MOST_FOLDS || self.is_our_own() => Design::Folds { folds },
+            Some(folds) => {
+                notes.push(format!(
+                    "the {folds} folds are taken as repeats of {USUAL_FOLDS}-fold cross-validation; if each tests on another share of the rows, pass it as --test-fraction"
+                ));
+                Design::Folds { folds: USUAL_FOLDS }
+            }
+        })
     }
 }
 

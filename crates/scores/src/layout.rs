@@ -35,20 +35,9 @@ pub struct Layout {
     /// Columns, methods or tasks to leave out: names, ranges or patterns.
     #[serde(deserialize_with = "names")]
     pub ignore: Vec<String>,
-    /// Methods, tasks or repeats to use, although they look like an average, a size or another metric.
+    /// Methods, tasks or repeats to use, although they look like an average, a size, a failure or another metric.
     #[serde(deserialize_with = "names")]
     pub keep: Vec<String>,
-}
-
-impl Layout {
-    pub(crate) fn check(&self) -> Result<(), String> {
-        match self.test_fraction {
-            Some(share) if !(share > 0.0 && share < 1.0) => Err(format!(
-                "--test-fraction is {share}. Give the share of rows in a test set, between 0 and 1"
-            )),
-            _ => Ok(()),
-        }
-    }
 }
 
 fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

@@ -92,7 +92,6 @@ fn join(
     layout: &Layout,
     notes: &mut Vec<String>,
 ) -> Result<Scores, Error> {
-    layout.check().map_err(|problem| Error::invalid(source, problem))?;
     let mut collected = Collected::new(source, layout);
     for (at, table) in tables.iter().enumerate() {
         notes.extend_from_slice(table.notes());

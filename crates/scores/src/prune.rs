@@ -9,6 +9,7 @@ use crate::extras::{
 };
 use crate::plan::Plan;
 use crate::statistics::{Content, contents};
+use crate::words::resolve_some;
 
 impl Collected<'_> {
     /// Which of the `count` names of a key still have entries.
@@ -27,41 +28,34 @@ impl Collected<'_> {
         }
     }
 
-    /// What `--ignore` names that is no column must be a method or a task.
+    /// Leaves out every method and every task that `--ignore` names. A choice must name something.
     pub fn drop_ignored(&mut self) -> Result<(), Error> {
-        let is_column =
-            |choice: &String| self.plans.iter().any(|plan| plan.roles.ignored.contains(choice));
-        let choices: Vec<String> =
-            self.layout.ignore.iter().filter(|choice| !is_column(choice)).cloned().collect();
+        let choices = &self.layout.ignore;
         if choices.is_empty() {
             return Ok(());
         }
-        let (methods, tasks) = (self.names.method.names.len(), self.names.task.names.len());
-        let columns = self.plans[0].table.columns().iter().map(|column| column.name());
-        let all = Names::new(
-            self.names.method.names.iter().chain(&self.names.task.names).map(String::as_str),
-        );
-        let chosen = all.resolve("method or task", &choices).map_err(|problem| {
-            let known = Names::new(columns.chain(
-                self.names.method.names.iter().chain(&self.names.task.names).map(String::as_str),
-            ));
-            Error::invalid(
-                self.source,
+        let (methods, tasks) = (&self.names.method.names, &self.names.task.names);
+        let [(methods_named, as_methods), (tasks_named, as_tasks)] =
+            [methods, tasks].map(|names| {
+                let names = Names::new(names);
+                resolve_some(choices, |choice| names.resolve("name", choice).ok())
+            });
+        let as_columns = self.plans.iter().flat_map(|plan| &plan.roles.ignored);
+        let used: HashSet<_> = as_columns.chain(&as_methods).chain(&as_tasks).collect();
+        if let Some(choice) = choices.iter().find(|choice| !used.contains(choice)) {
+            let columns = self.plans[0].table.columns().iter().map(|column| column.name());
+            let all = Names::new(columns.chain(methods.iter().chain(tasks).map(String::as_str)));
+            let problem = all.resolve("name", std::slice::from_ref(choice)).err();
+            let problem = problem.unwrap_or_else(|| {
                 format!(
-                    "in --ignore, {}",
-                    known.resolve("name", &choices).err().unwrap_or(problem)
-                ),
-            )
-        })?;
-        self.drop(METHOD, &chosen);
-        self.drop(
-            TASK,
-            &chosen
-                .iter()
-                .filter(|at| (methods..methods + tasks).contains(at))
-                .map(|at| at - methods)
-                .collect::<Vec<_>>(),
-        );
+                    "the ends of {} are not of one kind. Give two methods or two tasks",
+                    quoted(choice)
+                )
+            });
+            return Err(Error::invalid(self.source, format!("in --ignore, {problem}")));
+        }
+        self.drop(METHOD, &methods_named);
+        self.drop(TASK, &tasks_named);
         Ok(())
     }
 
@@ -105,7 +99,7 @@ impl Collected<'_> {
     /// The tasks that are averages, sizes or statistics, and the methods that only pool the others.
     pub fn drop_extras(&mut self, notes: &mut Vec<String>) {
         // Our own tables hold nothing but scores, whatever the outcomes are called.
-        if self.plans.iter().all(|plan| plan.roles.is_our_own()) {
+        if self.is_our_own() {
             return;
         }
         let is_wide = self.plans.iter().all(|plan| plan.is_wide);

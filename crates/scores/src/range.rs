@@ -1,13 +1,23 @@
-//! Scores that their metric cannot take, such as −1 or 999 for a run that failed.
+//! Scores that their metric cannot take, such as −1 or 999 for a run that failed, or all but never does.
 
 use regretless_select::Better;
-use regretless_table::{Error, quoted};
+use regretless_table::{Error, Names, quoted};
 
 use crate::collect::{Collected, Entry};
 use crate::direction::Extremes;
 use crate::metric::Metric;
 
 const MEND: &str = "If it marks a failure, leave the cell empty";
+
+/// A score of exactly 0 is a code if all the task's others are this far from it. An accuracy or an
+/// error rate may well be 0.
+fn gap_around_zero(metric: &Metric) -> Option<f64> {
+    match metric.kind? {
+        "AUROC" | "C-index" | "balanced accuracy" => Some(0.2),
+        "log loss" | "Brier score" | "RMSE" | "MSE" | "MAE" | "perplexity" => Some(0.01),
+        _ => None,
+    }
+}
 
 /// Whether a task's scores are the metric's values negated, which is for the direction to settle.
 fn is_negated(metric: &Metric, given: Option<Better>, scores: &Extremes) -> bool {
@@ -43,6 +53,30 @@ impl Collected<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A failed run that is written as 0 would be the worst of its task, or for a loss the best.
+    pub fn refuse_lone_zeros(&self, metrics: &[&Metric]) -> Result<(), Error> {
+        let mut nearest = vec![f64::NAN; metrics.len()];
+        for entry in self.entries.iter().filter(|entry| entry.score != 0.0) {
+            let nearest = &mut nearest[entry.keys.task as usize];
+            *nearest = nearest.min(entry.score.abs());
+        }
+        let kept = Names::new(&self.layout.keep);
+        let is_code = |entry: &&Entry| {
+            let (task, method) = (entry.keys.task as usize, entry.keys.method as usize);
+            entry.score == 0.0
+                && gap_around_zero(metrics[task]).is_some_and(|gap| nearest[task] >= gap)
+                && kept.find(&self.names.method.names[method]).is_none()
+        };
+        let Some(entry) = self.entries.iter().find(is_code).filter(|_| !self.is_our_own()) else {
+            return Ok(());
+        };
+        let problem = format!(
+            "it is exactly 0, far from the task's other scores. {MEND}; if it is a real score, pass --keep {}",
+            self.method_name(entry)
+        );
+        Err(self.error(entry, problem))
     }
 
     /// A few scores past 1 in a table of fractions are no percentages.

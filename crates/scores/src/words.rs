@@ -95,3 +95,21 @@ pub(crate) fn spread_of(name: &str) -> Option<String> {
     words.remove(at);
     Some(words.concat())
 }
+
+/// What the `choices` name in one list, and those of them that name anything there.
+pub(crate) fn resolve_some<T>(
+    choices: &[String],
+    resolve: impl Fn(&[String]) -> Option<Vec<T>>,
+) -> (Vec<T>, Vec<String>) {
+    let (mut found, mut used, mut rest) = (Vec::new(), Vec::new(), choices);
+    while !rest.is_empty() {
+        // The command line splits a name at its commas.
+        let named =
+            (1..=rest.len().min(4)).find_map(|count| Some((count, resolve(&rest[..count])?)));
+        let (count, named) = named.unwrap_or((0, Vec::new()));
+        found.extend(named);
+        used.extend_from_slice(&rest[..count]);
+        rest = &rest[count.max(1)..];
+    }
+    (found, used)
+}

@@ -26,6 +26,9 @@ pub enum BadCheckpoint {
 struct Header {
     format: u32,
     run: String,
+    /// Empty in the earliest checkpoints.
+    #[serde(default)]
+    release: String,
     unit: usize,
     seconds: Vec<(String, f64)>,
     tasks: Vec<TaskHeader>,
@@ -49,6 +52,7 @@ impl UnitResult {
         let header = Header {
             format: FORMAT,
             run: run.id.clone(),
+            release: self.release.clone(),
             unit: self.unit,
             seconds: self.seconds.clone(),
             tasks,
@@ -80,6 +84,7 @@ impl UnitResult {
             .filter(|_| header.unit < run.units() && numbers.next().is_none());
         Ok(Self {
             unit: header.unit,
+            release: header.release,
             tasks: tasks.ok_or(BadCheckpoint::Damaged)?,
             seconds: header.seconds,
         })

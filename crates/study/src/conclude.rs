@@ -2,20 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regretless_metrics::{Block, Curves, Metric, Predictions};
+use regretless_metrics::{Block, Curves, Predictions};
 use regretless_select::{Method, Options, Selection, TaskSummary};
-use regretless_table::quoted;
+use regretless_table::{abridged, quoted};
 
-use crate::note::listed;
+use crate::chance::{luck, pooled_auroc};
+use crate::note::NAMES_SHOWN;
 use crate::unit::TaskResult;
 use crate::{
-    Error, Evaluation, Failure, MethodCurves, Note, Outline, Results, TaskReport, UnitResult,
-    parallel,
+    Error, Evaluation, Failure, MethodCurves, Note, Outline, RELEASE, Results, TaskReport,
+    UnitResult, parallel,
 };
-
-/// The best of many methods must pass an AUROC of one half by this many standard errors to beat chance.
-/// Folds that share training rows widen the spread, so that at 3 a tenth of pure-noise tasks would pass.
-const CHANCE_ERRORS: f64 = 3.7;
 
 impl Outline {
     /// Scores the predictions of all the work units, given in any order, and picks a method.
@@ -25,12 +22,16 @@ impl Outline {
         options: &Options,
     ) -> Result<Results, Error> {
         units.sort_by_key(UnitResult::unit);
-        if !units.iter().map(UnitResult::unit).eq(0..self.units()) {
-            let problem =
-                format!("there must be one result for each of its {} work units", self.units());
+        if !units.iter().map(UnitResult::unit).eq(0..self.units())
+            || units.iter().any(|unit| unit.release != units[0].release)
+        {
+            let problem = format!(
+                "there must be one result for each of its {} work units, all from one release",
+                self.units()
+            );
             return Err(Error::at(&self.input.name, problem));
         }
-        let seconds = total_seconds(&units);
+        let (seconds, version) = (total_seconds(&units), version(&units));
         let mut results: Vec<TaskResult> = units.into_iter().flat_map(|unit| unit.tasks).collect();
         results.sort_by_key(|result| result.block.task);
         let failures = self.failures(&results);
@@ -41,13 +42,13 @@ impl Outline {
         let selection = self.select(&predictions, options, &failures)?;
         let mut notes = self.notes.clone();
         notes.extend(self.failure_notes(&failures).chain(self.no_signal(&predictions)));
-        notes.extend(self.inverted(&predictions));
+
         notes.sort_by_key(|note| !note.is_warning());
 
         let report = |task| self.task_report(task, &selection, &predictions);
         let evaluation = Evaluation {
             pick_description: crate::describe::describe(&selection.pick, self.members),
-            version: env!("CARGO_PKG_VERSION").into(),
+            version,
             input: self.input.clone(),
             metric: self.metric,
             settings: self.settings.clone(),
@@ -136,35 +137,17 @@ impl Outline {
             }
         }
         alike.into_iter().map(|((folds, first), methods)| Note::FailedFits {
-            method: listed(&methods),
+            method: abridged(methods, NAMES_SHOWN),
             folds,
             first,
         })
     }
 
-    /// How far from one half an AUROC can stray by luck. Without signal, one over `p` and `n`
-    /// independent cases has variance `(1/p + 1/n) / 12`.
-    fn luck(&self, task: usize) -> f64 {
-        let variance: f64 =
-            self.tasks[task].cases.iter().map(|&cases| 1.0 / (12.0 * cases as f64)).sum();
-        (CHANCE_ERRORS * variance.sqrt()).min(0.45)
-    }
-
-    /// Only predictions from another tool can be for the wrong class.
-    fn inverted(&self, predictions: &Predictions) -> Option<Note> {
-        let is_inverted = |&method: &usize| {
-            (0..self.tasks.len())
-                .any(|task| pooled_auroc(predictions, task, method) < 0.5 - self.luck(task))
-        };
-        let found = (0..self.methods.len()).filter(|_| self.settings.is_none()).filter(is_inverted);
-        let methods: Vec<String> = found.map(|method| self.methods[method].0.clone()).collect();
-        (!methods.is_empty()).then_some(Note::Inverted { methods })
-    }
-
     fn no_signal(&self, predictions: &Predictions) -> Option<Note> {
         let is_noise = |task: usize| {
-            let chance = 0.5 + self.luck(task);
-            !(0..self.methods.len()).any(|method| pooled_auroc(predictions, task, method) > chance)
+            let chance = 0.5 + luck(self.tasks[task].cases);
+            let auroc = |method| pooled_auroc(predictions.blocks_of(task), method);
+            !(0..self.methods.len()).any(|method| auroc(method) > chance)
         };
         let name_if_noise = |task: usize| is_noise(task).then(|| self.tasks[task].name.clone());
         let tasks: Vec<String> =
@@ -211,14 +194,12 @@ fn total_seconds(units: &[UnitResult]) -> Vec<(String, f64)> {
     totals
 }
 
-/// The share of all pairs within a fold that the method puts in order; NaN if it has none.
-fn pooled_auroc(predictions: &Predictions, task: usize, method: usize) -> f64 {
-    let scored = predictions.blocks_of(task).filter_map(|block| {
-        Some((block.score(Metric::Auroc, method)?, Metric::Auroc.weight(&block.labels)))
-    });
-    let (ordered, pairs) =
-        scored.fold((0.0, 0.0), |sum, (auroc, pairs)| (sum.0 + auroc * pairs, sum.1 + pairs));
-    ordered / pairs
+fn version(units: &[UnitResult]) -> String {
+    match units.first().map_or(RELEASE, |unit| &unit.release) {
+        RELEASE => RELEASE.into(),
+        "" => format!("{RELEASE} (with fits by an earlier release)"),
+        other => format!("{RELEASE} (with fits by {other})"),
+    }
 }
 
 /// The curves of each row's first prediction. Were rows counted once a repeat, one could be read off the curve.

@@ -1,5 +1,7 @@
 //! From a cohort's columns to a matrix of finite numbers, using only what the training rows showed.
 
+use std::collections::BTreeSet;
+
 use regretless_kernels::Matrix;
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
@@ -76,6 +78,19 @@ impl Encoder {
     pub fn width(&self) -> usize {
         (self.numbers.len() + self.categories.iter().map(|rule| rule.levels.len()).sum::<usize>())
             .max(1)
+    }
+
+    /// The columns that it reads: the numeric ones, then the text ones.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        let numbers = self.numbers.iter().map(|rule| rule.name.as_str());
+        numbers.chain(self.categories.iter().map(|rule| rule.name.as_str()))
+    }
+
+    /// Refuses a loaded encoder that no fit could have made.
+    pub fn check(&self) -> Result<(), String> {
+        let mut seen = BTreeSet::new();
+        let are_distinct = self.columns().all(|name| seen.insert(name));
+        if are_distinct { Ok(()) } else { Err("a column is listed twice".into()) }
     }
 
     /// Encodes every row of a table, whose columns are found by name.

@@ -22,6 +22,7 @@
 //! ```
 
 mod aggregators;
+mod chance;
 mod checkpoint;
 mod cohort;
 mod conclude;
@@ -55,7 +56,7 @@ pub use evaluation::{
     Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,
     RegretParts, TaskReport,
 };
-pub use folder::{Merged, RunFolder, RunRecord, Shard};
+pub use folder::{Merged, Resumed, RunFolder, RunRecord, Shard};
 pub use folds::GivenSplit;
 pub use imported::{Imported, ScoreSettings};
 pub use note::Note;
@@ -68,3 +69,5 @@ pub use results::Results;
 pub use settings::{ClassWeight, Settings};
 pub use unit::{OnUnit, UnitResult};
 pub use watch::{Progress, Watch};
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");

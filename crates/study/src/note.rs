@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use regretless_table::{Table, abridged, counted};
 use serde::{Deserialize, Serialize};
 
 /// How many names a note spells out before it counts the rest.
-const NAMES_SHOWN: usize = 8;
+pub(crate) const NAMES_SHOWN: usize = 8;
 
 /// A fact about the cohort or the run. No note holds a patient's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,8 @@ pub enum Note {
     DuplicatesSplit { rows: usize },
     /// Of the `checked` rows, `rows` nearly repeat a row that may fall in another fold.
     NearDuplicates { rows: usize, checked: usize },
+    /// This many rows nearly repeat another row, and stay in its fold.
+    NearDuplicatesJoined { rows: usize },
     /// A trusted feature predicts a target almost perfectly by itself.
     TrustedLeak { column: String, target: String, auroc: f64 },
     /// Rows with no value in the `--tasks-by` column train the models but belong to no task.
@@ -51,6 +54,13 @@ pub enum Note {
 }
 
 impl Note {
+    /// What the reader of `table` did, and how many rows it has besides the `labelled` ones.
+    pub(crate) fn of_reading(table: &Table, labelled: usize) -> Vec<Self> {
+        let read = table.notes().iter().map(|text| Self::Reading { text: text.clone() });
+        let rows = table.rows() - labelled;
+        read.chain((rows > 0).then_some(Self::UnlabelledRows { rows })).collect()
+    }
+
     /// Whether this may change how far the answer can be trusted, as opposed to a record of what was done.
     pub fn is_warning(&self) -> bool {
         !matches!(
@@ -74,18 +84,23 @@ impl Note {
                 format!("Left out {} with no label.", counted(*rows, "row"))
             }
             Self::ConstantColumns { columns } => {
-                format!("Dropped as constant or empty: {}.", listed(columns))
+                format!("Dropped as constant or empty: {}.", abridged(columns, NAMES_SHOWN))
             }
             Self::IdColumns { columns } => {
-                format!("Left out as an id or a row number: {}.", listed(columns))
+                format!("Left out as an id or a row number: {}.", abridged(columns, NAMES_SHOWN))
             }
-            Self::DateColumns { columns } => format!("Left out as dates: {}.", listed(columns)),
+            Self::DateColumns { columns } => {
+                format!("Left out as dates: {}.", abridged(columns, NAMES_SHOWN))
+            }
             Self::DistinctIntegers { columns } => {
-                format!("A different whole number in every row, like an id: {}.", listed(columns))
+                format!(
+                    "A different whole number in every row, like an id: {}.",
+                    abridged(columns, NAMES_SHOWN)
+                )
             }
             Self::GivenSplits => "The outer splits are those that were given.".into(),
             Self::Inverted { methods } => {
-                format!("Far worse than chance on some task: {}.", listed(methods))
+                format!("Far worse than chance on some task: {}.", abridged(methods, NAMES_SHOWN))
             }
             Self::ManyLevels { column, levels, kept: 0 } => {
                 format!(
@@ -117,6 +132,11 @@ impl Note {
                 "Near-duplicates: {rows} of {checked} rows checked are almost the same as \
                  another row, so the scores may be too high."
             ),
+            Self::NearDuplicatesJoined { rows } => format!(
+                "Near-duplicates: {} are almost the same as another, and stay in its fold. Less \
+                 similar rows of one patient would still make the scores too high.",
+                counted(*rows, "row")
+            ),
             Self::TrustedLeak { column, target, auroc } => {
                 format!(
                     "The trusted feature {column} alone predicts {target} with an AUROC of \
@@ -132,7 +152,7 @@ impl Note {
             Self::UnscorableTasks { tasks } => {
                 format!(
                     "Left out for lack of positives or negatives to score and bound: {}.",
-                    listed(tasks)
+                    abridged(tasks, NAMES_SHOWN)
                 )
             }
             Self::FewCases { tasks } => {
@@ -141,7 +161,7 @@ impl Note {
                 format!(
                     "Few positives (or negatives) in {}: such a task's noise may decide the \
                      pick.",
-                    listed(&tasks)
+                    abridged(&tasks, NAMES_SHOWN)
                 )
             }
             Self::NoSignal { all: true, .. } => {
@@ -153,7 +173,7 @@ impl Note {
                 format!(
                     "Nothing beats chance on {}: the differences between methods there are \
                      noise.",
-                    listed(tasks)
+                    abridged(tasks, NAMES_SHOWN)
                 )
             }
             Self::FailedFits { method, folds, first } => {
@@ -178,7 +198,7 @@ impl Note {
             Self::DuplicatesSplit { .. } => {
                 "Remove the duplicates, or give each the fold of its original."
             }
-            Self::NearDuplicates { .. } => {
+            Self::NearDuplicates { .. } | Self::NearDuplicatesJoined { .. } => {
                 "If they come from one patient, name the patient's column in --group."
             }
             Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.",
@@ -197,19 +217,5 @@ impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.finding())?;
         self.remedy().map_or(Ok(()), |remedy| write!(out, " {remedy}"))
-    }
-}
-
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few names, and how many more there are.
-pub(crate) fn listed(names: &[String]) -> String {
-    let shown = names[..names.len().min(NAMES_SHOWN)].join(", ");
-    match names.len().saturating_sub(NAMES_SHOWN) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
     }
 }

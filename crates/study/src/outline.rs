@@ -15,7 +15,7 @@ const FEW_CASES: usize = 50;
 /// A run's tasks, methods and work units. A run folder stores it, so that shards merge without the cohort.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    /// A hash of the data, the folds and the settings. Runs with one id give the same predictions.
+    /// A hash of the data, the folds and the settings. With one release, it decides the predictions.
     pub(crate) id: String,
     pub(crate) input: Input,
     pub(crate) settings: Option<Settings>,

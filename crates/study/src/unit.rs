@@ -10,12 +10,14 @@ use crate::folds::{Role, Split};
 use crate::pipeline::Fitter;
 use crate::recipe::Candidate;
 use crate::watch::{Account, Clock, Counter};
-use crate::{Attempt, Combiner, Error, Members, Part, Plan, TargetModel, Watch, parallel};
+use crate::{Attempt, Combiner, Error, Members, Part, Plan, RELEASE, TargetModel, Watch, parallel};
 
 /// The held-out predictions of one work unit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnitResult {
     pub(crate) unit: usize,
+    /// The release that computed it. Learners change, so no result mixes the units of two.
+    pub(crate) release: String,
     pub(crate) tasks: Vec<TaskResult>,
     pub(crate) seconds: Vec<(String, f64)>,
 }
@@ -24,6 +26,11 @@ impl UnitResult {
     /// The work unit's number.
     pub fn unit(&self) -> usize {
         self.unit
+    }
+
+    /// Whether this release of regretless computed it.
+    pub fn is_current(&self) -> bool {
+        self.release == RELEASE
     }
 }
 
@@ -104,7 +111,7 @@ impl Plan {
         let unit_work = Unit { plan: self, fitter: &fitter, split, test: &test };
         let tasks =
             parallel::map(&pipeline.parts, |part| unit_work.apply(part)).flatten().collect();
-        Ok(UnitResult { unit, tasks, seconds: clock.seconds() })
+        Ok(UnitResult { unit, release: RELEASE.into(), tasks, seconds: clock.seconds() })
     }
 }
 

@@ -67,12 +67,30 @@ pub fn quoted(text: &str) -> String {
 
 /// The first few of `names`, [`quoted`], and the number of the others.
 pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(8).map(|name| quoted(name.as_ref())).collect();
-    match names.count() {
+    abridged(names.into_iter().map(|name| quoted(name.as_ref())), 8)
+}
+
+/// The first `most` of `items`, and the number of the others.
+pub fn abridged(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// A whole number with its thousands set apart.
+pub fn count(number: usize) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", count(thousands), number % 1000),
+    }
+}
+
+/// A count and its noun, which takes an "s" in the plural.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 /// Where a table's rows came from.

@@ -29,7 +29,7 @@ mod typing;
 mod write;
 
 pub use column::{Column, Values};
-pub use error::{Error, listed, printable, quoted};
+pub use error::{Error, abridged, count, counted, listed, printable, quoted};
 pub use labels::{Outcome, is_among, truth};
 pub use levels::{Levels, category_key};
 pub use names::{Names, name_key, nearest};

@@ -3,7 +3,7 @@
 //! No entry points at another: the models are listed in the order in which the parts, their targets,
 //! and each target's base models and then its stacker use them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use regretless_learn::Model as Learned;
 use regretless_learn::archive::{self, Archive, Array};
@@ -103,15 +103,7 @@ impl StoredClassifier {
         served.sort_unstable();
         let is_complete = !served.is_empty() && served.into_iter().eq(0..self.targets.len());
         require(is_complete, "not every target has exactly one model")?;
-        let are_distinct = |part: &StoredPart| {
-            let Encoder { numbers, categories } = &part.encoder;
-            let names = numbers
-                .iter()
-                .map(|rule| &rule.name)
-                .chain(categories.iter().map(|rule| &rule.name));
-            names.collect::<BTreeSet<_>>().len() == numbers.len() + categories.len()
-        };
-        require(self.parts.iter().all(are_distinct), "a column is listed twice")?;
+        self.parts.iter().try_for_each(|part| part.encoder.check())?;
         let mut calibrations = self.targets.iter().filter_map(|target| target.calibration);
         require(calibrations.all(|curve| curve.is_sound()), "a calibration is out of range")
     }

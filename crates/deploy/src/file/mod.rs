@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::container::Contents;
 use self::layout::StoredClassifier;
-use crate::{Error, Minimax, Model, invalid};
+use crate::{Error, Minimax, Model};
 
 /// The version of the model file that this release writes, and the latest that it reads.
 pub const FORMAT: u32 = 1;
@@ -48,7 +48,7 @@ impl Model {
             }
             _ => return Ok(()),
         };
-        Err(invalid(path.display(), problem))
+        Err(Error::at(path.display(), problem))
     }
 
     /// Writes the model file, whole or not at all. It replaces an older model, but no other file.
@@ -71,7 +71,7 @@ impl Model {
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         match self.to_parts()? {
             (bytes, outside) if outside.is_empty() => Ok(bytes),
-            _ => Err(invalid(
+            _ => Err(Error::at(
                 "the model",
                 "it includes an estimator from another library, which a model file cannot hold. \
                  Pickle it, or fit it without that estimator",
@@ -97,7 +97,7 @@ impl Model {
         let description = serde_json::to_string(&Description { format: FORMAT, version, model });
         let description = description.expect("plain data has a JSON form");
         let bytes = Contents { description, arrays }.to_bytes();
-        Ok((bytes.map_err(|problem| invalid("the model", problem))?, outside))
+        Ok((bytes.map_err(|problem| Error::at("the model", problem))?, outside))
     }
 
     /// Joins what [`to_parts`](Self::to_parts) gave, with the outside models in the same order.
@@ -106,7 +106,7 @@ impl Model {
         bytes: &[u8],
         outside: Vec<Box<dyn OutsideModel>>,
     ) -> Result<Self, Error> {
-        read(bytes, outside).map_err(|problem| invalid(source, problem))
+        read(bytes, outside).map_err(|problem| Error::at(source, problem))
     }
 }
 
@@ -115,7 +115,7 @@ fn open(path: &Path) -> Result<(Vec<u8>, File), Error> {
     let unreadable = |cause| regretless_table::Error::reading(path.display(), cause);
     let (file, mut start) = (File::open(path).map_err(unreadable)?, Vec::new());
     (&file).take(container::START_BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
-    container::check_start(&start).map_err(|problem| invalid(path.display(), problem))?;
+    container::check_start(&start).map_err(|problem| Error::at(path.display(), problem))?;
     Ok((start, file))
 }
 

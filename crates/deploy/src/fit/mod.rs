@@ -18,7 +18,7 @@ use crate::classifier::combiner_of;
 use crate::performance::{DEFAULT_ALPHA, Sample};
 use crate::predict::call_column;
 use crate::training::Training;
-use crate::{Classifier, Error, Measure, Performance, Recalibration, Target, Threshold, invalid};
+use crate::{Classifier, Error, Measure, Performance, Recalibration, Target, Threshold};
 
 const HOLDS_ROWS: &str = "This model contains the training patients' rows, as nearest neighbours and \
     support vectors do. Store and share its file as you would the cohort itself.";
@@ -92,7 +92,7 @@ pub fn fit(
 fn check_names(table: &Table, targets: &[Outcome], goal: Option<Goal>) -> Result<(), Error> {
     let is_taken = |name: &String| targets.iter().any(|other| other.name == *name);
     match targets.iter().map(|target| call_column(&target.name)).find(is_taken) {
-        Some(name) if goal.is_some() => Err(invalid(
+        Some(name) if goal.is_some() => Err(Error::at(
             format!("{}, target {}", table.source(), quoted(&name)),
             "another target's calls will be written under this name. Rename it",
         )),
@@ -121,7 +121,7 @@ impl Finisher<'_> {
                 "{} failed: {reason}. Change its settings, or fit another method",
                 self.method
             );
-            invalid(format!("{}, target {}", self.table.source(), quoted(&outcome.name)), problem)
+            Error::at(format!("{}, target {}", self.table.source(), quoted(&outcome.name)), problem)
         };
         if let Some(reason) = model
             .bases

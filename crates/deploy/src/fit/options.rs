@@ -9,7 +9,7 @@ use regretless_study::{AGGREGATORS, Input, OutsideLearner, Recipe, RunRecord, Se
 use regretless_table::{Names, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, invalid};
+use crate::Error;
 
 /// What [`fit`](crate::fit) adds to a study's [`Settings`]. The fields are named as the flags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,13 +35,13 @@ impl FitOptions {
             (Some(_), Some(_)) => {
                 let problem =
                     "one threshold cannot also aim at a --specificity. Give one of the two";
-                return Err(invalid("--sensitivity", problem));
+                return Err(Error::at("--sensitivity", problem));
             }
         };
         if share > 0.0 && share < 1.0 {
             return Ok(Some(goal));
         }
-        Err(invalid(
+        Err(Error::at(
             flag,
             format!("{share} is out of range. Give a share between 0 and 1, such as 0.9"),
         ))
@@ -66,13 +66,13 @@ impl FitOptions {
         let starts_method = |piece: &str| piece.contains(':') || !piece.contains('=');
         if self.method.trim().is_empty() || self.method.split(',').skip(1).any(starts_method) {
             let problem = "name one method. An aggregator's base models go in --methods";
-            return Err(invalid("--method", problem));
+            return Err(Error::at("--method", problem));
         }
         let methods = self.method.split(',').map(Into::into).collect();
         let alone = Recipe::new(&Settings { methods, ..settings.clone() }, &[]);
         alone.and_then(|alone| alone.only(alone.methods()[0])).map_err(|error| match error {
             Error::Input(regretless_table::Error::Invalid { problem, .. }) => {
-                invalid("--method", problem)
+                Error::at("--method", problem)
             }
             other => other,
         })
@@ -98,7 +98,7 @@ impl Run {
             (_, None) => "its predictions came from another tool, so fit its pick with that tool",
             (None, _) => "the run has no pick yet. Resume it, or merge its shards",
         };
-        Err(invalid(folder.display(), problem))
+        Err(Error::at(folder.display(), problem))
     }
 
     /// Reads as categories the columns that the run did, and gives the settings to fit `cohort` with.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use regretless_report::number::{count, counted, percent};
-use regretless_table::{Column, Table, category_key, listed, quoted};
+use regretless_table::{Column, Table, abridged, category_key, listed, quoted};
 
 use self::numbers::{Numbers, SURE_SHIFT};
 use crate::training::Training;
@@ -68,6 +68,19 @@ impl<'a> Shift<'a> {
         self.numbers.par_iter_mut().try_for_each(add)?;
         for (name, tally) in &mut self.categories {
             tally.add(table.column(name)?);
+        }
+        Ok(())
+    }
+
+    /// Stops at a wild value in the `table` that was last added, unless its column is `trusted`.
+    pub fn refuse_wild_values(&self, table: &Table, trusted: &[String]) -> Result<(), Error> {
+        for tally in &self.numbers {
+            let at = table.position(&tally.training.name)?;
+            if let Some(objection) = tally.wild_value(&table.columns()[at])
+                && !table.resolve(trusted)?.contains(&at)
+            {
+                return Err(objection.into());
+            }
         }
         Ok(())
     }
@@ -169,10 +182,5 @@ impl Categories<'_> {
 }
 
 fn enumerated(items: Vec<String>) -> Option<String> {
-    let shown = items[..items.len().min(COLUMNS_SHOWN)].join(", ");
-    match items.len() {
-        0 => None,
-        1..=COLUMNS_SHOWN => Some(shown),
-        all => Some(format!("{shown} and {} more", all - COLUMNS_SHOWN)),
-    }
+    (!items.is_empty()).then(|| abridged(items, COLUMNS_SHOWN))
 }

@@ -44,6 +44,20 @@ impl<'a> Numbers<'a> {
         Ok(())
     }
 
+    /// The objection to the first wild value in the `column` that was last added, if it has one.
+    pub fn wild_value(&self, column: &Column) -> Option<Error> {
+        let numbers = column.numbers().ok().filter(|_| self.far_rows > 0)?;
+        let row = numbers.iter().position(|&value| self.training.is_wild(value))?;
+        let problem = format!(
+            "{} is far beyond the training rows, whose mean is {}, so the answer would be \
+             meaningless. Check the units, and empty any cell that holds a code for missing. If \
+             the value is right, name the column in --trust",
+            plain(numbers[row]),
+            plain(self.training.mean)
+        );
+        Some(column.error(row, problem))
+    }
+
     pub fn shift(&self) -> f64 {
         self.sum / self.count as f64
     }

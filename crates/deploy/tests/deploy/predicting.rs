@@ -17,8 +17,12 @@ fn csv(
     Ok(String::from_utf8(out).unwrap())
 }
 
+fn trusting(columns: &str) -> PredictOptions {
+    PredictOptions { trust: vec![columns.into()], ..Default::default() }
+}
+
 fn warnings(model: &Model, rows: &Table) -> Vec<String> {
-    model.predict(rows, &Default::default()).unwrap().1
+    model.predict(rows, &trusting("*")).unwrap().1
 }
 
 #[test]
@@ -98,6 +102,21 @@ fn one_row_in_other_units_or_with_a_code_for_missing_is_pointed_out() {
 }
 
 #[test]
+fn a_wild_value_gets_no_answer_unless_its_column_is_trusted() {
+    for model in [model(300, &method("LogReg")), minimax(300)] {
+        let attempt = |line, trusted| {
+            model.predict(&table(FEATURES, &["71,0,0,east", line]), &trusting(trusted))
+        };
+        for line in ["852,0,0,east", "999,0,0,east", "-1,0,0,east"] {
+            assert_refused(attempt(line, "noise"), &["line 3", "\"age\"", "--trust"]);
+            assert!(attempt(line, "age").is_ok());
+        }
+        assert_refused(attempt("71,-99,0,east", "age"), &["\"marker\"", "-99"]);
+        assert!(mentions(&attempt("71,-12,0,east", "age").unwrap().1, "far outside"));
+    }
+}
+
+#[test]
 fn a_rare_flag_is_not_far_out() {
     let flagged = |(row, line): (usize, String)| format!("{line},{}", u8::from(row == 7));
     let lines: Vec<_> = lines(400, 1).into_iter().enumerate().map(flagged).collect();
@@ -125,7 +144,9 @@ fn a_row_without_any_value_is_pointed_out() {
 fn extreme_values_give_probabilities() {
     let rows = table(FEATURES, &["1e308,-1e308,1e-308,east", "-1e308,1e308,0,", ",,,west"]);
     let model = model(150, &FitOptions { calibrate: true, ..method("MetaStack_Ridge") });
-    assert!(risks(&model, &rows).iter().all(|risk| (0.0..=1.0).contains(risk)));
+    let Model::Classifier(classifier) = model else { panic!("fit makes a classifier") };
+    let risks = classifier.probabilities(&rows).unwrap().concat();
+    assert!(risks.len() == 3 && risks.iter().all(|risk| (0.0..=1.0).contains(risk)));
 }
 
 #[test]

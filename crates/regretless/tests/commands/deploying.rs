@@ -68,7 +68,9 @@ fn a_run_gives_its_pick_and_all_its_settings() {
     assert!(
         sandbox.json("fit more.csv --from run --out c")["warnings"].to_string().contains("differs")
     );
-    sandbox.refuses("fit wards.csv --from run --seed 1 --out d", &["--from", "--seed"]);
+    for flag in ["--seed", "--ignore", "--targets"] {
+        sandbox.refuses(&format!("fit wards.csv --from run {flag} 1 --out d"), &["--from", flag]);
+    }
     sandbox.refuses("fit wards.csv --from . --out d", &["no run"]);
 }
 

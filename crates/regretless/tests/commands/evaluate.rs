@@ -85,6 +85,36 @@ fn killed_and_resumed_or_sharded_and_merged_a_run_is_the_same() {
 }
 
 #[test]
+fn any_flag_about_the_decision_replaces_those_of_the_shards() {
+    let sandbox = with_cohort();
+    sandbox.succeeds(&format!("{RUN} --alpha 0.2 --out run"));
+    for (flags, alpha) in [("", 0.2), ("--alpha 0.05", 0.05), ("--divergence tv", 0.05)] {
+        assert_eq!(sandbox.json(&format!("merge run {flags} --out merged"))["alpha"], alpha);
+    }
+}
+
+#[test]
+fn every_command_takes_labels_that_start_with_a_minus() {
+    let sandbox = Sandbox::new();
+    let label = |row: usize| ["-1", "-2", "3", "3"][row % 4];
+    let line = |row| format!("t,{},{row},{},0.{}5\n", row % 5, label(row), row * 7 % 9);
+    sandbox.write(
+        "t.csv",
+        "task,fold,row,label,x\n".to_owned() + &String::from_iter((0..80).map(line)),
+    );
+    let json = |command: &str| sandbox.json(&format!("{command} t.csv --positive -1,-2"));
+    let columns = "--targets label --ignore fold --methods LogReg";
+    for command in [format!("evaluate {columns} --out a"), "score --out b".into()] {
+        assert_eq!(json(&command)["cohort"]["tasks"][0]["positives"], 40);
+    }
+    assert_eq!(
+        json(&format!("fit {columns} --method LogReg --out c"))["targets"][0]["positives"],
+        40
+    );
+    assert_eq!(json("minimax --target label")["classes"][0], "3");
+}
+
+#[test]
 fn bad_input_is_refused_and_writes_nothing() {
     let sandbox = with_cohort();
     sandbox.refuses("evaluate absent.csv --targets y --out run", &["cannot read absent.csv"]);

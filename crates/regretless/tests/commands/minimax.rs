@@ -331,6 +331,15 @@ fn a_repeated_patient_must_stay_in_one_fold() {
     sandbox.refuses(CURED, &["--group"]);
     let fit = sandbox.json(&format!("{CURED} --lambda 0.1 --group patient_id"));
     assert!(fit["coefficients"].get("patient_id").is_none());
+
+    let visit = |row: usize| {
+        let [_, dose, age, noise, ward, ..] = &rows[row / 2][..] else { panic!("too few cells") };
+        let (pulse, cured) = (&rows[row % 199][3], &rows[row % 200][5]);
+        format!("K{},{dose},{age},{noise},{ward},{pulse},{cured}\n", row / 2)
+    };
+    let visits = String::from_iter((0..400).map(visit));
+    sandbox.write("data.csv", format!("bed,dose,age,noise,ward,pulse,cured\n{visits}"));
+    sandbox.refuses("minimax data.csv --target cured", &["\"bed\"", "--group"]);
 }
 
 #[test]

@@ -40,6 +40,18 @@ fn it_says_whether_the_data_separate_the_methods() {
 }
 
 #[test]
+fn a_single_rival_is_named() {
+    let rows = [[0.9, 0.8], [0.88, 0.81], [0.3, 0.3]];
+    for methods in [&["A", "B"][..], &["A", "B", "C"]] {
+        let scores =
+            Scores::from_rows(methods, &["x", "y"], Better::Higher, &rows[..methods.len()]);
+        let text = text_of(&with_errors(scores, 0.02), Options::default());
+        assert!(text.starts_with("Use A."));
+        assert_says(&text, "(95%). B cannot be ruled out: the data cannot separate the two.");
+    }
+}
+
+#[test]
 fn it_names_the_criterion_that_the_user_chose() {
     let prior = Options {
         prior: Some("Myeloid=1,AnyBlast=1".parse().unwrap()),

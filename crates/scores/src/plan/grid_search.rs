@@ -57,7 +57,7 @@ impl Plan<'_> {
         if found.iter().any(|(_, split, _)| split.is_some()) {
             found.retain(|(_, split, _)| split.is_some());
             if layout.test_fraction.is_none() {
-                self.notes.push("the splits are taken as the folds of one cross-validation; if it was repeated or shuffled, pass --test-fraction".into());
+                self.notes.push("the splits are taken as folds of cross-validation; if each tests on another share of the rows, pass it as --test-fraction".into());
             }
         }
         let mut scorers: Vec<_> = found.iter().map(|(_, _, scorer)| scorer.clone()).collect();

@@ -6,7 +6,7 @@ use regretless_table::{Column, Error, Levels, Table};
 use crate::Layout;
 use crate::extras::has_fractions;
 use crate::metric::Metric;
-use crate::words::{self, is_in, rank_in, spread_of, standard_error_of, words};
+use crate::words::{self, is_in, rank_in, resolve_some, spread_of, standard_error_of, words};
 
 pub(crate) struct Roles<'a> {
     pub method: Vec<&'a Column>,
@@ -62,17 +62,9 @@ impl<'a> Roles<'a> {
         let is_metric =
             |column: &&Column| column.is_text() && rank_in(words::METRIC, &key(column)).is_some();
         roles.metric = taken.iter().copied().find(is_metric);
-        let choices = if table.resolve(&layout.ignore).is_ok() {
-            vec![&layout.ignore[..]]
-        } else {
-            layout.ignore.chunks(1).collect()
-        };
-        for (choice, columns) in
-            choices.into_iter().filter_map(|choice| Some((choice, named(choice).ok()?)))
-        {
-            roles.ignored.extend_from_slice(choice);
-            taken.extend(columns);
-        }
+        let (ignored, choices) = resolve_some(&layout.ignore, |choice| named(choice).ok());
+        roles.ignored = choices;
+        taken.extend(ignored);
         taken.extend(named(layout.score_column.as_slice())?);
         let taken: HashSet<_> = taken.into_iter().map(std::ptr::from_ref).collect();
         roles.rest.retain(|&column| !taken.contains(&std::ptr::from_ref(column)));
@@ -110,12 +102,6 @@ impl<'a> Roles<'a> {
         if ["task", "repeat", "fold", "method"].iter().all(|name| self.table.find(name).is_some()) {
             self.weight = self.rest.extract_if(.., |column| key(column) == "weight").next();
         }
-    }
-
-    /// Whether the table starts as the `scores.csv` of an evaluation does.
-    pub fn is_our_own(&self) -> bool {
-        let headers = self.table.columns().iter().map(Column::name);
-        headers.take(4).eq(["task", "repeat", "fold", "method"])
     }
 
     pub fn is_index(&self, column: &Column) -> bool {

@@ -115,15 +115,16 @@ fn fractions_beside_percentages_are_refused() {
 }
 
 #[test]
-fn two_metrics_that_point_opposite_ways_are_pointed_out() {
+fn two_metrics_that_point_opposite_ways_are_refused() {
     let rows = |loss: fn(f64) -> f64| -> String {
         let row =
             |skill: f64| format!("m{skill},{skill},{skill},{skill},{0},{0},{0}\n", loss(skill));
         [0.55, 0.65, 0.75, 0.85].map(row).concat()
     };
-    let notes = |loss| read(&format!("model,a,b,c,d,e,f\n{}", rows(loss)), HIGHER).notes;
-    assert!(notes(|skill| 2.0 - skill)[0].contains("reverse order"));
-    assert!(notes(|skill| skill - 2.0).is_empty());
+    let attempt = |loss, flags| try_read(&format!("model,a,b,c,d,e,f\n{}", rows(loss)), flags);
+    assert_refused(attempt(|skill| 2.0 - skill, HIGHER), &["reverse order", "'*=higher'"]);
+    assert!(attempt(|skill| 2.0 - skill, "'better': '*=higher'").is_ok());
+    assert!(attempt(|skill| skill - 2.0, HIGHER).is_ok());
 }
 
 #[test]

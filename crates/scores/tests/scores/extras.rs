@@ -127,3 +127,30 @@ fn a_squeeze_and_excitation_network_is_no_standard_error() {
     let reading = read("task,ResNet,SE-ResNet\nx,.9,.8\ny,.7,.75\n", HIGHER);
     assert_eq!(reading.scores.methods.len(), 2);
 }
+
+#[test]
+fn ignoring_a_name_leaves_out_all_that_bears_it() {
+    for file in [
+        "method,task,auc\nA,x,.9\nA,z,.8\nz,x,.7\nz,z,.6\n",
+        "method,x,z\nA,.9,.8\nz,.7,.6\n",
+        "task,A,z\nx,.9,.7\nz,.8,.6\n",
+    ] {
+        for (name, choice) in [("z", "z"), ("z", "z*"), ("\"z, 2\"", "z, 2")] {
+            let flags = format!("{HIGHER}, 'ignore': '{choice}'");
+            assert_eq!(show(&read(&file.replace('z', name), &flags)), "A:x=0.9", "{file}");
+        }
+        assert_refused(try_read(file, "'ignore': 'z,w'"), &["--ignore", "no name \"w\""]);
+    }
+}
+
+#[test]
+fn very_many_folds_are_repeats_and_narrow_no_bound() {
+    let design = |count: usize| {
+        let rows = String::from_iter((0..count).map(|fold| format!("A,t,{fold},.9\n")));
+        read(&format!("method,task,fold,auroc\n{rows}"), "").scores.design
+    };
+    assert_eq!(
+        [10, 50].map(design),
+        [10, 5].map(|folds| regretless_select::Design::Folds { folds })
+    );
+}

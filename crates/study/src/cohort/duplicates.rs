@@ -1,7 +1,7 @@
 //! Rows that repeat one another. A copy in the training rows lets a model remember instead of predict.
 
-use regretless_kernels::Scaler;
-use regretless_kernels::vector::squared_distance;
+use regretless_kernels::vector::squared_distance_with;
+use regretless_kernels::{Matrix, Scaler, stop, vectorize};
 
 use super::{Cohort, Feature, renumbered};
 use crate::encoder::Scope;
@@ -15,6 +15,8 @@ const LATER_NEIGHBOUR: usize = 10;
 const MOST_CHECKED: usize = 600;
 /// Checking stops short of this many multiplications, though never below a tenth of [`MOST_CHECKED`].
 const MOST_WORK: usize = 500_000_000;
+/// Once some are found, all the rows of a cohort up to this size are searched.
+const MOST_SEARCHED: usize = 50_000;
 
 /// Numbers the rows so that those of one group, and copies of one row, share a number.
 pub(super) fn blocks(
@@ -22,18 +24,23 @@ pub(super) fn blocks(
     groups: Option<&[u32]>,
     notes: &mut Vec<Note>,
 ) -> Vec<u32> {
-    let rows = features[0].values.len();
-    let mut parents: Vec<u32> = (0..rows as u32).collect();
-    let groups = groups.map_or_else(|| parents.clone(), <[u32]>::to_vec);
+    let rows = features[0].values.len() as u32;
+    let groups = groups.map_or_else(|| (0..rows).collect(), <[u32]>::to_vec);
     let copies = copies(features);
     if !copies.is_empty() {
         notes.push(Note::Duplicates { rows: copies.iter().map(|set| set.len() - 1).sum() });
     }
-    for pair in copies.iter().flat_map(|set| set.windows(2)) {
-        let [one, other] = [pair[0], pair[1]].map(|row| root(&mut parents, groups[row]));
+    joined(&groups, &copies)
+}
+
+/// The rows' `blocks`, with the rows of each of the `sets` in one.
+fn joined(blocks: &[u32], sets: &[Vec<usize>]) -> Vec<u32> {
+    let mut parents: Vec<u32> = (0..blocks.len() as u32).collect();
+    for pair in sets.iter().flat_map(|set| set.windows(2)) {
+        let [one, other] = [pair[0], pair[1]].map(|row| root(&mut parents, blocks[row]));
         parents[other as usize] = one;
     }
-    renumbered(groups.iter().map(|&group| root(&mut parents, group)))
+    renumbered(blocks.iter().map(|&block| root(&mut parents, block)))
 }
 
 /// Finds a set's representative, halving the path on the way.
@@ -91,12 +98,13 @@ fn is_measured(feature: &&Feature) -> bool {
         && sorted.chunk_by(|a, b| a == b).all(|run| 4 * run.len() < sorted.len())
 }
 
-/// Points out rows that are far closer to a row of another block than to their later neighbours.
+/// Keeps together the rows that are far closer to each other than to their later neighbours, if
+/// there are many. With groups, which could run together, or in a huge cohort, it only points them out.
 ///
 /// In `m` dimensions the nearest neighbour is within `r` times the tenth's distance with a chance of
 /// about `9 r^m`. The ratio is set to make that a thousandth. Neighbours mostly agree on coarse
 /// features, so each of those counts as a sixteenth of a dimension.
-pub(super) fn near_duplicates(cohort: &Cohort, features: &[Feature]) -> Option<Note> {
+pub(super) fn join_near_duplicates(cohort: &mut Cohort, features: &[Feature]) {
     let rows: Vec<usize> = (0..cohort.rows()).collect();
     let measured = features.iter().filter(is_measured).take(10).count();
     let dimensions = measured as f64 + (features.len() - measured) as f64 / 16.0;
@@ -108,21 +116,43 @@ pub(super) fn near_duplicates(cohort: &Cohort, features: &[Feature]) -> Option<N
     // Standardised, a rare level would set its few rows far from all others, and so make twins of them.
     scaler.factor[encoder.numbers.len()..].fill(1.0);
     let points = scaler.transform_f32(&encoded);
-    let has_twin = |row: usize| {
-        let others = rows.iter().filter(|&&other| cohort.blocks[other] != cohort.blocks[row]);
-        let squares = others.map(|&other| squared_distance(points.row(row), points.row(other)));
-        let mut squares: Vec<f32> = squares.filter(|&square| square > 0.0).collect();
-        squares.len() >= LATER_NEIGHBOUR && {
-            let (nearer, &mut later, _) =
-                squares.select_nth_unstable_by(LATER_NEIGHBOUR - 1, f32::total_cmp);
-            nearer.iter().any(|&square| f64::from(square / later) < ratio * ratio)
-        }
+    let with_twins = |row: usize| {
+        stop::point();
+        let [nearer @ .., (later, _)] = nearest_strangers(&points, &cohort.blocks, row);
+        let is_twin = |square: f32| later.is_finite() && f64::from(square / later) < ratio * ratio;
+        let twins = nearer.iter().filter(|(square, _)| is_twin(*square));
+        Some(twins.map(|twin| twin.1).chain([row]).collect::<Vec<_>>()).filter(|set| set.len() > 1)
     };
     let checked = (MOST_WORK / points.as_slice().len())
         .clamp(MOST_CHECKED / 10, MOST_CHECKED)
         .min(rows.len());
-    let twins = parallel::map((0..checked).map(|step| step * rows.len() / checked), has_twin)
-        .filter(|&found| found)
-        .count();
-    (twins >= 2 && 100 * twins >= checked).then_some(Note::NearDuplicates { rows: twins, checked })
+    let sample = (0..checked).map(|step| step * rows.len() / checked);
+    let found = parallel::map(sample, with_twins).flatten().count();
+    if found < 2 || 100 * found < checked {
+        return;
+    }
+    if cohort.groups.is_some() || rows.len() > MOST_SEARCHED {
+        return cohort.notes.push(Note::NearDuplicates { rows: found, checked });
+    }
+    let sets: Vec<_> = parallel::map(0..rows.len(), with_twins).flatten().collect();
+    cohort.notes.push(Note::NearDuplicatesJoined { rows: sets.len() });
+    cohort.blocks = joined(&cohort.blocks, &sets);
+}
+
+/// The squared distances and numbers of the unequal rows of other blocks that are nearest to `row`.
+fn nearest_strangers(
+    points: &Matrix<f32>,
+    blocks: &[u32],
+    row: usize,
+) -> [(f32, usize); LATER_NEIGHBOUR] {
+    let mut nearest = [(f32::INFINITY, row); LATER_NEIGHBOUR];
+    vectorize!(simd => for (other, point) in points.iter_rows().enumerate() {
+        let square = squared_distance_with(simd, points.row(row), point);
+        if square < nearest[LATER_NEIGHBOUR - 1].0 && square > 0.0 && blocks[other] != blocks[row] {
+            let place = nearest.partition_point(|near| near.0 <= square);
+            nearest[place..].rotate_right(1);
+            nearest[place] = (square, other);
+        }
+    });
+    nearest
 }

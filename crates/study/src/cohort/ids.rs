@@ -151,9 +151,10 @@ pub(super) fn numbers_the_rows(feature: &Feature) -> bool {
 }
 
 /// Whether the feature is a different whole number in each of many rows, as few measurements are.
-pub(super) fn may_be_an_id(feature: &Feature) -> bool {
-    let rows = feature.values.len();
-    rows >= 100
-        && feature.values.iter().all(|value| value.fract() == 0.0)
-        && feature.distinct().len() == rows
+pub(super) fn never_repeats(feature: &Feature) -> bool {
+    let count = feature.present().count();
+    count >= 100
+        && feature.levels.is_none()
+        && feature.present().all(|value| value.fract() == 0.0)
+        && feature.distinct().len() == count
 }

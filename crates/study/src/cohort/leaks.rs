@@ -1,11 +1,11 @@
-//! The guard against a feature that is the outcome.
+//! The guards against a feature that is the outcome, and against an id that tells of it.
 
-use regretless_kernels::Seed;
-use regretless_table::quoted;
+use regretless_table::{abridged, quoted};
 
 use super::roles::Roles;
-use super::strength::{Cells, FOLDS};
+use super::strength::Gauge;
 use super::{Cohort, Feature};
+use crate::chance::luck;
 use crate::{Error, FeatureStrength, Note, parallel};
 
 /// One feature this good is more likely a copy of the outcome than a predictor of it.
@@ -14,6 +14,8 @@ const LEAK_AUROC: f64 = 0.98;
 const STRONGEST: usize = 5;
 /// The leaks spelt out in the error.
 const LEAKS_SHOWN: usize = 12;
+/// More columns than this that all look like ids are measurements, such as counts of reads.
+const MOST_IDS: usize = 3;
 
 /// Each target's strongest single features. A leak stops the run, or is noted if its column is trusted.
 pub(super) fn strongest_features(
@@ -21,14 +23,9 @@ pub(super) fn strongest_features(
     features: &[Feature],
     roles: &Roles,
 ) -> Result<Vec<Vec<FeatureStrength>>, Error> {
-    let rows: Vec<usize> = (0..cohort.rows()).collect();
-    // The guard's verdict is about the data, so it does not follow the user's seed.
-    let folds = crate::folds::stratified(cohort, &cohort.targets, &rows, None, FOLDS, Seed::new(0));
-    let of_feature = |feature| {
-        let cells = Cells::new(feature);
-        cohort.targets.iter().map(|target| cells.auroc(&target.labels, &folds)).collect()
-    };
-    let aurocs: Vec<Vec<f64>> = parallel::map(features, of_feature).collect();
+    let gauge = Gauge::new(cohort);
+    let measure = |feature| gauge.aurocs(feature, may_be_an_id(cohort, feature));
+    let aurocs: Vec<Vec<f64>> = parallel::map(features, measure).collect();
 
     let mut leaks = Vec::new();
     for (feature, aurocs) in features.iter().zip(&aurocs) {
@@ -49,8 +46,14 @@ pub(super) fn strongest_features(
         }
     }
     if !leaks.is_empty() {
-        return Err(Error::at(&cohort.source, describe(&leaks)));
+        let problem = format!(
+            "the outcome seems to leak into the features: {}. Add such a column to --ignore, or \
+             to --trust if it really is known before the outcome",
+            abridged(leaks, LEAKS_SHOWN)
+        );
+        return Err(Error::at(&cohort.source, problem));
     }
+    refuse_telling_ids(cohort, features, &aurocs)?;
 
     let strongest = |target: usize| {
         let mut order: Vec<usize> = (0..features.len()).collect();
@@ -64,14 +67,33 @@ pub(super) fn strongest_features(
     Ok((0..cohort.targets.len()).map(strongest).collect())
 }
 
-fn describe(leaks: &[String]) -> String {
-    let more = match leaks.len().saturating_sub(LEAKS_SHOWN) {
-        0 => String::new(),
-        more => format!("; and {more} more"),
-    };
-    format!(
-        "the outcome seems to leak into the features: {}{more}. Add such a column to --ignore, \
-         or to --trust if it really is known before the outcome",
-        leaks[..leaks.len().min(LEAKS_SHOWN)].join("; ")
-    )
+fn may_be_an_id(cohort: &Cohort, feature: &Feature) -> bool {
+    cohort.notes.iter().any(|note| {
+        matches!(note, Note::DistinctIntegers { columns }
+            if columns.len() <= MOST_IDS && columns.contains(&feature.name))
+    })
+}
+
+/// Whole numbers that never repeat may be an id or a measurement. If they tell of an outcome, as
+/// the numbers of a registry of cases do, it matters which.
+fn refuse_telling_ids(
+    cohort: &Cohort,
+    features: &[Feature],
+    aurocs: &[Vec<f64>],
+) -> Result<(), Error> {
+    for (feature, aurocs) in features.iter().zip(aurocs).filter(|pair| may_be_an_id(cohort, pair.0))
+    {
+        for (&auroc, target) in aurocs.iter().zip(&cohort.targets) {
+            if auroc > 0.5 + luck(cohort.cases(target, 0..cohort.rows())) {
+                let problem = format!(
+                    "{} is a different whole number in every row, like an id, and alone predicts \
+                     {} (AUROC {auroc:.3}). Name an id in --ignore, and a measurement in --trust",
+                    quoted(&feature.name),
+                    quoted(&target.name)
+                );
+                return Err(Error::at(&cohort.source, problem));
+            }
+        }
+    }
+    Ok(())
 }

@@ -50,44 +50,52 @@ impl Cohort {
         let roles = Roles::new(table, settings)?;
         let (targets, table_rows) =
             labelled(table.outcomes(&roles.targets, &settings.positive)?, table.rows());
-        let mut notes: Vec<Note> =
-            table.notes().iter().map(|text| Note::Reading { text: text.clone() }).collect();
+        let mut notes = Note::of_reading(table, table_rows.len());
         if table.index().is_some() {
-            notes.push(Note::Reading {
-                text: "Left out the unnamed index column, as a row number.".into(),
-            });
+            let text = "Left out the unnamed index column, as a row number.".into();
+            notes.push(Note::Reading { text });
         }
-        if table_rows.len() < table.rows() {
-            notes.push(Note::UnlabelledRows { rows: table.rows() - table_rows.len() });
-        }
+        let features = sift(&roles, &table_rows, &mut notes)?;
+        let mut cohort = Self::assemble(table, &roles, table_rows, &features, targets, notes)?;
+        cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
+        cohort.strongest = leaks::strongest_features(&mut cohort, &features, &roles)?;
+        repeats::check(&cohort, &features, &roles, table.index())?;
+        duplicates::join_near_duplicates(&mut cohort, &features);
+        Ok(cohort)
+    }
 
-        let groups = roles.group.map(|column| group_numbers(column, &table_rows)).transpose()?;
-        let features = sift(&roles, &table_rows, groups.as_deref(), &mut notes)?;
+    /// Finds the rows that stay together, and refuses an ignored id that shows one person in two such blocks.
+    fn assemble(
+        table: &Table,
+        roles: &Roles,
+        rows: Vec<usize>,
+        features: &[Feature],
+        targets: Vec<Outcome>,
+        mut notes: Vec<Note>,
+    ) -> Result<Self, Error> {
         if features.is_empty() {
             let problem = "no feature is left: every column is a target, ignored, constant or \
-                           an id. Add a feature";
+                           like an id. Add a feature, or name one in --trust";
             return Err(Error::at(table.source(), problem));
         }
-        let blocks = checked_blocks(&roles, &table_rows, &features, groups.as_deref(), &mut notes)?;
-
-        let mut cohort = Self {
+        let groups = roles.groups(&rows)?;
+        let blocks = duplicates::blocks(features, groups.as_deref(), &mut notes);
+        for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
+            ids::check_ignored(column, &rows, &blocks)?;
+        }
+        Ok(Self {
             source: table.source().to_owned(),
             table_length: table.rows(),
-            features: FeatureTable::new(&features, table_rows.len()),
-            sites: roles.sites.map(|column| Sites::new(column, &table_rows)).transpose()?,
-            given_folds: roles.folds.map(|column| own_numbers(column, &table_rows)).transpose()?,
+            features: FeatureTable::new(features, rows.len()),
+            sites: roles.sites.map(|column| Sites::new(column, &rows)).transpose()?,
+            given_folds: roles.folds.map(|column| own_numbers(column, &rows)).transpose()?,
             strongest: Vec::new(),
-            table_rows,
+            table_rows: rows,
             targets,
             groups,
             blocks,
             notes,
-        };
-        cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
-        cohort.strongest = leaks::strongest_features(&mut cohort, &features, &roles)?;
-        repeats::check(&cohort, &roles, table.index())?;
-        cohort.notes.extend(duplicates::near_duplicates(&cohort, &features));
-        Ok(cohort)
+        })
     }
 
     /// The number of rows, each of which has a label for at least one target.
@@ -163,21 +171,6 @@ impl Cohort {
         }
         Ok(())
     }
-}
-
-/// The blocks of rows that stay together. Refuses an ignored id that shows one person in two of them.
-fn checked_blocks(
-    roles: &Roles,
-    rows: &[usize],
-    features: &[Feature],
-    groups: Option<&[u32]>,
-    notes: &mut Vec<Note>,
-) -> Result<Vec<u32>, Error> {
-    let blocks = duplicates::blocks(features, groups, notes);
-    for column in roles.ignored.iter().filter(|column| !roles.trusts(column.name())) {
-        ids::check_ignored(column, rows, &blocks)?;
-    }
-    Ok(blocks)
 }
 
 /// How many values there are, where they are numbered from 0 without a gap.

@@ -65,6 +65,11 @@ impl<'a> Roles<'a> {
         })
     }
 
+    /// Each row's group, if a column gives them.
+    pub fn groups(&self, rows: &[usize]) -> Result<Option<Vec<u32>>, Error> {
+        self.group.map(|column| group_numbers(column, rows)).transpose()
+    }
+
     /// Whether the guards against ids apply to the column.
     pub fn guards(&self, column: &Column) -> bool {
         !self.trusts(column.name()) && self.sites.is_none_or(|sites| sites.name() != column.name())

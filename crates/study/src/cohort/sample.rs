@@ -3,11 +3,11 @@
 use regretless_kernels::Matrix;
 use regretless_table::{Column, Table};
 
-use super::{Cohort, Feature, FeatureTable, Roles, checked_blocks, group_numbers, sift};
+use super::{Cohort, Feature, Roles, repeats, sift};
 use crate::encoder::Scope;
 use crate::{Encoder, Error, Input, Note, NumberRule, Settings};
 
-/// Some rows of a table, past the guards against ids and duplicates. Rows count from 0 among these.
+/// Some rows of a table, past the guards against ids, repeats and duplicates. Rows count from 0 among these.
 #[derive(Clone, Debug)]
 pub struct Sample {
     cohort: Cohort,
@@ -23,32 +23,14 @@ impl Sample {
         let unlabelled = table.rows() - rows.len();
         let mut notes =
             Vec::from_iter((unlabelled > 0).then_some(Note::UnlabelledRows { rows: unlabelled }));
-        let groups = roles.group.map(|column| group_numbers(column, rows)).transpose()?;
-        let mut features = sift(&roles, rows, groups.as_deref(), &mut notes)?;
+        let mut features = sift(&roles, rows, &mut notes)?;
         let constants = restore_constants(table, rows, &mut features, &mut notes);
-        if features.is_empty() {
-            let problem = "no feature is left: every column is the target, ignored, empty or \
-                like an id. Add a feature, or name one in --trust";
-            return Err(Error::at(table.source(), problem));
-        }
-        let blocks = checked_blocks(&roles, rows, &features, groups.as_deref(), &mut notes)?;
+        let cohort = Cohort::assemble(table, &roles, rows.to_vec(), &features, Vec::new(), notes)?;
+        repeats::check(&cohort, &features, &roles, table.index())?;
         let mut hash = crate::hash::Hash::default();
         for column in roles.targets.iter().map(|&at| &table.columns()[at]) {
             hash.value(&(&column.categories().names, &column.categories().codes));
         }
-        let cohort = Cohort {
-            source: table.source().to_owned(),
-            table_length: table.rows(),
-            table_rows: rows.to_vec(),
-            features: FeatureTable::new(&features, rows.len()),
-            targets: Vec::new(),
-            groups,
-            blocks,
-            sites: None,
-            given_folds: None,
-            strongest: Vec::new(),
-            notes,
-        };
         Ok(Self { cohort, constants, target_hash: hash.finish() })
     }
 

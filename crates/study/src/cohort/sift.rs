@@ -61,10 +61,11 @@ fn is_date(text: &str) -> bool {
 pub(super) fn sift(
     roles: &Roles,
     rows: &[usize],
-    groups: Option<&[u32]>,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Feature>, Error> {
-    let verdicts = parallel::map(&roles.candidates, |column| judge(column, roles, rows, groups));
+    let groups = roles.groups(rows)?;
+    let verdicts =
+        parallel::map(&roles.candidates, |column| judge(column, roles, rows, groups.as_deref()));
     let (mut features, mut ids, mut constants) = (Vec::new(), Vec::new(), Vec::new());
     let mut dates = Vec::new();
     for (column, verdict) in roles.candidates.iter().zip(verdicts) {
@@ -92,7 +93,7 @@ pub(super) fn sift(
     notes.extend((!ids.is_empty()).then_some(Note::IdColumns { columns: ids }));
     let distinct = features
         .iter()
-        .filter(|feature| ids::may_be_an_id(feature) && !roles.trusts(&feature.name));
+        .filter(|feature| ids::never_repeats(feature) && !roles.trusts(&feature.name));
     let distinct: Vec<String> = distinct.map(|feature| feature.name.clone()).collect();
     notes.extend((!distinct.is_empty()).then_some(Note::DistinctIntegers { columns: distinct }));
     notes.extend((!dates.is_empty()).then_some(Note::DateColumns { columns: dates }));

@@ -5,12 +5,85 @@
 
 use std::ops::{Add, Range, Sub};
 
-use super::Feature;
+use rand::seq::SliceRandom;
+use regretless_kernels::Seed;
+
+use super::{Cohort, Feature};
 
 /// The folds of this cross-validation.
-pub(super) const FOLDS: usize = 5;
+const FOLDS: usize = 5;
 /// Sixteen leaves: enough to tell apart the values of a code, too few to fit much noise.
 const DEPTH: usize = 4;
+
+/// A large cohort is screened on this many rows of each class, which give an AUROC to about .01…
+const SCREENED: usize = 2_000;
+/// …and a feature that reaches this on them is measured on all the rows.
+const NOTABLE: f64 = 0.9;
+
+/// Measures features against every target of a cohort.
+pub(super) struct Gauge {
+    all: Rows,
+    screen: Option<Rows>,
+}
+
+/// Some rows, with the fold of each and its label for each target.
+struct Rows {
+    rows: Vec<usize>,
+    folds: Vec<usize>,
+    labels: Vec<Vec<Option<bool>>>,
+}
+
+impl Gauge {
+    pub fn new(cohort: &Cohort) -> Self {
+        // The guard's verdict is about the data, so it does not follow the user's seed.
+        let (rows, seed) = (Vec::from_iter(0..cohort.rows()), Seed::new(0));
+        let folds = crate::folds::stratified(cohort, &cohort.targets, &rows, None, FOLDS, seed);
+        let labels = cohort.targets.iter().map(|target| target.labels.clone()).collect();
+        let all = Rows { rows, folds, labels };
+        Self {
+            screen: Some(all.screen(seed)).filter(|few| 2 * few.rows.len() < cohort.rows()),
+            all,
+        }
+    }
+
+    /// The feature's AUROC for each target. Categories need all the rows, as each level is a leaf.
+    pub fn aurocs(&self, feature: &Feature, on_all_rows: bool) -> Vec<f64> {
+        let screen = self.screen.as_ref().filter(|_| feature.levels.is_none() && !on_all_rows);
+        let screened = screen.map(|screen| screen.aurocs(feature));
+        let cleared = screened.filter(|aurocs| aurocs.iter().all(|&auroc| auroc < NOTABLE));
+        cleared.unwrap_or_else(|| self.all.aurocs(feature))
+    }
+}
+
+impl Rows {
+    /// For each target, a random sample of each class.
+    fn screen(&self, seed: Seed) -> Self {
+        let mut rows = self.rows.clone();
+        rows.shuffle(&mut seed.rng());
+        let mut labels = self.labels.clone();
+        for labels in &mut labels {
+            let mut seen = [0, 0];
+            for &row in &rows {
+                labels[row] = labels[row].filter(|&label| {
+                    seen[usize::from(label)] += 1;
+                    seen[usize::from(label)] <= SCREENED
+                });
+            }
+        }
+        rows.retain(|&row| labels.iter().any(|labels| labels[row].is_some()));
+        rows.sort_unstable();
+        Self {
+            folds: rows.iter().map(|&row| self.folds[row]).collect(),
+            labels: labels.iter().map(|all| rows.iter().map(|&row| all[row]).collect()).collect(),
+            rows,
+        }
+    }
+
+    fn aurocs(&self, feature: &Feature) -> Vec<f64> {
+        let cells = Cells::new(feature, &self.rows);
+        self.labels.iter().map(|labels| cells.auroc(labels, &self.folds)).collect()
+    }
+}
 
 /// Counts of negatives and positives.
 #[derive(Clone, Copy, Default)]
@@ -46,16 +119,17 @@ impl Sub for Tally {
     }
 }
 
-/// A feature's distinct values, and which of them each row has. Missing values form a last cell.
-pub(super) struct Cells {
+/// A feature's distinct values, and which of them each of some rows has. Missing values form a last cell.
+struct Cells {
     values: Vec<f64>,
     of_row: Vec<usize>,
     categorical: bool,
 }
 
 impl Cells {
-    pub fn new(feature: &Feature) -> Self {
-        let mut sorted: Vec<(f64, usize)> = feature.values.iter().copied().zip(0..).collect();
+    fn new(feature: &Feature, rows: &[usize]) -> Self {
+        let mut sorted: Vec<(f64, usize)> =
+            rows.iter().map(|&row| feature.values[row]).zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let (mut values, mut of_row) = (Vec::new(), vec![0; sorted.len()]);
         for (value, row) in sorted {
@@ -72,7 +146,7 @@ impl Cells {
     }
 
     /// The share of the pairs within a fold that the other folds' tree puts in the right order.
-    pub fn auroc(&self, labels: &[Option<bool>], fold_of_row: &[usize]) -> f64 {
+    fn auroc(&self, labels: &[Option<bool>], fold_of_row: &[usize]) -> f64 {
         let cells = self.values.len() + 1;
         let (mut all, mut by_fold) =
             (vec![Tally::default(); cells], vec![Tally::default(); FOLDS * cells]);

@@ -1,13 +1,13 @@
 //! Joining the shards of one run.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use regretless_select::Options;
+use regretless_table::{abridged, counted};
 
 use super::record::read_json;
-use super::{CHECKPOINTS, OUTLINE, RunRecord, read_units};
-use crate::note::{counted, listed};
+use super::{CHECKPOINTS, OUTLINE, RunRecord, keep_one_release, missing_units, read_units};
+use crate::note::NAMES_SHOWN;
 use crate::{Error, Outline, UnitResult};
 
 /// All the work units of a run, gathered from its shards' folders.
@@ -46,25 +46,21 @@ impl Merged {
         }
 
         let outline = read_outline(&folders[main], &records[main])?;
-        let mut units = BTreeMap::new();
+        let mut units = Vec::new();
         for folder in folders {
-            for result in read_units(folder, &outline)? {
-                units.entry(result.unit).or_insert(result);
-            }
+            units.extend(read_units(folder, &outline)?);
         }
-        let missing: Vec<usize> =
-            (0..outline.units()).filter(|unit| !units.contains_key(unit)).collect();
+        let outdated = keep_one_release(&mut units, &outline);
+        let missing = missing_units(&units, &outline);
         if !missing.is_empty() {
-            return Err(Error::at(
-                folders[main].display(),
-                describe_missing(&missing, &outline, &records),
-            ));
+            let mut problem = describe_missing(&missing, &outline, &records);
+            if outdated > 0 {
+                problem += ". What another release of regretless computed counts as not done, \
+                            since the learners may differ";
+            }
+            return Err(Error::at(folders[main].display(), problem));
         }
-        Ok(Self {
-            outline,
-            units: units.into_values().collect(),
-            options: records[main].selection.clone(),
-        })
+        Ok(Self { outline, units, options: records[main].selection.clone() })
     }
 }
 
@@ -101,6 +97,6 @@ fn describe_missing(missing: &[usize], outline: &Outline, records: &[RunRecord])
     };
     format!(
         "{lack}: {}. Run or resume them, then merge again",
-        listed(&shards.iter().map(describe).collect::<Vec<_>>())
+        abridged(shards.iter().map(describe), NAMES_SHOWN)
     )
 }

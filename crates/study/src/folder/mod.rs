@@ -14,7 +14,7 @@ use regretless_table::write_atomically;
 pub use self::merge::Merged;
 pub use self::record::RunRecord;
 pub use self::shard::Shard;
-use crate::{BadCheckpoint, Error, Outline, Results, UnitResult, parallel};
+use crate::{BadCheckpoint, Error, Outline, RELEASE, Results, UnitResult, parallel};
 
 const CHECKPOINTS: &str = "checkpoints";
 const OUTLINE: &str = "outline.json";
@@ -31,6 +31,17 @@ pub struct RunFolder {
     outline: Outline,
     record: RunRecord,
     _lock: File,
+}
+
+/// How far a run has come.
+#[derive(Debug)]
+pub struct Resumed {
+    /// The finished work units. One whose checkpoint is damaged counts as not done.
+    pub finished: Vec<UnitResult>,
+    /// The other work units of the folder's shard, or of the whole run.
+    pub remaining: Vec<usize>,
+    /// How many count as not done because another release computed them.
+    pub outdated: usize,
 }
 
 impl RunFolder {
@@ -56,18 +67,13 @@ impl RunFolder {
         Ok(folder)
     }
 
-    /// The finished work units. One whose checkpoint is damaged counts as not done.
-    pub fn finished_units(&self) -> Result<Vec<UnitResult>, Error> {
-        read_units(&self.path, &self.outline)
-    }
-
-    /// The work units of this folder's shard, or of the whole run, that are not among `finished`.
-    pub fn remaining_units(&self, finished: &[UnitResult]) -> Vec<usize> {
-        let mut wanted: Vec<bool> = (0..self.outline.units())
-            .map(|unit| self.record.shard.is_none_or(|shard| shard.holds(unit)))
-            .collect();
-        finished.iter().for_each(|result| wanted[result.unit] = false);
-        (0..wanted.len()).filter(|&unit| wanted[unit]).collect()
+    /// What the checkpoints hold, and what is left to do.
+    pub fn resume(&self) -> Result<Resumed, Error> {
+        let mut finished = read_units(&self.path, &self.outline)?;
+        let outdated = keep_one_release(&mut finished, &self.outline);
+        let mut remaining = missing_units(&finished, &self.outline);
+        remaining.retain(|&unit| self.record.shard.is_none_or(|shard| shard.holds(unit)));
+        Ok(Resumed { finished, remaining, outdated })
     }
 
     /// Writes one work unit's checkpoint, whole or not at all.
@@ -173,4 +179,21 @@ fn read_units(folder: &Path, outline: &Outline) -> Result<Vec<UnitResult>, Error
         }
     };
     parallel::map(0..outline.units(), read).flatten().collect()
+}
+
+/// Keeps the units of a release that computed the whole run, or else of this one, which can add to
+/// them. Gives the number that are dropped for that.
+fn keep_one_release(units: &mut Vec<UnitResult>, outline: &Outline) -> usize {
+    units.sort_by_cached_key(|result| (result.release.clone(), result.unit));
+    units.dedup_by(|a, b| (&a.release, a.unit) == (&b.release, b.unit));
+    let mut by_release = units.chunk_by(|a, b| a.release == b.release);
+    let whole = by_release.rfind(|results| results.len() == outline.units());
+    let release = whole.map_or(RELEASE, |results| &results[0].release).to_owned();
+    units.extract_if(.., |result| result.release != release).count()
+}
+
+/// The run's work units that are not among the `sorted` ones.
+fn missing_units(sorted: &[UnitResult], outline: &Outline) -> Vec<usize> {
+    let is_missing = |unit: &usize| sorted.binary_search_by_key(unit, UnitResult::unit).is_err();
+    (0..outline.units()).filter(is_missing).collect()
 }

@@ -69,7 +69,7 @@ impl RunRecord {
     pub(super) fn new(outline: &Outline, options: &Options, shard: Option<Shard>) -> Self {
         Self {
             format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").into(),
+            version: crate::RELEASE.into(),
             id: outline.id.clone(),
             input: outline.input.clone(),
             settings: outline.settings.clone(),

@@ -1,5 +1,6 @@
 //! Out-of-fold predictions that another tool made, in the layout of `predictions.csv`.
 
+mod guards;
 mod lines;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,14 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use self::lines::Lines;
 use crate::cohort::count_numbered;
-use crate::describe::describe;
+
 use crate::hash::Hash;
 use crate::outline::{few_cases, file_name};
 use crate::recipe::LEADING_COLUMNS;
 use crate::unit::TaskResult;
 use crate::{
     AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Members, Note, OutOfFold, Outline,
-    Trainer, UnitResult,
+    RELEASE, Trainer, UnitResult,
 };
 
 /// How to read and score a table of predictions. The fields are named as the flags of `regretless score`.
@@ -31,6 +32,8 @@ pub struct ScoreSettings {
     pub positive: Vec<String>,
     /// Columns that are no methods.
     pub ignore: Vec<String>,
+    /// Methods to use although they look like a copy of the label, or inverted.
+    pub trust: Vec<String>,
     /// The column whose equal values are resampled together.
     pub group: Option<String>,
     /// Whether a task's folds count by their size. They always do if one lacks a class.
@@ -55,7 +58,7 @@ impl Imported {
         let columns = method_columns(table, settings)?;
         let (methods, members) = methods(&columns);
         let mut blocks = lines.blocks(&columns)?;
-        refuse_copied_labels(&columns, &blocks)?;
+
         blocks
             .iter_mut()
             .for_each(|block| add_aggregators(block, &members, &methods[columns.len()..]));
@@ -63,15 +66,11 @@ impl Imported {
 
         let groups = lines.groups_by_row()?;
         let tasks = lines.tasks(&blocks, groups.as_deref())?;
-        let mut notes: Vec<Note> =
-            table.notes().iter().map(|text| Note::Reading { text: text.clone() }).collect();
-        let unlabelled = table.rows() - lines.lines.len();
-        notes.extend(
-            (unlabelled > 0)
-                .then_some(Note::UnlabelledRows { rows: unlabelled })
-                .into_iter()
-                .chain(few_cases(&tasks)),
-        );
+        let trusted = table.resolve(&settings.trust)?;
+        let trusted: Vec<_> = trusted.into_iter().map(|at| table.columns()[at].name()).collect();
+        let mut notes = Note::of_reading(table, lines.lines.len());
+        notes.extend(few_cases(&tasks));
+        notes.extend(guards::check(&columns, &trusted, &blocks, &tasks)?);
         let input = Input {
             name: file_name(table.source()),
             hash: hash(&blocks, &(&methods, &lines.task_names, &groups)),
@@ -128,26 +127,6 @@ fn method_columns<'a>(
         ));
     }
     Ok(columns)
-}
-
-/// A column that equals the label would win every task. Our own methods may do so on separable rows.
-fn refuse_copied_labels(columns: &[&Column], blocks: &[Block]) -> Result<(), Error> {
-    let is_copy = |method: usize| {
-        blocks.iter().all(|block| {
-            let labels = block.labels.iter().map(|&label| f64::from(label));
-            block.predictions[method]
-                .as_ref()
-                .is_some_and(|p| labels.eq(p.probabilities.iter().copied()))
-        })
-    };
-    match (0..columns.len()).find(|&at| describe(columns[at].name(), 0).is_none() && is_copy(at)) {
-        Some(at) => {
-            let problem =
-                "it equals the label in every row, so it is no prediction. Name it in --ignore";
-            Err(Error::at(columns[at].place(), problem))
-        }
-        None => Ok(()),
-    }
 }
 
 /// The table's methods followed by the aggregators to add, and the columns that those combine.
@@ -223,7 +202,9 @@ fn into_units(blocks: Vec<Block>) -> (Vec<(usize, usize)>, Vec<UnitResult>) {
     units
         .into_iter()
         .enumerate()
-        .map(|(unit, (id, tasks))| (id, UnitResult { unit, tasks, seconds: Vec::new() }))
+        .map(|(unit, (id, tasks))| {
+            (id, UnitResult { unit, release: RELEASE.into(), tasks, seconds: Vec::new() })
+        })
         .unzip()
 }
 

@@ -30,7 +30,7 @@ fn open(path: &Path, plan: &Plan, shard: Option<&str>) -> Result<RunFolder, Erro
 /// Runs what the folder lacks, and gives the numbers of those units.
 fn work(path: &Path, plan: &Plan, shard: Option<&str>) -> Result<Vec<usize>, Error> {
     let folder = open(path, plan, shard)?;
-    let remaining = folder.remaining_units(&folder.finished_units()?);
+    let remaining = folder.resume()?.remaining;
     plan.run_units(&remaining, Watch::default(), &|unit| folder.save_unit(unit))?;
     Ok(remaining)
 }
@@ -94,6 +94,53 @@ fn shards_merge_to_the_whole_and_the_odd_one_is_named() {
     );
 }
 
+/// Makes checkpoints look like those of the first release, which did not name itself.
+fn age(folder: &Path, units: impl IntoIterator<Item = usize>) {
+    for unit in units {
+        let path = folder.join(format!("checkpoints/{unit:05}.unit"));
+        let bytes = fs::read(&path).unwrap();
+        let (line, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap());
+        let mut header: serde_json::Value = serde_json::from_slice(line).unwrap();
+        header.as_object_mut().unwrap().remove("release").unwrap();
+        let body = [header.to_string().as_bytes(), &numbers[..numbers.len() - 32]].concat();
+        fs::write(path, [&body[..], blake3::hash(&body).as_bytes()].concat()).unwrap();
+    }
+}
+
+#[test]
+fn the_units_of_an_earlier_release_count_only_as_a_whole_run() {
+    let (folder, plan) = (tempfile::tempdir().unwrap(), plan(0));
+    let path = folder.path();
+    work(path, &plan, None).unwrap();
+    age(path, 0..10);
+    assert_eq!(work(path, &plan, None).unwrap(), [0; 0]);
+    let mut units = Merged::read(&[path.into()]).unwrap().units;
+    let whole = plan.outline().conclude(units.clone(), &Options::default()).unwrap();
+    assert_mentions(whole.evaluation.version, &["fits by an earlier release"]);
+    units[3] = plan.run_unit(3, Watch::default()).unwrap();
+    let mixed = plan.outline().conclude(units, &Options::default());
+    assert_mentions(mixed.unwrap_err(), &["one release"]);
+
+    fs::remove_file(path.join("checkpoints/00009.unit")).unwrap();
+    assert_eq!(open(path, &plan, None).unwrap().resume().unwrap().outdated, 9);
+    assert_eq!(work(path, &plan, None).unwrap().len(), 10);
+    age(path, [2, 5]);
+    assert_eq!(work(path, &plan, None).unwrap(), [2, 5]);
+}
+
+#[test]
+fn shards_of_two_releases_are_not_merged() {
+    let (root, plan) = (tempfile::tempdir().unwrap(), plan(0));
+    let [one, two] = ["one", "two"].map(|name| root.path().join(name));
+    work(&one, &plan, Some("1/2")).unwrap();
+    work(&two, &plan, Some("2/2")).unwrap();
+    age(&two, [1, 3, 5, 7, 9]);
+    let refusal = merged_tables(&[&one, &two]).unwrap_err();
+    assert_mentions(refusal, &["shard 2/2 is unfinished", "another release"]);
+    age(&one, [0, 2, 4, 6, 8]);
+    assert!(merged_tables(&[&one, &two]).unwrap() == tables(&evaluate(&plan)));
+}
+
 #[test]
 fn a_folder_is_never_shared_or_taken_over() {
     let (folder, plan) = (tempfile::tempdir().unwrap(), plan(0));
@@ -130,9 +177,7 @@ fn a_write_that_fails_stops_the_run_and_loses_no_finished_unit() {
     fs::create_dir(&blocked).unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let failed = pool.install(|| {
-        plan.run_units(&folder.remaining_units(&[]), Watch::default(), &|unit| {
-            folder.save_unit(unit)
-        })
+        plan.run_units(&Vec::from_iter(0..10), Watch::default(), &|unit| folder.save_unit(unit))
     });
     assert_mentions(failed.unwrap_err(), &["cannot write", "00004.unit"]);
     drop(folder);

@@ -12,6 +12,11 @@ fn clean() -> Sheet {
     Sheet::signal(450, 1)
 }
 
+/// A patient's number that follows no order.
+fn scrambled(patient: usize) -> usize {
+    100_000 + (patient + 1).pow(3) * 7919 % 900_001
+}
+
 #[test]
 fn a_clean_cohort_gets_its_honest_score_and_no_note() {
     let results = clean().run(json!({}));
@@ -92,9 +97,15 @@ fn repeated_patients_stop_the_run_until_they_are_grouped() {
     assert_near(best(&grouped), best(&patients.run(json!({}))), 0.015);
     assert_eq!((grouped.evaluation.input.groups, notes(&grouped)), (Some(300), &[][..]));
 
-    let unguarded = visits.run(json!({"ignore": ["patient_id"], "trust": ["patient_id"]}));
-    assert!(best(&unguarded) > 0.98);
-    assert!(matches!(notes(&unguarded), [Note::NearDuplicates { rows: 550.., checked: 600 }]));
+    let unnamed = visits.run(json!({"ignore": ["patient_id"], "trust": ["patient_id"]}));
+    assert_near(best(&unnamed), best(&grouped), 0.015);
+    assert!(matches!(notes(&unnamed), [Note::NearDuplicatesJoined { rows: 850.. }]));
+    let wrongly_grouped = visits.with("patient_id", |row| row).run(json!({"group": "patient_id"}));
+    assert!(best(&wrongly_grouped) > 0.98);
+    assert!(matches!(
+        notes(&wrongly_grouped),
+        [Note::NearDuplicates { rows: 550.., checked: 600 }]
+    ));
     visits
         .edit("patient_id", |row| (row == 4).then_some(""))
         .refuses(json!({"group": "patient_id"}), &["row 4", "missing"]);
@@ -143,6 +154,20 @@ fn a_feature_that_is_the_outcome_stops_the_run_and_is_named() {
     let trusted = leaks[0].run(json!({"trust": ["leak"]}));
     assert!(best(&trusted) > 0.99);
     assert!(matches!(&notes(&trusted)[0], Note::TrustedLeak { column, .. } if column == "leak"));
+}
+
+#[test]
+fn a_large_cohort_is_screened_and_its_leak_is_measured_on_all_rows() {
+    let sheet = Sheet::signal(12_000, 1).with("rare", |row| u8::from(row % 1000 == 7));
+    let targets = json!({"targets": ["y", "rare"], "methods": ["NaiveBayes"], "repeats": 1});
+    let strongest = sheet.run(targets.clone()).evaluation.tasks.remove(0).strongest_features;
+    // One shifted feature has an AUROC of Φ(0.703 / √2).
+    strongest[..4].iter().for_each(|feature| assert_near(feature.auroc, 0.69, 0.03));
+    let noise = normals(12_000, 8);
+    for target in ["y", "rare"] {
+        let leaky = sheet.with("leak", |row| sheet.number(target, row) + 0.15 * noise[row]);
+        leaky.refuses(targets.clone(), &[&format!("\"leak\" alone predicts \"{target}\"")]);
+    }
 }
 
 #[test]
@@ -266,14 +291,60 @@ fn the_stated_minimum_of_positives_is_enough_for_any_folds() {
 
 #[test]
 fn repeated_patients_are_found_under_any_name() {
-    let patients = Sheet::noise(100, 6, 2).repeated(4, 0.3);
-    let number = |row: usize| 100_000 + (row / 4 + 1).pow(3) * 7919 % 900_001;
-    let sheet = patients.with("hosp", number);
+    let sheet = Sheet::noise(100, 6, 2).repeated(4, 0.3).with("hosp", |row| scrambled(row / 4));
     sheet.refuses(json!({}), &["\"hosp\"", "--group"]);
     sheet.refuses(json!({"ignore": ["hosp"]}), &["\"hosp\"", "--group"]);
     sheet.with_index("hosp").refuses(json!({}), &["unnamed column", "--group"]);
-    assert!(best(&sheet.run(json!({"trust": ["hosp"]}))) > 0.9);
+    assert!(best(&sheet.run(json!({"trust": ["hosp"]}))) > 0.8);
     assert!(best(&sheet.run(json!({"group": "hosp"}))) < 0.65);
+}
+
+#[test]
+fn repeated_patients_are_found_though_their_labels_vary() {
+    let luck = normals(600, 77);
+    let visits = |sheet: Sheet, each: usize| {
+        let changed = sheet.edit("y", |row| (luck[row] > 0.0).then_some(u8::from(luck[row] > 1.0)));
+        changed.with("hosp", |row| scrambled(row / each))
+    };
+    let fixed = normals(600, 78);
+    let two_fixed_features = Sheet::noise(600, 40, 4)
+        .with("x0", |row| fixed[row / 3])
+        .with("x1", |row| fixed[300 + row / 3]);
+    for sheet in [
+        visits(Sheet::noise(150, 12, 2).repeated(4, 0.8), 4),
+        visits(Sheet::noise(300, 6, 2).repeated(2, 0.5), 2),
+        visits(Sheet::noise(40, 20, 2).repeated(15, 0.5), 15),
+        visits(two_fixed_features, 3),
+    ] {
+        sheet.refuses(json!({}), &["\"hosp\"", "other features", "--group"]);
+        assert_eq!(sheet.plan(json!({"group": "hosp"})).cohort().notes(), []);
+    }
+}
+
+#[test]
+fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
+    let sheet = Sheet::signal(900, 1);
+    let age = |row| (60.0 + 15.0 * sheet.number("x5", row)).round();
+    let sheet = sheet
+        .with("age", age)
+        .with("born", |row| 2020.0 - age(row))
+        .with("town", |row| format!("T{}", scrambled(row) % 90))
+        .with("region", |row| format!("R{}", scrambled(row) % 90 % 7));
+    assert_eq!(sheet.plan(json!({})).outline().notes(), []);
+}
+
+#[test]
+fn whole_numbers_that_never_repeat_stop_the_run_if_they_tell_of_the_outcome() {
+    // Half the cases come from a registry with numbers of its own.
+    let number = |row: usize| (row + 1) * 7919 % 100_003 + 200_000 * usize::from(row % 6 == 0);
+    let sheet = clean().with("ref", number);
+    for sheet in [&sheet, &sheet.edit("ref", |row| (row == 1).then_some(""))] {
+        sheet.refuses(json!({}), &["\"ref\"", "like an id", "--ignore", "--trust"]);
+    }
+    assert!(best(&sheet.run(json!({"trust": ["ref"]}))) > best(&clean().run(json!({}))) + 0.03);
+    let counts =
+        (1..4).fold(sheet, |sheet, at| sheet.with(&format!("g{at}"), |row| number(row) + at));
+    assert_eq!(counts.plan(json!({})).cohort().input().features, 10);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_faulty_table_is_refused_at_its_cell() {
 }
 
 #[test]
-fn a_copy_of_the_label_is_refused_and_an_inverted_method_is_named() {
+fn a_copy_of_the_label_and_an_inverted_method_are_refused() {
     let line = |row: u32| {
         let (label, risk) = (row % 2, f64::from(row % 7 + 5 * (row % 2)) / 12.0);
         format!("t,{},{row},{label},{label},{risk},{}\n", row % 5, 1.0 - risk)
@@ -94,6 +94,10 @@ fn a_copy_of_the_label_is_refused_and_an_inverted_method_is_named() {
         score(&csv, json!({})).unwrap_err(),
         &["y_true", "equals the label", "--ignore"],
     );
-    let results = score(&csv, json!({"ignore": ["y_true"]})).unwrap();
+    for name in ["net", "LogReg"] {
+        let refusal = score(&csv.replace("net", name), json!({"ignore": ["y_true"]})).unwrap_err();
+        assert_mentions(refusal, &[name, "worse than chance", "--trust"]);
+    }
+    let results = score(&csv, json!({"ignore": ["y_true"], "trust": ["net"]})).unwrap();
     assert!(notes(&results).contains(&Note::Inverted { methods: vec!["net".into()] }));
 }
