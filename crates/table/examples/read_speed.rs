@@ -5,6 +5,9 @@ use std::time::Instant;
 
 use regretless_table::{Error, ReadOptions, read};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Error> {
     for path in std::env::args_os().skip(1) {
         let start = Instant::now();

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::limits;
 use crate::plain::{EXACT_WIDTH, plain_prefix, spell};
+use crate::words::Words;
 
 /// The width that marks a cell whose text is kept.
 const WORD: u8 = u8::MAX;
@@ -16,9 +16,23 @@ pub(crate) struct Cells {
     /// NaN for an empty cell, and for a word until the column is typed.
     pub numbers: Vec<f64>,
     widths: Vec<u8>,
-    word_text: String,
-    word_ends: Vec<usize>,
-    word_rows: Vec<u32>,
+    words: Words,
+    /// For each cell that is a word, its row and its position in `words`.
+    word_cells: Vec<(u32, u32)>,
+}
+
+/// A cell that a run already holds, and can repeat without reading its text again.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Held {
+    value: f64,
+    width: u8,
+    word: u32,
+}
+
+/// Whether a whole number has so few digits that a double keeps them all.
+#[inline]
+pub(crate) fn is_short_integer(value: f64) -> bool {
+    value.abs() < 10u64.pow(EXACT_WIDTH as u32) as f64
 }
 
 /// Drops the spaces around a cell, and the NULs that fixed-width exports pad it with.
@@ -31,18 +45,10 @@ pub(crate) fn trim(text: &str) -> &str {
 }
 
 impl Cells {
-    pub fn with_capacity(cells: usize) -> Self {
-        Self {
-            numbers: Vec::with_capacity(cells),
-            widths: Vec::with_capacity(cells),
-            ..Self::default()
-        }
-    }
-
     /// Cells that a typed format holds as numbers. NaN is an empty cell.
     pub fn from_numbers(mut numbers: Vec<f64>) -> Self {
         if numbers.iter().any(|value| value.is_infinite()) {
-            let mut cells = Self::with_capacity(numbers.len());
+            let mut cells = Self::default();
             numbers.into_iter().for_each(|value| cells.push_number(value));
             return cells;
         }
@@ -58,8 +64,8 @@ impl Cells {
     }
 
     pub fn clear(&mut self) {
-        self.word_rows.clear();
-        self.word_ends.clear();
+        self.word_cells.clear();
+        self.words.clear();
         self.resize(0);
     }
 
@@ -72,6 +78,19 @@ impl Cells {
     pub fn push_plain(&mut self, value: f64, width: u8) {
         self.numbers.push(value);
         self.widths.push(width);
+    }
+
+    #[inline]
+    pub fn extend_written(&mut self, numbers: &[f64], widths: &[u8]) {
+        self.numbers.extend_from_slice(numbers);
+        self.widths.extend_from_slice(widths);
+    }
+
+    /// Appends numbers that are finite, or NaN for an empty cell.
+    #[inline]
+    pub fn extend_plain(&mut self, numbers: impl Iterator<Item = f64>) {
+        self.numbers.extend(numbers);
+        self.widths.resize(self.numbers.len(), 0);
     }
 
     #[inline]
@@ -91,15 +110,14 @@ impl Cells {
     /// An integer too long for a double keeps its digits.
     #[inline]
     pub fn push_integer(&mut self, value: i128) {
-        if value.unsigned_abs() < 10u128.pow(EXACT_WIDTH as u32) {
-            self.push_plain(value as i64 as f64, 0);
-        } else {
-            self.push_text(&value.to_string());
+        match i64::try_from(value) {
+            Ok(value) if is_short_integer(value as f64) => self.push_plain(value as f64, 0),
+            _ => self.push_text(&value.to_string()),
         }
     }
 
     pub fn push_truth(&mut self, value: bool) {
-        self.push_text(if value { "true" } else { "false" });
+        self.push_word(if value { "true" } else { "false" });
     }
 
     pub fn push_text(&mut self, text: &str) {
@@ -111,46 +129,72 @@ impl Cells {
         }
     }
 
+    /// Appends `text`, which is trimmed and neither empty nor a plain number.
     #[inline]
-    fn push_word(&mut self, text: &str) {
-        self.word_text.push_str(text);
-        self.word_ends.push(self.word_text.len());
-        self.word_rows.push(self.len() as u32);
-        self.push_plain(f64::NAN, WORD);
+    pub fn push_word(&mut self, text: &str) {
+        let word = self.words.add(text);
+        self.push_held(Held { value: f64::NAN, width: WORD, word });
+    }
+
+    #[inline(always)]
+    fn push_held(&mut self, cell: Held) {
+        if cell.width == WORD {
+            self.word_cells.push((self.len() as u32, cell.word));
+        }
+        self.push_plain(cell.value, cell.width);
+    }
+
+    /// Appends the cell in `row` of another run.
+    pub fn push_from(&mut self, other: &Self, row: usize) {
+        match other.widths[row] {
+            WORD => self.push_word(&other.text(row)),
+            width => self.push_plain(other.numbers[row], width),
+        }
+    }
+
+    /// Appends `held` again. If there is none yet, `push` appends one cell, which becomes it.
+    #[inline(always)]
+    pub fn push_repeated(&mut self, held: &mut Option<Held>, push: impl FnOnce(&mut Self)) {
+        if let Some(cell) = *held {
+            return self.push_held(cell);
+        }
+        let row = self.len();
+        push(self);
+        let word = self.word_cells.last().map_or(0, |&(_, word)| word);
+        *held = Some(Held { value: self.numbers[row], width: self.widths[row], word });
     }
 
     pub fn append(&mut self, more: &Self) {
-        let (rows, bytes) = (self.len() as u32, self.word_text.len());
-        self.numbers.extend_from_slice(&more.numbers);
-        self.widths.extend_from_slice(&more.widths);
-        self.word_text.push_str(&more.word_text);
-        self.word_ends.extend(more.word_ends.iter().map(|end| bytes + end));
-        self.word_rows.extend(more.word_rows.iter().map(|row| rows + row));
+        let (rows, words) = (self.len() as u32, self.words.len() as u32);
+        self.extend_written(&more.numbers, &more.widths);
+        self.words.append(&more.words);
+        self.word_cells
+            .extend(more.word_cells.iter().map(|(row, word)| (rows + row, words + word)));
     }
 
     /// Cuts the run down to `len` cells, or pads it with empty ones.
     pub fn resize(&mut self, len: usize) {
         self.numbers.resize(len, f64::NAN);
         self.widths.resize(len, 0);
-        while self.word_rows.last().is_some_and(|&row| row as usize >= len) {
-            self.word_rows.pop();
-            self.word_ends.pop();
-        }
-        self.word_text.truncate(self.word_ends.last().copied().unwrap_or(0));
+        while self.word_cells.pop_if(|(row, _)| *row as usize >= len).is_some() {}
     }
 
-    #[inline]
-    fn word(&self, position: usize) -> &str {
-        let start = position.checked_sub(1).map_or(0, |before| self.word_ends[before]);
-        &self.word_text[start..self.word_ends[position]]
+    /// The texts of the words. Some may belong to cells that were cut off.
+    pub fn words(&self) -> &Words {
+        &self.words
     }
 
-    /// Each word, with its row.
-    pub fn words(&self) -> impl ExactSizeIterator<Item = (usize, &str)> {
-        self.word_rows
-            .iter()
-            .enumerate()
-            .map(|(position, &row)| (row as usize, self.word(position)))
+    /// Each cell that is a word: its row, and its position in [`words`](Self::words).
+    pub fn word_cells(&self) -> impl ExactSizeIterator<Item = (usize, u32)> {
+        self.word_cells.iter().map(|&(row, word)| (row as usize, word))
+    }
+
+    /// Each word with its first row. A few come again with a later one.
+    pub fn first_words(&self) -> impl Iterator<Item = (usize, &str)> {
+        let mut seen = vec![false; self.words.len()];
+        self.word_cells()
+            .filter(move |&(_, word)| !std::mem::replace(&mut seen[word as usize], true))
+            .map(|(row, word)| (row, self.words.get(word)))
     }
 
     /// Each plain number: its row, its value and the width that spells it.
@@ -165,36 +209,13 @@ impl Cells {
     pub fn keep_text_of_points(&mut self) {
         let has_point =
             |value: f64, width: u8| (5..=8).contains(&width) && spell(value, width).contains('.');
-        if !self.plain().any(|(_, value, width)| has_point(value, width)) {
-            return;
+        let points: Vec<_> =
+            self.plain().filter(|&(_, value, width)| has_point(value, width)).collect();
+        for (row, value, width) in points {
+            (self.numbers[row], self.widths[row]) = (f64::NAN, WORD);
+            self.word_cells.push((row as u32, self.words.add(&spell(value, width))));
         }
-        let before = std::mem::take(self);
-        for (row, (&value, &width)) in before.numbers.iter().zip(&before.widths).enumerate() {
-            if width == WORD || has_point(value, width) {
-                self.push_word(&before.text(row));
-            } else {
-                self.push_plain(value, width);
-            }
-        }
-    }
-
-    /// The objection to the last word, or to all of them together, if past the limits.
-    #[inline]
-    pub fn check_text_size(&self) -> Result<(), String> {
-        let Some(last) = self.word_ends.len().checked_sub(1) else { return Ok(()) };
-        if self.word_text.len()
-            > limits::FREELY_UNPACKED_BYTES as usize + limits::MEAN_CELL_BYTES * self.len()
-        {
-            return Err(format!(
-                "a column's cells are past the limit of {} bytes on average. Leave it out",
-                limits::MEAN_CELL_BYTES
-            ));
-        }
-        limits::check_cell(self.word(last))
-    }
-
-    pub fn has_comma(&self) -> bool {
-        self.word_text.contains(',')
+        self.word_cells.sort();
     }
 
     /// Whether the cell in `row` is a word that `fits`.
@@ -210,7 +231,8 @@ impl Cells {
     pub fn text(&self, row: usize) -> Cow<'_, str> {
         match self.widths[row] {
             WORD => {
-                self.word(self.word_rows.partition_point(|&other| (other as usize) < row)).into()
+                let at = self.word_cells.partition_point(|&(other, _)| (other as usize) < row);
+                self.words.get(self.word_cells[at].1).into()
             }
             _ if self.numbers[row].is_nan() => "".into(),
             width => spell(self.numbers[row], width).into(),

@@ -35,21 +35,6 @@ impl Column {
         Self::in_memory(name.as_ref(), Cells::from_numbers(numbers))
     }
 
-    /// A column of integers. Those too long for a double keep their digits in [`text`](Self::text).
-    pub fn from_integers(
-        name: impl AsRef<str>,
-        integers: impl IntoIterator<Item = Option<i128>>,
-    ) -> Self {
-        let mut cells = Cells::default();
-        for integer in integers {
-            match integer {
-                Some(integer) => cells.push_integer(integer),
-                None => cells.push_empty(),
-            }
-        }
-        Self::in_memory(name.as_ref(), cells)
-    }
-
     /// A column of text, read just as a file's would be: `"1.5"` is a number and `"NA"` is missing.
     pub fn from_text(
         name: impl AsRef<str>,

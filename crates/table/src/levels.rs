@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashMapExt};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::cells::{Cells, trim};
+use crate::cells::{Cells, is_short_integer, trim};
 use crate::number::parse_written;
-use crate::plain::{EXACT_WIDTH, spell};
+use crate::plain::spell;
 
 /// The distinct values of a column, in the order of their first rows, and which one each row has.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -50,15 +50,11 @@ fn tidy_number(text: &str) -> Option<String> {
         .ok()
         .filter(|number| number.unit.is_empty() && number.spread.is_none())?;
     let is_padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    let is_whole =
-        number.value.fract() == 0.0 && number.value.abs() < 10f64.powi(EXACT_WIDTH as i32);
-    match () {
-        () if is_whole && !is_padded => Some((number.value + 0.0).to_string()),
-        () if text.contains(',') && !text.contains('.') && !is_whole => {
-            Some(text.replace(',', "."))
-        }
-        () => None,
+    let is_whole = number.value.fract() == 0.0 && is_short_integer(number.value);
+    if is_whole {
+        return (!is_padded).then(|| (number.value + 0.0).to_string());
     }
+    (text.contains(',') && !text.contains('.')).then(|| text.replace(',', "."))
 }
 
 impl Levels {
@@ -93,11 +89,15 @@ impl Levels {
             found.push((row, name));
             found.len() as u32 - 1
         };
-        let mut words = HashMap::new();
-        for (row, word) in cells.words() {
-            codes[row] = *words.entry(word).or_insert_with(|| add(row, word.into()));
+        let mut by_text = HashMap::new();
+        let mut by_position = vec![None; cells.words().len()];
+        for (row, position) in cells.word_cells() {
+            codes[row] = *by_position[position as usize].get_or_insert_with(|| {
+                let word = cells.words().get(position);
+                *by_text.entry(word).or_insert_with(|| add(row, word.into()))
+            });
         }
-        if cells.words().len() < cells.len() {
+        if cells.word_cells().len() < cells.len() {
             let mut numbers = HashMap::new();
             for (row, value, width) in cells.plain() {
                 codes[row] = *numbers

@@ -26,6 +26,7 @@ mod plain;
 mod read;
 mod table;
 mod typing;
+mod words;
 mod write;
 
 pub use column::{Column, Values};

@@ -12,12 +12,13 @@ pub const CELLS: usize = 500_000_000;
 pub const SPARSE_CELLS: usize = 25_000_000;
 /// Bytes in one cell.
 pub const CELL_BYTES: usize = 1 << 20;
-/// Bytes in the average cell of a large Parquet column, which can repeat one text at no cost to the file.
-pub const MEAN_CELL_BYTES: usize = 1 << 14;
 /// Bytes in one row of a text file.
 pub const LINE_BYTES: usize = 32 << 20;
 /// Bytes, once unpacked, of a file that has to be held in memory: a workbook, JSON or ARFF.
 pub const WHOLE_FILE_BYTES: usize = 1 << 30;
+/// Bytes, as text or in memory, of delimited text from a pipe that is read whole. A pipe does not tell its
+/// size, so an endless one would take all that [`CELLS`] allows before it was refused.
+pub const PIPED_BYTES: usize = 512 << 20;
 /// How many times its own size a compressed file may unpack to, beyond [`FREELY_UNPACKED_BYTES`].
 pub const EXPANSION: u64 = 200;
 /// Bytes that any compressed file may unpack to.
@@ -26,29 +27,66 @@ pub const FREELY_UNPACKED_BYTES: u64 = 32 << 20;
 pub const CLASSES: usize = 50;
 
 /// Refuses a table of more than `most_cells` cells, or past the limits on rows and columns.
+#[inline]
 pub(crate) fn check_shape(
     source: &str,
     rows: usize,
     columns: usize,
     most_cells: usize,
 ) -> Result<(), Error> {
-    let cells = rows.saturating_mul(columns);
-    for (size, limit, what) in
-        [(columns, COLUMNS, "columns"), (rows, ROWS, "rows"), (cells, most_cells, "cells")]
-    {
-        if size > limit {
-            let problem = format!(
-                "the table is past the limit of {limit} {what}. Keep only the part that you need"
-            );
-            return Err(Error::invalid(source, problem));
-        }
+    check_columns(columns)
+        .and_then(|()| check_count(rows, ROWS, "rows"))
+        .and_then(|()| check_count(rows.saturating_mul(columns), most_cells, "cells"))
+        .map_err(|problem| Error::invalid(source, problem))
+}
+
+/// The objection to so many columns, if they are too many.
+#[inline]
+pub(crate) fn check_columns(columns: usize) -> Result<(), String> {
+    check_count(columns, COLUMNS, "columns")
+}
+
+#[inline]
+fn check_count(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!(
+            "the table is past the limit of {limit} {what}. Keep only the part that you need"
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses a table from a pipe once its text, or its cells and their line numbers, take too much room.
+pub(crate) fn check_piped(
+    source: &str,
+    text_bytes: usize,
+    rows: usize,
+    columns: usize,
+) -> Result<(), Error> {
+    if text_bytes.max(rows * (9 * columns + 8)) > PIPED_BYTES {
+        let problem = format!(
+            "the table is past the limit of {PIPED_BYTES} bytes for a pipe. Save it to a file, and give that file's name"
+        );
+        return Err(Error::invalid(source, problem));
+    }
+    Ok(())
+}
+
+/// Refuses a file that is too large to hold in memory.
+pub(crate) fn check_whole_size(source: &str, bytes: u64) -> Result<(), Error> {
+    if bytes > WHOLE_FILE_BYTES as u64 {
+        let problem = format!(
+            "it is past the limit of {WHOLE_FILE_BYTES} bytes for its format. Save it as CSV"
+        );
+        return Err(Error::invalid(source, problem));
     }
     Ok(())
 }
 
 /// The objection to a cell, if it is too long.
-pub(crate) fn check_cell(text: &str) -> Result<(), String> {
-    if text.len() > CELL_BYTES {
+#[inline]
+pub(crate) fn check_cell(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), String> {
+    if text.as_ref().len() > CELL_BYTES {
         return Err(format!(
             "a cell is past the limit of {CELL_BYTES} bytes. Shorten it, or close its quotes"
         ));

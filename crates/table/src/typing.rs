@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::cells::Cells;
-use crate::number::{Decimal, NotANumber, parse_written};
+use crate::number::{Decimal, NotANumber, Written, parse_written};
 use crate::plain::spell;
 
 /// More distinct numbers than this are measurements rather than codes.
@@ -56,12 +56,12 @@ impl Marks {
         let proves = |text: &str, mark| {
             parse_written(text, None).is_ok_and(|number| number.proves == Some(mark))
         };
-        let words_prove = |mark| cells.words().any(|(_, word)| proves(word, mark));
+        let words_prove = |mark| cells.first_words().any(|(_, word)| proves(word, mark));
         let mut fractions = cells.plain().filter(|&(_, value, _)| value.fract() != 0.0);
         let point = fractions.any(|(_, value, width)| proves(&spell(value, width), Decimal::Point));
         Self {
             point: point || words_prove(Decimal::Point),
-            comma: cells.has_comma() && words_prove(Decimal::Comma),
+            comma: cells.words().has_comma() && words_prove(Decimal::Comma),
         }
     }
 
@@ -76,7 +76,7 @@ impl Marks {
 
 /// The decimal mark of a table that has commas in its cells, if all its numbers agree on one.
 pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
-    if !columns.iter().any(Cells::has_comma) {
+    if !columns.iter().any(|cells| cells.words().has_comma()) {
         return None;
     }
     let either = |a: Marks, b: Marks| Marks { point: a.point | b.point, comma: a.comma | b.comma };
@@ -86,11 +86,12 @@ pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
 impl Typing {
     /// Reads the words of `cells` as numbers where they are such. `decimal` is the table's mark.
     pub fn settle(cells: &mut Cells, decimal: Option<Decimal>) -> Self {
-        let decimal = decimal.or_else(|| cells.has_comma().then(|| Marks::of(cells).sole())?);
+        let decimal =
+            decimal.or_else(|| cells.words().has_comma().then(|| Marks::of(cells).sole())?);
         if decimal == Some(Decimal::Comma) {
             cells.keep_text_of_points();
         }
-        if cells.words().len() == 0 {
+        if cells.word_cells().len() == 0 {
             return Self::default();
         }
         let mut numbers = std::mem::take(&mut cells.numbers);
@@ -111,6 +112,28 @@ impl Typing {
     }
 }
 
+/// What a word means.
+enum Reading<'a> {
+    Number(Written<'a>),
+    Ambiguous,
+    Missing,
+    /// Missing among numbers, and a value among words.
+    Dash,
+    Stray,
+}
+
+impl<'a> Reading<'a> {
+    fn of(word: &'a str, decimal: Option<Decimal>, allows_units: bool) -> Self {
+        match parse_written(word, decimal) {
+            Ok(number) if allows_units || number.unit.is_empty() => Self::Number(number),
+            Err(NotANumber::Ambiguous) => Self::Ambiguous,
+            _ if is_missing(word) => Self::Missing,
+            _ if is_missing_number(word) => Self::Dash,
+            _ => Self::Stray,
+        }
+    }
+}
+
 /// One pass over a column's words.
 #[derive(Default)]
 struct Tally<'a> {
@@ -128,16 +151,12 @@ impl<'a> Tally<'a> {
         numbers: &mut [f64],
     ) -> Self {
         let mut tally = Self::default();
-        for (row, word) in cells.words() {
+        let readings: Vec<_> =
+            cells.words().iter().map(|word| Reading::of(word, decimal, allows_units)).collect();
+        for (row, word) in cells.word_cells() {
             numbers[row] = f64::NAN;
-            // Most words of a text column are told by their first letter.
-            let is_worth_parsing = !word.as_bytes()[0].is_ascii_alphabetic();
-            match if is_worth_parsing {
-                parse_written(word, decimal)
-            } else {
-                Err(NotANumber::Word)
-            } {
-                Ok(number) if allows_units || number.unit.is_empty() => {
+            match &readings[word as usize] {
+                Reading::Number(number) => {
                     numbers[row] = number.value;
                     tally.units.see(row, number.unit);
                     if let Some(spread) = number.spread {
@@ -145,12 +164,10 @@ impl<'a> Tally<'a> {
                             [row] = spread;
                     }
                 }
-                Err(NotANumber::Ambiguous) => {
-                    _ = tally.typing.fault.get_or_insert((row, Fault::Ambiguous))
-                }
-                _ if is_missing(word) => {}
-                _ if is_missing_number(word) => tally.dashes += 1,
-                _ => {
+                Reading::Ambiguous => _ = tally.typing.fault.get_or_insert((row, Fault::Ambiguous)),
+                Reading::Missing => {}
+                Reading::Dash => tally.dashes += 1,
+                Reading::Stray => {
                     tally.strays += 1;
                     tally.typing.fault.get_or_insert((row, Fault::Word));
                 }
@@ -181,8 +198,9 @@ fn words_prevail(cells: &Cells, strays: usize) -> bool {
         return false;
     }
     let values = numbers().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
-    let words =
-        || cells.words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word);
+    let words = || {
+        cells.first_words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word)
+    };
     values <= FEW_VALUES || values * 4 <= words().collect::<HashSet<_>>().len()
 }
 

@@ -1,12 +1,13 @@
 //! Weka's ARFF, dense and sparse, as OpenML serves it.
 
+use super::at_line;
 use super::draft::Draft;
-use crate::cells::Cells;
+use crate::cells::{Cells, Held};
 use crate::error::RowNumbers;
 use crate::{Error, limits, quoted};
 
 /// The lines that are neither blank nor comments, with their numbers.
-fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn content(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..)
         .zip(text.lines().map(str::trim))
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
@@ -26,37 +27,43 @@ struct Attribute {
     is_numeric: bool,
     /// What a sparse row means by leaving it out: 0, or the first of the declared values.
     zero: String,
+    held_zero: Option<Held>,
+}
+
+impl Attribute {
+    fn push_zero(&mut self, cells: &mut Cells) {
+        cells.push_repeated(&mut self.held_zero, |cells| cells.push_text(&self.zero));
+    }
 }
 
 pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
-    let at_line = |number: usize| {
-        move |problem: String| Error::invalid(format!("{source}, line {number}"), problem)
-    };
     let mut lines = content(text).skip(1);
     let mut attributes = Vec::new();
     for (number, line) in
         lines.by_ref().take_while(|(_, line)| after_keyword(line, "@data").is_none())
     {
-        attributes.push(attribute(line).map_err(at_line(number))?);
+        attributes.push(attribute(line).map_err(|problem| at_line(source, number, problem))?);
         limits::check_shape(source, 0, attributes.len(), limits::SPARSE_CELLS)?;
     }
-    let lines: Vec<_> = lines.collect();
-    let is_sparse = lines.iter().any(|(_, line)| line.starts_with('{'));
-    limits::check_shape(
-        source,
-        lines.len(),
-        attributes.len(),
-        if is_sparse { limits::SPARSE_CELLS } else { limits::CELLS },
-    )?;
+    let (mut rows, mut most_cells) = (0, limits::CELLS);
+    for (_, line) in lines.clone() {
+        if line.starts_with('{') {
+            most_cells = limits::SPARSE_CELLS;
+        }
+        rows += 1;
+        limits::check_shape(source, rows, attributes.len(), most_cells)?;
+    }
     let mut columns = vec![Cells::default(); attributes.len()];
-    for &(number, line) in &lines {
+    let mut numbers = Vec::with_capacity(rows);
+    for (number, line) in lines {
         match line.strip_prefix('{') {
-            Some(entries) => sparse_row(entries, &attributes, &mut columns),
+            Some(entries) => sparse_row(entries, &mut attributes, &mut columns),
             None => dense_row(line, &mut columns),
         }
-        .map_err(at_line(number))?;
+        .map_err(|problem| at_line(source, number, problem))?;
+        numbers.push(number);
     }
-    let numbers = RowNumbers::Listed("line", lines.iter().map(|&(number, _)| number).collect());
+    let numbers = RowNumbers::Listed("line", numbers);
     let categorical = (0..attributes.len()).filter(|&at| !attributes[at].is_numeric).collect();
     let names = attributes.into_iter().map(|attribute| attribute.name).collect();
     Ok(Draft { categorical, ..Draft::new(source, numbers, names, columns) })
@@ -67,17 +74,19 @@ fn attribute(line: &str) -> Result<Attribute, String> {
         format!("{} is neither @attribute nor @data. Correct or remove it", quoted(line))
     })?;
     let name = token(&mut rest, &[' ', '\t', '{'])?;
-    if let Some(mut values) = rest.strip_prefix('{') {
-        return Ok(Attribute { name, is_numeric: false, zero: token(&mut values, &[',', '}'])? });
-    }
     let is_any = |kinds: &[&str]| kinds.iter().any(|kind| after_keyword(rest, kind).is_some());
-    if is_any(&["numeric", "real", "integer", "string", "date"]) {
-        return Ok(Attribute { name, is_numeric: !is_any(&["string", "date"]), zero: "0".into() });
-    }
-    Err(format!(
-        "the type {} cannot be read. Use numeric, string, date or a list of values",
-        quoted(rest)
-    ))
+    let is_numeric = is_any(&["numeric", "real", "integer"]);
+    let zero = match rest.strip_prefix('{') {
+        Some(mut values) => token(&mut values, &[',', '}'])?,
+        None if is_numeric || is_any(&["string", "date"]) => "0".into(),
+        None => {
+            return Err(format!(
+                "the type {} cannot be read. Use numeric, string, date or a list of values",
+                quoted(rest)
+            ));
+        }
+    };
+    Ok(Attribute { name, is_numeric, zero, held_zero: None })
 }
 
 fn dense_row(mut rest: &str, columns: &mut [Cells]) -> Result<(), String> {
@@ -100,20 +109,23 @@ fn dense_row(mut rest: &str, columns: &mut [Cells]) -> Result<(), String> {
 
 fn sparse_row(
     mut rest: &str,
-    attributes: &[Attribute],
+    attributes: &mut [Attribute],
     columns: &mut [Cells],
 ) -> Result<(), String> {
     let mut next = 0;
     while !rest.trim_start().starts_with('}') {
         let index = token(&mut rest, &[' ', '\t'])?;
         let at = index.parse().ok().filter(|at| (next..columns.len()).contains(at));
-        let at = at.ok_or_else(|| format!("{} is not the index of a later attribute. Write {{index value, …}} in rising order", quoted(&index)))?;
-        (next..at).for_each(|skipped| columns[skipped].push_text(&attributes[skipped].zero));
+        let at = at.ok_or_else(|| {
+            let index = quoted(&index);
+            format!("{index} is not the index of a later attribute. Write {{index value, …}} in rising order")
+        })?;
+        (next..at).for_each(|skipped| attributes[skipped].push_zero(&mut columns[skipped]));
         columns[at].push_text(&token(&mut rest, &[',', '}'])?);
         rest = rest.strip_prefix(',').unwrap_or(rest);
         next = at + 1;
     }
-    (next..columns.len()).for_each(|skipped| columns[skipped].push_text(&attributes[skipped].zero));
+    (next..columns.len()).for_each(|skipped| attributes[skipped].push_zero(&mut columns[skipped]));
     Ok(())
 }
 

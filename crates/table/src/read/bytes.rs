@@ -1,9 +1,9 @@
 //! A file's bytes, unpacked if they are gzip.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
-use flate2::read::MultiGzDecoder;
+use sirocco::{Format, inflate};
 
 use super::damaged;
 use crate::{Error, limits};
@@ -47,10 +47,9 @@ impl<'a> Bytes<'a> {
         let mut signature = bytes.peek()?;
         if signature.starts_with(b"\x1f\x8b") {
             bytes.is_gzip = true;
-            bytes.reader = Box::new(Gzip {
-                decoder: MultiGzDecoder::new(bytes.reader.take(u64::MAX)),
-                unpacked: 0,
-            });
+            let packed = BufReader::with_capacity(1 << 15, bytes.reader.take(u64::MAX));
+            let member = Some(inflate::Reader::new(Format::Gzip, packed));
+            bytes.reader = Box::new(Gzip { member, unpacked: 0 });
             signature = bytes.peek()?;
         }
         bytes.container = match signature[..] {
@@ -102,48 +101,46 @@ impl<'a> Bytes<'a> {
         Some((file.stream_position().ok()? as f64 / file.metadata().ok()?.len() as f64).min(1.0))
     }
 
-    /// Refuses a file that is known to be too large to hold in memory.
-    pub fn check_fits(&self) -> Result<(), Error> {
+    /// The size of the file, or 0 for a stream. One that is too large to hold in memory is refused.
+    pub fn size_to_hold(&self) -> Result<usize, Error> {
         let size =
             self.file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |about| about.len());
-        check_whole_size(&self.source, size)
+        limits::check_whole_size(&self.source, size).map(|()| size as usize)
     }
 
     pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
-        self.check_fits()?;
-        let mut all = Vec::new();
-        self.read(&mut all, limits::WHOLE_FILE_BYTES + 1)?;
-        check_whole_size(&self.source, all.len() as u64)?;
+        let mut all = Vec::with_capacity(self.size_to_hold()?);
+        self.read(&mut all, limits::WHOLE_FILE_BYTES)?;
+        // A byte more would double the buffer.
+        let mut more = Vec::new();
+        self.read(&mut more, 1)?;
+        limits::check_whole_size(&self.source, (all.len() + more.len()) as u64)?;
         Ok(all)
     }
 }
 
-/// Refuses a file that is too large to hold in memory.
-pub(super) fn check_whole_size(source: &str, bytes: u64) -> Result<(), Error> {
-    if bytes > limits::WHOLE_FILE_BYTES as u64 {
-        let problem = format!(
-            "it is past the limit of {} bytes for its format. Save it as CSV",
-            limits::WHOLE_FILE_BYTES
-        );
-        return Err(Error::invalid(source, problem));
-    }
-    Ok(())
-}
-
-/// A gzip stream that stops once it has grown past the limit on expansion.
+/// A gzip stream of one or more members, which stops once it has grown past the limit on expansion.
 struct Gzip<'a> {
     /// `Take` serves as a counter of the packed bytes.
-    decoder: MultiGzDecoder<io::Take<Reader<'a>>>,
+    member: Option<inflate::Reader<BufReader<io::Take<Reader<'a>>>>>,
     unpacked: u64,
 }
 
 impl Read for Gzip<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.decoder.read(buffer)?;
-        self.unpacked += count as u64;
-        let packed = u64::MAX - self.decoder.get_ref().limit();
-        limits::check_expansion(packed, self.unpacked)
-            .map_err(|problem| io::Error::new(io::ErrorKind::FileTooLarge, problem))?;
-        Ok(count)
+        while let Some(member) = &mut self.member {
+            let count = member.read(buffer)?;
+            self.unpacked += count as u64;
+            let packed = u64::MAX - member.get_ref().get_ref().limit();
+            limits::check_expansion(packed, self.unpacked)
+                .map_err(|problem| io::Error::new(io::ErrorKind::FileTooLarge, problem))?;
+            if count > 0 || buffer.is_empty() || member.get_mut().fill_buf()?.is_empty() {
+                return Ok(count);
+            }
+            let next =
+                |ended: inflate::Reader<_>| inflate::Reader::new(Format::Gzip, ended.into_inner());
+            self.member = self.member.take().map(next);
+        }
+        Ok(0)
     }
 }

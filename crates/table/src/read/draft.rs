@@ -111,7 +111,7 @@ pub(super) fn no_rows(source: &str) -> Error {
 /// Whether the first cell of `row` announces a total. `Mean` may be a method, so it counts only below numbers.
 fn is_total(first: &Cells, row: usize) -> bool {
     let label = first.text(row).trim_end_matches(':').to_lowercase();
-    let mut words_above = first.words().take_while(|&(above, _)| above < row);
+    let mut words_above = first.first_words().take_while(|&(above, _)| above < row);
     match label.as_str() {
         "total" | "totals" | "grand total" => {
             !words_above.any(|(_, word)| word.eq_ignore_ascii_case(&label))

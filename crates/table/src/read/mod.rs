@@ -8,10 +8,10 @@ mod header;
 mod json;
 mod options;
 mod parquet;
-
 mod text;
 mod workbook;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -141,7 +141,11 @@ fn contain<T>(source: &str, parse: impl FnOnce() -> Result<T, Error>) -> Result<
         .unwrap_or_else(|_| Err(damaged(source, "its parts do not fit together")))
 }
 
-fn damaged(source: &str, reason: impl std::fmt::Display) -> Error {
+fn at_line(source: &str, line: usize, problem: impl Display) -> Error {
+    Error::invalid(format!("{source}, line {line}"), problem)
+}
+
+fn damaged(source: &str, reason: impl Display) -> Error {
     Error::invalid(
         source,
         format!("the file is damaged or cut short ({reason}). Save or copy it again"),

@@ -3,8 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use super::bytes::{Bytes, check_whole_size};
-use crate::Error;
+use super::bytes::Bytes;
+use crate::{Error, limits};
 
 const PIECE_BYTES: usize = 1 << 18;
 const SAMPLE_BYTES: usize = 1 << 14;
@@ -86,11 +86,15 @@ impl<'a> Text<'a> {
     }
 
     pub fn into_string(mut self) -> Result<String, Error> {
-        self.bytes.check_fits()?;
+        let size = self.bytes.size_to_hold()?;
+        self.pending.reserve(size.saturating_sub(self.pending.len()));
+        let mut all = std::mem::take(&mut self.pending);
         while !self.has_ended {
             self.read_more()?;
-            check_whole_size(self.source(), self.pending.len() as u64)?;
+            limits::check_whole_size(self.source(), (all.len() + self.pending.len()) as u64)?;
+            all.push_str(&self.pending);
+            self.pending.clear();
         }
-        Ok(self.pending)
+        Ok(all)
     }
 }

@@ -29,8 +29,6 @@ fn identifiers_keep_their_text() {
     assert_eq!(column(&ids).text().names, ids);
     assert_eq!(column(&ids[..7]).categories().names, ids[..7]);
     assert_eq!(column(&ids).numbers().unwrap()[..4], [7.0, 7.0, 1.1, 1.1]);
-    let long = Column::from_integers("x", [Some(9_007_199_254_740_993), None]);
-    assert_eq!(long.text().names, ["9007199254740993"]);
 }
 
 #[test]

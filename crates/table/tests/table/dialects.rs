@@ -63,6 +63,12 @@ fn every_encoding_gives_the_clean_table() {
 }
 
 #[test]
+fn several_gzip_members_are_one_file() {
+    let members = [gzip(b"a,b\n1,"), gzip(b""), gzip(b"2\n3,4\n")];
+    assert_eq!(show(&read(members.concat())), "a=1,3 b=2,4");
+}
+
+#[test]
 fn an_accent_far_into_a_file_is_decoded() {
     let file = [b"name,n\n", "Ann,1\n".repeat(100_000).as_bytes(), b"Ren\xe9e,2\n"].concat();
     assert_eq!(read(file).columns()[0].cell(100_000), "Renée");

@@ -29,6 +29,9 @@ fn json_keeps_long_ids_and_flattens_objects() {
     );
     assert_eq!(table.columns()[0].cell(0), "123456789012345678901234");
     assert!(show(&table).ends_with("lab.na=140 ok='true' note='NaN \" NaN'"));
+    let table = read(r#"[{"id": -9223372036854775809, "lab": 1}, {"id": 2, "lab": {"na": 3}}]"#);
+    assert_eq!(table.columns()[0].cell(0), "-9223372036854775809");
+    assert!(show(&table).ends_with("lab=1,_ lab.na=_,3"));
     assert_eq!(show(&read("[Na],[K]\n140,4.1\n")), "[Na]=140 [K]=4.1");
 }
 
@@ -143,5 +146,8 @@ fn long_json_lines_are_read_in_order_and_faults_keep_their_place() {
                 .all(|(&number, row)| number == row as f64)
         );
     }
+    let table = read(format!("{lines}{{\"n\": NaN, \"name\": 123456789012345678901}}\n{lines}"));
+    assert_eq!(table.columns()[1].cell(rows), "123456789012345678901");
+    assert!(table.columns()[0].numbers().unwrap()[rows].is_nan());
     assert_refused(try_read(format!("{lines}{{\"n\": 1")), &["line 150001"]);
 }

@@ -31,6 +31,10 @@ fn a_long_cell_is_refused() {
         try_read(format!("a,b\n{}1,{long}\n", "1,2\n".repeat(40))),
         &["line 42", "a cell is past the limit"],
     );
+    let arff = format!("@relation r\n@attribute a string\n@data\n{long}\n");
+    assert_refused(try_read(arff), &["line 4", "a cell is past the limit"]);
+    let sheet = workbook(&[("s", &[("A1", "a"), ("A2", &long)])]);
+    assert_refused(try_read(sheet), &["row 2", "a cell is past the limit"]);
     assert_refused(
         try_read(format!("[{{\"a\": \"{long}\"}}]")),
         &["record 1", "a cell is past the limit"],
@@ -40,7 +44,11 @@ fn a_long_cell_is_refused() {
 #[test]
 fn too_many_columns_are_refused() {
     let header: String = (0..=limits::COLUMNS).map(|at| format!("c{at},")).collect();
-    assert_refused(try_read(header), &["200000 columns"]);
+    assert_refused(try_read(&header), &["200000 columns"]);
+    let record = format!("[{{\"{}\": 1}}]", header.replace(',', "\": 1, \""));
+    assert_refused(try_read(record), &["200000 columns"]);
+    let arff = format!("@relation r\n@attribute {}", header.replace(',', " real\n@attribute "));
+    assert_refused(try_read(arff), &["200000 columns"]);
 }
 
 #[test]

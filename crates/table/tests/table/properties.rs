@@ -1,5 +1,7 @@
 //! Properties, against the `csv` crate and the standard library's number parser.
 
+use std::collections::HashSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -32,6 +34,26 @@ proptest! {
                 prop_assert_eq!(&column.cell(at), numeral);
             }
         }
+    }
+
+    #[test]
+    fn a_cell_in_a_file_is_read_as_it_is_alone(cells in vec("-?[0-9]{0,4}\\.?[0-9]{0,4}|[0-9.eé -]{0,9}", 1..300), end in "\r?\n|,\n") {
+        let file: String = cells.iter().map(|cell| format!("x,{cell}{end}")).collect();
+        let options = ReadOptions { no_header: true, delimiter: ",".parse().ok(), ..ReadOptions::default() };
+        let table = read_from("t", format!("x,1{end}{file}").as_bytes(), &options).unwrap();
+        let (read, alone) = (&table.columns()[1], Column::from_text("x", cells.iter().map(Some)));
+        prop_assert_eq!(read.len(), cells.len() + 1);
+        for row in 0..cells.len() {
+            prop_assert_eq!(read.cell(row + 1), alone.cell(row));
+        }
+    }
+
+    #[test]
+    fn each_row_has_its_own_word_however_many_there_are(kinds in 1..3000usize, picks in vec(any::<usize>(), 1..2000)) {
+        let words: Vec<_> = picks.iter().map(|pick| format!("w{}", pick % kinds)).collect();
+        let levels = Column::from_text("x", words.iter().map(Some)).text();
+        prop_assert!(words.iter().enumerate().all(|(row, word)| levels.get(row) == Some(word)));
+        prop_assert_eq!(levels.names.len(), words.iter().collect::<HashSet<_>>().len());
     }
 
     #[test]

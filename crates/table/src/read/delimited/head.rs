@@ -2,22 +2,95 @@
 
 use csv_nose::Sniffer;
 
+use super::block::{Problem, Shape};
+use super::next_rows;
 use super::scanner::Scanner;
-use crate::read::header;
-use crate::{Error, limits};
+use crate::read::draft::no_rows;
+use crate::read::text::Text;
+use crate::read::{Delimiter, ReadOptions, at_line, header};
+use crate::{Error, limits, quoted};
+
+/// How far past the last named column a value may stand.
+const UNNAMED_COLUMNS: usize = 16;
+/// The header is sought among at least so many line ends, however long the lines.
+const LEAST_LINE_ENDS: usize = 12;
+
+pub(super) struct Head {
+    pub names: Vec<String>,
+    pub shape: Shape,
+    /// The number of the line at which the data start.
+    pub next_line: usize,
+}
+
+impl Head {
+    /// Takes all that lies above the data off `text`.
+    pub fn take(text: &mut Text, options: &ReadOptions) -> Result<Self, Error> {
+        let source = text.source().to_owned();
+        read_first_lines(text)?;
+        let declared = take_separator_line(&mut text.pending);
+        let first_line = 1 + usize::from(declared.is_some());
+        let given = options.delimiter.map(|given| given.0).or(declared);
+        let delimiter = given.map_or_else(|| detect_delimiter(&source, &text.pending), Ok)?;
+        let whole_rows = next_rows(text, delimiter, 0)?;
+        let Header { mut names, bytes, lines } =
+            Header::find(&text.pending[..whole_rows], delimiter, !options.no_header)
+                .map_err(|(line, problem)| at_line(&source, first_line + line, problem))?;
+        let least_width =
+            names.iter().rposition(|name| !name.is_empty()).ok_or_else(|| no_rows(&source))? + 1;
+        names.truncate(least_width + UNNAMED_COLUMNS);
+        if given.is_none() {
+            check_delimiter(&source, delimiter, &names, &text.pending[..bytes])?;
+        }
+        text.pending.drain(..bytes);
+        let shape = Shape { delimiter, width: names.len(), least_width };
+        Ok(Self { names, shape, next_line: first_line + lines })
+    }
+}
+
+fn read_first_lines(text: &mut Text) -> Result<(), Error> {
+    let has_enough = |text: &str| {
+        let mut ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+        text.len() > limits::LINE_BYTES || ends.nth(LEAST_LINE_ENDS - 1).is_some()
+    };
+    while !text.has_ended && !has_enough(&text.pending) {
+        text.read_to(text.pending.len() * 2)?;
+    }
+    if text.pending.trim().is_empty() { Err(no_rows(text.source())) } else { Ok(()) }
+}
+
+/// Refuses a delimiter that leaves a name, or a line above the data, full of another one.
+fn check_delimiter(
+    source: &str,
+    delimiter: u8,
+    names: &[String],
+    above: &str,
+) -> Result<(), Error> {
+    let is_many_cells =
+        |text: &&str| ['\t', ';', '|'].iter().any(|&mark| text.matches(mark).count() > 5);
+    let unsplit = above.lines().filter(|line| !line.contains(char::from(delimiter)));
+    let Some(cells) = names.iter().map(String::as_str).chain(unsplit).find(is_many_cells) else {
+        return Ok(());
+    };
+    let problem = format!(
+        "{} seems to be several cells. Say what separates them, with --delimiter",
+        quoted(cells)
+    );
+    Err(Error::invalid(source, problem))
+}
 
 /// Takes off the `sep=;` line with which a file tells Excel its delimiter.
-pub(super) fn take_separator_line(text: &mut String) -> Option<u8> {
+fn take_separator_line(text: &mut String) -> Option<u8> {
     let (delimiter, length) = match *text.as_bytes() {
         [b's', b'e', b'p', b'=', delimiter, b'\r', b'\n', ..] => (delimiter, 7),
         [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] => (delimiter, 6),
         _ => return None,
     };
+    let Delimiter(delimiter) = char::from(delimiter).to_string().parse().ok()?;
     text.drain(..length);
     Some(delimiter)
 }
 
-pub(super) fn detect_delimiter(source: &str, text: &str) -> Result<u8, Error> {
+fn detect_delimiter(source: &str, text: &str) -> Result<u8, Error> {
     let bytes = &text.as_bytes()[..text.len().min(1 << 13)];
     let sample = &bytes[..memchr::memchr_iter(b'\n', bytes)
         .take(30)
@@ -35,14 +108,14 @@ pub(super) fn detect_delimiter(source: &str, text: &str) -> Result<u8, Error> {
 }
 
 /// The columns' names, and how much of the text lies above the data.
-pub(super) struct Head {
-    pub names: Vec<String>,
-    pub bytes: usize,
-    pub lines: usize,
+struct Header {
+    names: Vec<String>,
+    bytes: usize,
+    lines: usize,
 }
 
-impl Head {
-    pub fn read(text: &str, delimiter: u8, has_header: bool) -> Result<Self, (usize, String)> {
+impl Header {
+    fn find(text: &str, delimiter: u8, has_header: bool) -> Result<Self, Problem> {
         let mut scanner = Scanner::new(text, delimiter);
         let (mut rows, mut spans, mut cells) = (Vec::new(), Vec::new(), 0);
         while !scanner.is_done()
@@ -50,16 +123,8 @@ impl Head {
             && (cells < 20_000 || rows.len() < 4)
         {
             let start = (scanner.at, scanner.lines);
-            let row = scanner.row_of_text().map_err(|problem| (start.1, problem))?;
-            if row.len() > limits::COLUMNS {
-                return Err((
-                    start.1,
-                    format!(
-                        "the row is past the limit of {} columns. Keep only those that you need",
-                        limits::COLUMNS
-                    ),
-                ));
-            }
+            let row = scanner.row().map_err(|problem| (start.1, problem))?;
+            limits::check_columns(row.len()).map_err(|problem| (start.1, problem))?;
             if row.iter().any(|cell| !cell.is_empty()) {
                 cells += row.len();
                 rows.push(row);

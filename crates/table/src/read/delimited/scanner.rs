@@ -4,11 +4,10 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr3};
 
-use crate::cells::{Cells, trim};
+use crate::cells::trim;
 use crate::limits;
-use crate::plain::{Plain, plain_prefix};
 use crate::write::unguarded;
 
 pub(super) struct Scanner<'a> {
@@ -30,45 +29,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next row as text.
-    pub fn row_of_text(&mut self) -> Result<Vec<Cow<'a, str>>, String> {
+    pub fn row(&mut self) -> Result<Vec<Cow<'a, str>>, String> {
         let mut row = vec![self.cell()?];
         while self.pass_separator() && row.len() <= limits::COLUMNS {
             row.push(self.cell()?);
         }
         Ok(row)
-    }
-
-    /// Appends the next row's cells to `columns`. Gives their count, not counting empty ones beyond the last column.
-    pub fn row_into(&mut self, columns: &mut [Cells]) -> Result<usize, String> {
-        let (bytes, delimiter, mut at) = (self.text.as_bytes(), self.delimiter, self.at);
-        for (count, cells) in (1..).zip(columns.iter_mut()) {
-            let plain = plain_prefix(&bytes[at..]);
-            let Plain { value, width, length } =
-                plain.unwrap_or(Plain { value: f64::NAN, width: 0, length: 0 });
-            match bytes.get(at + length) {
-                Some(&next) if next == delimiter && (length > 0 || next != b' ') => {
-                    cells.push_plain(value, width);
-                    at += length + 1;
-                    continue;
-                }
-                None | Some(b'\n' | b'\r') => {
-                    cells.push_plain(value, width);
-                    self.at = at + length;
-                }
-                _ => {
-                    self.at = at;
-                    cells.push_text(&self.cell()?);
-                }
-            }
-            if !self.pass_separator() {
-                return Ok(count);
-            }
-            at = self.at;
-        }
-        self.at = at;
-        let beyond = self.row_of_text()?;
-        Ok(columns.len()
-            + beyond.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1))
     }
 
     /// Passes what ends a cell, and tells whether the row goes on.
@@ -85,13 +51,15 @@ impl<'a> Scanner<'a> {
         goes_on
     }
 
-    fn cell(&mut self) -> Result<Cow<'a, str>, String> {
+    /// The next cell, without what ends it.
+    #[inline]
+    pub fn cell(&mut self) -> Result<Cow<'a, str>, String> {
         let bytes = self.text.as_bytes();
         self.at += bytes[self.at..].iter().take_while(|&&c| c == b' ').count();
         let quoted = if bytes.get(self.at) == Some(&b'"') { Some(self.quoted()?) } else { None };
         let start = self.at;
-        self.at += memchr::memchr3(self.delimiter, b'\n', b'\r', &bytes[start..])
-            .unwrap_or(bytes.len() - start);
+        self.at +=
+            memchr3(self.delimiter, b'\n', b'\r', &bytes[start..]).unwrap_or(bytes.len() - start);
         let bare = trim(&self.text[start..self.at]);
         let text = match quoted {
             Some(_) if !bare.is_empty() => {
@@ -132,25 +100,36 @@ fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
     }
 }
 
+/// Whether the quote at `quote` is the first mark of its cell.
+fn opens_cell(bytes: &[u8], quote: usize, delimiter: u8) -> bool {
+    let before = bytes[..quote].iter().rev().find(|&&c| c != b' ' || delimiter == b' ');
+    before.is_none_or(|&c| c == delimiter || c == b'\n' || c == b'\r')
+}
+
+/// Each `\n` and `\r` that is not within a quoted cell. `bytes` begin at the start of a row.
+pub(super) fn line_breaks(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = usize> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let at = from + memchr3(b'\n', b'\r', b'"', &bytes[from..])?;
+            from = at + 1;
+            if bytes[at] != b'"' {
+                return Some(at);
+            }
+            if opens_cell(bytes, at, delimiter) {
+                from = closing_quote(bytes, from)? + 1;
+            }
+        }
+    })
+}
+
 /// The end of the last whole row in `bytes`, which begin at the start of a row and are not the file's last.
 pub(super) fn last_row_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
     // A `\r` at the very end may be half of a line end.
     let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-    let last_in = |from: usize, to: usize| {
-        memchr::memrchr2(b'\n', b'\r', &bytes[from..to]).map(|end| from + end + 1)
+    let last = match memchr(b'"', bytes) {
+        Some(_) => line_breaks(bytes, delimiter).last(),
+        None => memchr::memrchr2(b'\n', b'\r', bytes),
     };
-    let opens_cell = |quote: usize| {
-        let before = bytes[..quote].iter().rev().find(|&&c| c != b' ' || delimiter == b' ');
-        before.is_none_or(|&c| c == delimiter || c == b'\n' || c == b'\r')
-    };
-    let (mut outside, mut found) = (0, None);
-    while let Some(opening) = memchr_iter(b'"', &bytes[outside..])
-        .map(|quote| outside + quote)
-        .find(|&quote| opens_cell(quote))
-    {
-        found = last_in(outside, opening).or(found);
-        let Some(closing) = closing_quote(bytes, opening + 1) else { return found };
-        outside = closing + 1;
-    }
-    last_in(outside, bytes.len()).or(found)
+    last.map(|at| at + 1)
 }

@@ -14,7 +14,9 @@ use super::draft::Draft;
 use crate::Error;
 use crate::plain::EXACT_WIDTH;
 
-const PIECE_BYTES: usize = 1 << 20;
+const PIECE_BYTES: usize = 1 << 18;
+/// So many pieces are parsed at once, which bounds the memory that they take.
+const PIECES_PER_WAVE: usize = 16;
 
 /// Whether `head` opens an object or a list of them. A CSV header such as `[Na],[K]` does neither.
 pub(super) fn is_json(head: &str) -> bool {
@@ -37,19 +39,36 @@ pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
     if let Some(records) = read_lines(source, text) {
         return Ok(records.into_draft());
     }
-    let mut records = Records::new(source);
-    parse(&quote_unusual_numbers(text), &mut records).map_err(|reason| {
-        match records.refusal.take() {
-            Some(refusal) => refusal,
-            None => Error::invalid(
-                source,
-                format!(
-                    "it is not a table in JSON: {reason}. Correct it, or save the table as CSV"
-                ),
-            ),
-        }
-    })?;
-    Ok(records.into_draft())
+    match parse_any_numbers(source, text, parse) {
+        (records, Ok(())) => Ok(records.into_draft()),
+        (records, Err(reason)) => Err(records.refusal.unwrap_or_else(|| {
+            let problem = format!(
+                "it is not a table in JSON: {reason}. Correct it, or save the table as CSV"
+            );
+            Error::invalid(source, problem)
+        })),
+    }
+}
+
+/// Parses `text` as it is, since few files have unusual numbers, and again if they may have been the trouble.
+fn parse_any_numbers(
+    source: &str,
+    text: &str,
+    parse: fn(&str, &mut Records) -> serde_json::Result<()>,
+) -> (Records, serde_json::Result<()>) {
+    let attempt = |text: &str| {
+        let mut records = Records::new(source);
+        let outcome = parse(text, &mut records);
+        (records, outcome)
+    };
+    let (records, outcome) = attempt(text);
+    if (outcome.is_err() && records.refusal.is_none() || records.may_have_lost_digits)
+        && let Cow::Owned(quoted) = quote_unusual_numbers(text)
+    {
+        drop(records);
+        return attempt(&quoted);
+    }
+    (records, outcome)
 }
 
 /// A long file with a record on each line, read in parallel pieces. Any other file, and any fault,
@@ -68,14 +87,16 @@ fn read_lines(source: &str, text: &str) -> Option<Records> {
     }
     pieces.push(rest);
     let read_piece = |piece: &&str| {
-        let mut records = Records::new(source);
-        parse_stream(&quote_unusual_numbers(piece), &mut records)
-            .ok()
-            .filter(|()| records.is_dense())
-            .map(|()| records)
+        let (records, outcome) = parse_any_numbers(source, piece, parse_stream);
+        (outcome.is_ok() && records.is_dense()).then_some(records)
     };
-    let pieces: Vec<Records> = pieces.par_iter().map(read_piece).collect::<Option<_>>()?;
-    pieces.into_iter().try_fold(Records::new(source), Records::followed_by)
+    let mut all = Records::new(source);
+    for wave in pieces.chunks(PIECES_PER_WAVE) {
+        let read: Vec<_> =
+            wave.par_iter().with_max_len(1).map(read_piece).collect::<Option<_>>()?;
+        all.append(&read, pieces.len()).ok()?;
+    }
+    Some(all)
 }
 
 fn parse(text: &str, records: &mut Records) -> serde_json::Result<()> {
@@ -87,6 +108,7 @@ fn parse(text: &str, records: &mut Records) -> serde_json::Result<()> {
     let mut values = Deserializer::from_str(text).into_iter::<Value>();
     match values.next().transpose()? {
         Some(first) if text[values.byte_offset()..].trim().is_empty() => {
+            records.may_have_lost_digits = true;
             document::read(first, records)
         }
         _ => parse_stream(text, records),

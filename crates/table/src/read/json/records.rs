@@ -3,6 +3,7 @@
 use std::fmt;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
@@ -13,6 +14,7 @@ use crate::read::draft::Draft;
 use crate::{Error, limits, quoted};
 
 /// Columns that grow as records bring new keys.
+#[derive(Default)]
 pub(super) struct Records {
     source: String,
     names: Vec<String>,
@@ -20,11 +22,13 @@ pub(super) struct Records {
     by_name: HashMap<String, usize>,
     rows: usize,
     filled: usize,
-    /// The key being read. Those of nested objects are joined with dots.
+    /// The key being read, unless it is the likely one. Those of nested objects are joined with dots.
     key: String,
     /// Records mostly repeat their keys in one order.
     likely_column: usize,
     pub is_in_record: bool,
+    /// The parser gives an integer beyond 64 bits as a double. That is not looked for in a tree of values.
+    pub may_have_lost_digits: bool,
     pub notes: Vec<String>,
     /// Our own reason for stopping the parser.
     pub refusal: Option<Error>,
@@ -32,19 +36,7 @@ pub(super) struct Records {
 
 impl Records {
     pub fn new(source: &str) -> Self {
-        Self {
-            source: source.into(),
-            names: Vec::new(),
-            columns: Vec::new(),
-            by_name: HashMap::default(),
-            rows: 0,
-            filled: 0,
-            key: String::new(),
-            likely_column: 0,
-            is_in_record: false,
-            notes: Vec::new(),
-            refusal: None,
-        }
+        Self { source: source.into(), ..Self::default() }
     }
 
     pub fn into_draft(mut self) -> Draft {
@@ -61,18 +53,28 @@ impl Records {
         self.rows * self.names.len() <= self.filled * 4
     }
 
-    /// These records and then `later` ones, unless those bring new keys or pass a limit.
-    pub fn followed_by(mut self, later: Self) -> Option<Self> {
-        if self.rows == 0 {
-            return Some(later);
+    /// Appends the records of `pieces`. The file has `all_pieces` of about their size.
+    pub fn append(&mut self, pieces: &[Self], all_pieces: usize) -> serde_json::Result<()> {
+        let first_row = self.rows;
+        for piece in pieces {
+            (self.rows, self.filled) = (self.rows + piece.rows, self.filled + piece.filled);
+            piece.names.iter().try_for_each(|name| self.column_called(name).map(drop))?;
+            self.check_shape()?;
         }
-        for (name, more) in later.names.iter().zip(&later.columns) {
-            let cells = &mut self.columns[*self.by_name.get(name)?];
-            cells.resize(self.rows);
-            cells.append(more);
-        }
-        (self.rows, self.filled) = (self.rows + later.rows, self.filled + later.filled);
-        self.check_shape::<serde_json::Error>().ok().map(|()| self)
+        let expected = if first_row == 0 { self.rows * all_pieces / pieces.len() } else { 0 };
+        let expected = expected.min(self.most_cells() / self.names.len().max(1));
+        self.columns.par_iter_mut().zip(&self.names).for_each(|(cells, name)| {
+            cells.reserve(expected);
+            let mut row = first_row;
+            for piece in pieces {
+                if let Some(&at) = piece.by_name.get(name) {
+                    cells.resize(row);
+                    cells.append(&piece.columns[at]);
+                }
+                row += piece.rows;
+            }
+        });
+        Ok(())
     }
 
     fn stop<E: de::Error>(&mut self, refusal: Error) -> E {
@@ -84,42 +86,49 @@ impl Records {
         self.stop(Error::invalid(format!("{}, record {}", self.source, self.rows + 1), problem))
     }
 
-    /// The column of the current key, ready for this record's cell.
-    fn column<E: de::Error>(&mut self) -> Result<&mut Cells, E> {
-        let at = match self.names.get(self.likely_column) {
-            Some(name) if *name == self.key => self.likely_column,
-            _ => *self.by_name.entry(self.key.clone()).or_insert(self.names.len()),
-        };
-        if at == self.names.len() {
-            limits::check_cell(&self.key).map_err(|problem| self.stop_at_record::<E>(problem))?;
-            self.names.push(self.key.clone());
-            self.columns.push(Cells::default());
-            self.check_shape()?;
+    /// The position of a column, which is added if it is new.
+    fn column_called<E: de::Error>(&mut self, name: &str) -> Result<usize, E> {
+        if let Some(&at) = self.by_name.get(name) {
+            return Ok(at);
         }
-        (self.likely_column, self.filled) = (at + 1, self.filled + 1);
-        match self.columns[at].len() {
-            len if len > self.rows => {
-                return Err(self.stop_at_record(format!(
-                    "the key {} occurs twice. Remove one",
-                    quoted(&self.key)
-                )));
-            }
-            len if len < self.rows => self.columns[at].resize(self.rows),
-            _ => {}
+        limits::check_cell(name).map_err(|problem| self.stop_at_record::<E>(problem))?;
+        self.by_name.insert(name.into(), self.names.len());
+        self.names.push(name.into());
+        self.columns.push(Cells::default());
+        self.check_shape().map(|()| self.names.len() - 1)
+    }
+
+    fn column_of_key<E: de::Error>(&mut self) -> Result<usize, E> {
+        let key = std::mem::take(&mut self.key);
+        let at = self.column_called(&key);
+        self.key = key;
+        at
+    }
+
+    /// Fills the cells that earlier records left out of a column.
+    #[cold]
+    fn catch_up<E: de::Error>(&mut self, at: usize) -> Result<(), E> {
+        if self.columns[at].len() > self.rows {
+            let key = quoted(&self.names[at]);
+            return Err(self.stop_at_record(format!("the key {key} occurs twice. Remove one")));
         }
-        Ok(&mut self.columns[at])
+        self.columns[at].resize(self.rows);
+        Ok(())
+    }
+
+    fn most_cells(&self) -> usize {
+        (self.filled * 4).clamp(limits::SPARSE_CELLS, limits::CELLS)
     }
 
     fn check_shape<E: de::Error>(&mut self) -> Result<(), E> {
-        let most_cells = (self.filled * 4).clamp(limits::SPARSE_CELLS, limits::CELLS);
-        limits::check_shape(&self.source, self.rows, self.names.len(), most_cells)
+        limits::check_shape(&self.source, self.rows, self.names.len(), self.most_cells())
             .map_err(|refusal| self.stop(refusal))
     }
 
     fn read_fields<'de, A: MapAccess<'de>>(&mut self, mut fields: A) -> Result<(), A::Error> {
         let outer = self.key.len();
-        while fields.next_key_seed(Key(&mut self.key))?.is_some() {
-            fields.next_value_seed(Field(self))?;
+        while let Some(is_likely) = fields.next_key_seed(Key(self))? {
+            fields.next_value_seed(Field { records: self, is_likely })?;
             self.key.truncate(outer);
         }
         Ok(())
@@ -130,9 +139,10 @@ impl Records {
 macro_rules! seed {
     ($visitor:ident, $method:ident) => {
         impl<'de> DeserializeSeed<'de> for $visitor<'_> {
-            type Value = ();
+            type Value = <Self as Visitor<'de>>::Value;
 
-            fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+            #[inline]
+            fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
                 parser.$method(self)
             }
         }
@@ -141,8 +151,26 @@ macro_rules! seed {
 
 pub(super) struct RecordList<'a>(pub &'a mut Records);
 pub(super) struct Record<'a>(pub &'a mut Records);
-struct Key<'a>(&'a mut String);
-struct Field<'a>(&'a mut Records);
+/// Tells whether the key is that of the likely column.
+struct Key<'a>(&'a mut Records);
+struct Field<'a> {
+    records: &'a mut Records,
+    is_likely: bool,
+}
+
+impl<'a> Field<'a> {
+    /// Its column, ready for this record's cell.
+    #[inline(always)]
+    fn column<E: de::Error>(self) -> Result<&'a mut Cells, E> {
+        let records = self.records;
+        let at = if self.is_likely { records.likely_column } else { records.column_of_key()? };
+        (records.likely_column, records.filled) = (at + 1, records.filled + 1);
+        if records.columns[at].len() != records.rows {
+            records.catch_up(at)?;
+        }
+        Ok(&mut records.columns[at])
+    }
+}
 
 seed!(RecordList, deserialize_seq);
 seed!(Record, deserialize_map);
@@ -179,15 +207,21 @@ impl<'de> Visitor<'de> for Record<'_> {
 }
 
 impl Visitor<'_> for Key<'_> {
-    type Value = ();
+    type Value = bool;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a key")
     }
 
-    fn visit_str<E>(self, key: &str) -> Result<(), E> {
-        self.0.push_str(key);
-        Ok(())
+    #[inline]
+    fn visit_str<E>(self, key: &str) -> Result<bool, E> {
+        let Records { names, likely_column, key: whole_key, .. } = self.0;
+        let is_likely =
+            whole_key.is_empty() && names.get(*likely_column).is_some_and(|name| name == key);
+        if !is_likely {
+            whole_key.push_str(key);
+        }
+        Ok(is_likely)
     }
 }
 
@@ -199,36 +233,45 @@ impl<'de> Visitor<'de> for Field<'_> {
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {
-        self.0.column().map(Cells::push_empty)
+        self.column().map(Cells::push_empty)
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
-        self.0.column().map(|cells| cells.push_truth(value))
+        self.column().map(|cells| cells.push_truth(value))
     }
 
+    #[inline]
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
-        self.0.column().map(|cells| cells.push_integer(value.into()))
+        self.column().map(|cells| cells.push_integer(value.into()))
     }
 
+    #[inline]
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
-        self.0.column().map(|cells| cells.push_integer(value.into()))
+        self.column().map(|cells| cells.push_integer(value.into()))
     }
 
+    #[inline]
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
-        self.0.column().map(|cells| cells.push_number(value))
+        self.records.may_have_lost_digits |= value.abs() >= i64::MAX as f64;
+        self.column().map(|cells| cells.push_number(value))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        limits::check_cell(text).map_err(|problem| self.0.stop_at_record::<E>(problem))?;
-        self.0.column().map(|cells| cells.push_text(text))
+        limits::check_cell(text).map_err(|problem| self.records.stop_at_record::<E>(problem))?;
+        self.column().map(|cells| cells.push_text(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
+        self.records.may_have_lost_digits = true;
         self.visit_str(&Value::deserialize(SeqAccessDeserializer::new(list))?.to_string())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
-        self.0.key.push('.');
-        self.0.read_fields(fields)
+        let records = self.records;
+        if self.is_likely {
+            records.key.push_str(&records.names[records.likely_column]);
+        }
+        records.key.push('.');
+        records.read_fields(fields)
     }
 }

@@ -1,111 +1,172 @@
 //! Parquet's stored values as cells.
 
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use std::ops::Range;
+
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
-use parquet::errors::{ParquetError, Result as Parsed};
+use parquet::data_type::{AsBytes, DataType};
 use parquet::schema::types::ColumnDescriptor;
 
-use crate::cells::Cells;
+use super::Fault;
+use crate::cells::{Cells, is_short_integer};
+use crate::limits;
 
-/// Values are decoded in runs that stay in the cache.
-const RUN_ROWS: usize = 1 << 13;
+/// Whether a column's stored values are the numbers that they stand for.
+pub(super) fn is_stored_as_numbers(column: &ColumnDescriptor) -> bool {
+    use Physical::{DOUBLE, FLOAT, INT32, INT64};
+    matches!(column.physical_type(), INT32 | INT64 | FLOAT | DOUBLE)
+        && Meaning::of(column) == Meaning::Itself
+}
 
-/// Appends a column's next `rows` values to `cells`. A limit that is passed comes back as `NYI`.
-pub(super) fn read_column(
+/// Appends a column's next `rows` values to `cells`. Gives the bytes of text among them.
+pub(super) fn read_run(
     reader: &mut ColumnReader,
     column: &ColumnDescriptor,
     rows: usize,
     cells: &mut Cells,
-) -> Parsed<()> {
+) -> Result<usize, Fault> {
     let meaning = Meaning::of(column);
     let is_unsigned =
         matches!(column.converted_type(), ConvertedType::UINT_32 | ConvertedType::UINT_64);
-    let mut run = Run { rows, cells, present: column.max_def_level() };
     match reader {
         ColumnReader::BoolColumnReader(reader) => {
-            run.read(reader, |cells, &value| cells.push_truth(value))
+            Run::read(reader, column, rows)?
+                .push_each(cells, |cells, &value| cells.push_truth(value));
         }
         ColumnReader::FloatColumnReader(reader) => {
-            run.read(reader, |cells, &value| cells.push_number(value.into()))
+            Run::read(reader, column, rows)?.map(f64::from).push_numbers(cells);
         }
         ColumnReader::DoubleColumnReader(reader) => {
-            run.read(reader, |cells, &value| cells.push_number(value))
+            Run::read(reader, column, rows)?.push_numbers(cells)
         }
-        ColumnReader::Int32ColumnReader(reader) => run.read(reader, |cells, &value| {
-            meaning.push(cells, if is_unsigned { (value as u32).into() } else { value.into() })
-        }),
-        ColumnReader::Int64ColumnReader(reader) => run.read(reader, |cells, &value| {
-            meaning.push(cells, if is_unsigned { (value as u64).into() } else { value.into() })
-        }),
-        ColumnReader::Int96ColumnReader(reader) => {
-            run.read(reader, |cells, value| cells.push_text(&moment(value.to_seconds().into())))
+        ColumnReader::Int32ColumnReader(reader) => {
+            let widen = |value: i32| if is_unsigned { (value as u32).into() } else { value.into() };
+            Run::read(reader, column, rows)?.map(widen).push_integers(cells, meaning, false);
         }
+        ColumnReader::Int64ColumnReader(reader) => {
+            Run::read(reader, column, rows)?.push_integers(cells, meaning, is_unsigned);
+        }
+        ColumnReader::Int96ColumnReader(reader) => Run::read(reader, column, rows)?
+            .push_each(cells, |cells, value| cells.push_text(&moment(value.to_seconds().into()))),
         ColumnReader::ByteArrayColumnReader(reader) => {
-            run.read(reader, |cells, value| meaning.push_bytes(cells, value.data()))
+            return Run::read(reader, column, rows)?.push_bytes(cells, meaning);
         }
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            run.read(reader, |cells, value| meaning.push_bytes(cells, value.data()))
+            return Run::read(reader, column, rows)?.push_bytes(cells, meaning);
+        }
+    }
+    Ok(0)
+}
+
+/// Some rows of a column: the values, and for each row a level that tells whether it has one.
+pub(super) struct Run<T> {
+    values: Vec<T>,
+    levels: Vec<i16>,
+    /// The level of a row that has a value.
+    present: i16,
+}
+
+impl<T> Run<T> {
+    pub fn read<Stored: DataType<T = T>>(
+        reader: &mut ColumnReaderImpl<Stored>,
+        column: &ColumnDescriptor,
+        rows: usize,
+    ) -> Result<Self, Fault> {
+        let (mut levels, mut values) = (Vec::new(), Vec::with_capacity(rows + 1));
+        if reader.read_records(rows, Some(&mut levels), None, &mut values)?.0 < rows {
+            return Err(Fault::damaged("a page ends early"));
+        }
+        // A column that cannot have gaps has no levels.
+        levels.resize(rows, 0);
+        Ok(Self { values, levels, present: column.max_def_level() })
+    }
+
+    fn map<U>(self, convert: impl Fn(T) -> U) -> Run<U> {
+        Run {
+            values: self.values.into_iter().map(convert).collect(),
+            levels: self.levels,
+            present: self.present,
+        }
+    }
+
+    #[inline]
+    pub fn push_each(&self, cells: &mut Cells, mut push: impl FnMut(&mut Cells, &T)) {
+        let mut values = self.values.iter();
+        for &level in &self.levels {
+            match (level == self.present).then(|| values.next()).flatten() {
+                Some(value) => push(cells, value),
+                None => cells.push_empty(),
+            }
         }
     }
 }
 
-struct Run<'a> {
-    rows: usize,
-    cells: &'a mut Cells,
-    /// The definition level of a row that has a value.
-    present: i16,
+impl Run<f64> {
+    fn push_numbers(self, cells: &mut Cells) {
+        // With no early exit, this is vectorised.
+        if self.values.iter().fold(true, |all, value| all & (value.abs() < f64::INFINITY)) {
+            self.push_finite(cells);
+        } else {
+            self.push_each(cells, |cells, &value| cells.push_number(value));
+        }
+    }
+
+    fn push_finite(self, cells: &mut Cells) {
+        let Self { mut values, levels, present } = self;
+        if values.len() == levels.len() {
+            return cells.extend_plain(values.into_iter());
+        }
+        let (mut next, gap) = (0, values.len());
+        values.push(f64::NAN);
+        cells.extend_plain(levels.iter().map(move |&level| {
+            let at = std::hint::select_unpredictable(level == present, next, gap);
+            next += usize::from(level == present);
+            values[at]
+        }));
+    }
 }
 
-impl Run<'_> {
-    fn read<T: DataType>(
-        &mut self,
-        reader: &mut ColumnReaderImpl<T>,
-        push: impl Fn(&mut Cells, &T::T),
-    ) -> Parsed<()> {
-        let (mut levels, mut values) = (Vec::new(), Vec::new());
-        while self.rows > 0 {
-            levels.clear();
-            values.clear();
-            let (rows, _, _) = reader.read_records(
-                self.rows.min(RUN_ROWS),
-                Some(&mut levels),
-                None,
-                &mut values,
-            )?;
-            if rows == 0 {
-                return Err(ParquetError::EOF("a column ends early".into()));
-            }
-            self.rows -= rows;
-            let mut values = values.iter();
-            levels.resize(rows, self.present);
-            for &level in &levels {
-                match (level == self.present).then(|| values.next()).flatten() {
-                    Some(value) => push(self.cells, value),
-                    None => self.cells.push_empty(),
-                }
-                // A dictionary lets any number of rows repeat one long text.
-                self.cells.check_text_size().map_err(ParquetError::NYI)?;
-            }
+impl Run<i64> {
+    fn push_integers(self, cells: &mut Cells, meaning: Meaning, is_unsigned: bool) {
+        // At least the largest magnitude, less one.
+        let bound = self
+            .values
+            .iter()
+            .fold(0, |bits, &value| bits | if is_unsigned { value } else { value ^ (value >> 63) });
+        if meaning == Meaning::Itself && is_short_integer(bound as u64 as f64 + 1.0) {
+            return self.map(|value| value as f64).push_finite(cells);
         }
-        Ok(())
+        self.push_each(cells, |cells, &value| {
+            meaning.push(cells, if is_unsigned { (value as u64).into() } else { value.into() });
+        });
+    }
+}
+
+impl<T: AsBytes> Run<T> {
+    fn push_bytes(self, cells: &mut Cells, meaning: Meaning) -> Result<usize, Fault> {
+        let values = || self.values.iter().map(T::as_bytes);
+        values().try_for_each(limits::check_cell).map_err(Fault::Refused)?;
+        self.push_each(cells, |cells, value| meaning.push_bytes(cells, value.as_bytes()));
+        Ok(values().map(<[u8]>::len).sum())
     }
 }
 
 /// What stored integers and bytes stand for.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Meaning {
     Itself,
     Decimal { places: i32 },
     Days,
     Ticks { per_second: i128 },
     Half,
+    Uuid,
 }
 
 impl Meaning {
     fn of(column: &ColumnDescriptor) -> Self {
         match (column.logical_type_ref(), column.converted_type()) {
             (Some(LogicalType::Float16), _) => Self::Half,
+            (Some(LogicalType::Uuid), _) => Self::Uuid,
             (Some(LogicalType::Timestamp(stamp)), _) if stamp.unit == TimeUnit::NANOS => {
                 Self::Ticks { per_second: 1_000_000_000 }
             }
@@ -117,15 +178,7 @@ impl Meaning {
         }
     }
 
-    #[inline]
     fn push(self, cells: &mut Cells, stored: i128) {
-        match self {
-            Self::Itself => cells.push_integer(stored),
-            _ => self.push_converted(cells, stored),
-        }
-    }
-
-    fn push_converted(self, cells: &mut Cells, stored: i128) {
         match self {
             Self::Days => cells.push_text(&moment(stored * 86_400)),
             Self::Ticks { per_second } => cells.push_text(&moment(stored.div_euclid(per_second))),
@@ -141,12 +194,23 @@ impl Meaning {
             (Self::Half, &[low, high]) => {
                 cells.push_number(half::f16::from_le_bytes([low, high]).into())
             }
-            (Self::Decimal { .. }, [first, rest @ ..]) if rest.len() < 16 => {
-                self.push(
-                    cells,
-                    rest.iter()
-                        .fold(i128::from(*first as i8), |sum, &byte| sum << 8 | i128::from(byte)),
-                );
+            (Self::Decimal { places }, [first, rest @ ..]) => {
+                let (first, rest) = (*first as i8, rest.iter().copied());
+                let next = |sum: i128, byte: u8| Some(sum.checked_mul(256)? + i128::from(byte));
+                match rest.clone().try_fold(first.into(), next) {
+                    Some(stored) => self.push(cells, stored),
+                    None => {
+                        let stored =
+                            rest.fold(first.into(), |sum: f64, byte| sum * 256.0 + f64::from(byte));
+                        cells.push_number(stored / 10f64.powi(places));
+                    }
+                }
+            }
+            (Self::Uuid, _) if bytes.len() == 16 => {
+                let hex = |part: Range<usize>| {
+                    bytes[part].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+                };
+                cells.push_text(&[0..4, 4..6, 6..8, 8..10, 10..16].map(hex).join("-"));
             }
             _ => match str::from_utf8(bytes) {
                 Ok(text) => cells.push_text(text),

@@ -1,13 +1,17 @@
 //! What stands between the library and the file. The library's readers of one `File` share its cursor,
-//! so threads would disturb each other, and it allocates whatever a page's header claims.
+//! so threads would disturb each other, and it allocates whatever a page claims to need.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use parquet::column::page::{Page, PageMetadata, PageReader};
-use parquet::errors::{ParquetError, Result};
+use parquet::basic::Encoding;
+use parquet::column::page::Page;
+use parquet::errors::{ParquetError, Result as Parsed};
 use parquet::file::reader::{ChunkReader, Length};
+use parquet::schema::types::ColumnDescriptor;
 
+use super::Fault;
 use crate::limits;
 use crate::read::bytes::Seekable;
 
@@ -47,24 +51,17 @@ impl ChunkReader for SharedFile {
     type T = BufReader<Self>;
 
     /// Only page headers, which are short, and the file's last eight bytes are read this way.
-    fn get_read(&self, position: u64) -> Result<Self::T> {
+    fn get_read(&self, position: u64) -> Parsed<Self::T> {
         let mut reader = BufReader::with_capacity(256, Self { position, ..self.clone() });
-        // In Thrift's compact form a header opens with the page's type and then its unpacked size, as a zigzag varint.
-        if let header @ [0x15, _, 0x15, size @ ..] = reader.fill_buf()?
-            && header.len() > 8
-        {
-            let last = size.iter().take(4).take_while(|&&byte| byte >= 0x80).count();
-            let size = size[..=last]
-                .iter()
-                .rev()
-                .fold(0, |size, &byte| size << 7 | u64::from(byte & 0x7f))
-                / 2;
+        if position.saturating_add(8) != self.length {
+            let size = unpacked_size(reader.fill_buf()?)
+                .ok_or_else(|| ParquetError::General("a page has no header".into()))?;
             limits::check_expansion(self.length, size).map_err(ParquetError::General)?;
         }
         Ok(reader)
     }
 
-    fn get_bytes(&self, position: u64, length: usize) -> Result<bytes::Bytes> {
+    fn get_bytes(&self, position: u64, length: usize) -> Parsed<bytes::Bytes> {
         if position.saturating_add(length as u64) > self.length {
             return Err(ParquetError::EOF("a part lies past the end".into()));
         }
@@ -74,34 +71,93 @@ impl ChunkReader for SharedFile {
     }
 }
 
-/// A column's pages, of which no dictionary claims more values than it has bytes.
-pub(super) struct CheckedPages(pub Box<dyn PageReader>);
+/// In Thrift's compact form a page's header opens with its type and then its unpacked size, in zigzag.
+fn unpacked_size(header: &[u8]) -> Option<u64> {
+    let [0x15, 0..0x80, 0x15, size @ ..] = header else { return None };
+    Some(take_varint(&mut &*size)? / 2)
+}
 
-impl PageReader for CheckedPages {
-    fn get_next_page(&mut self) -> Result<Option<Page>> {
-        match self.0.get_next_page()? {
-            Some(Page::DictionaryPage { buf, num_values, .. })
-                if num_values as usize > buf.len() + 1 =>
-            {
-                Err(ParquetError::General("a dictionary is shorter than it claims".into()))
-            }
-            page => Ok(page),
-        }
+fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let last = bytes.iter().take(10).position(|&byte| byte < 0x80)?;
+    let digits = bytes.split_off(..=last)?;
+    Some(digits.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7f)))
+}
+
+/// Counts what a file really unpacks to, whatever its footer says.
+pub(super) struct Allowance {
+    file_bytes: u64,
+    spent: AtomicU64,
+}
+
+impl Allowance {
+    pub fn new(file_bytes: u64) -> Self {
+        Self { file_bytes, spent: AtomicU64::new(0) }
     }
 
-    fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
-        self.0.peek_next_page()
+    pub fn spend(&self, bytes: usize) -> Result<(), Fault> {
+        self.check(self.spent.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64)
     }
 
-    fn skip_next_page(&mut self) -> Result<()> {
-        self.0.skip_next_page()
+    pub fn check(&self, bytes: u64) -> Result<(), Fault> {
+        limits::check_expansion(self.file_bytes, bytes).map_err(Fault::Refused)
     }
 }
 
-impl Iterator for CheckedPages {
-    type Item = Result<Page>;
+/// Refuses a page for which the library would set aside more memory than the file's size can account for.
+pub(super) fn check_page(
+    page: &Page,
+    column: &ColumnDescriptor,
+    allowance: &Allowance,
+) -> Result<(), Fault> {
+    let values = u64::from(page.num_values());
+    allowance.spend(page.buffer().len())?;
+    let lists_of_lengths = match page.encoding() {
+        _ if page.is_dictionary_page() && values > page.buffer().len() as u64 + 1 => {
+            return Err(Fault::damaged("a dictionary is shorter than it claims"));
+        }
+        Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
+        Encoding::DELTA_BYTE_ARRAY => 2,
+        _ => return Ok(()),
+    };
+    allowance.check(values * size_of::<i32>() as u64)?;
+    let fits = || {
+        let mut rest = after_levels(page, column)?;
+        (0..lists_of_lengths).try_for_each(|_| skip_deltas(&mut rest, values))
+    };
+    fits().ok_or(Fault::damaged("a page is shorter than it claims"))
+}
 
-    fn next(&mut self) -> Option<Self::Item> {
-        self.get_next_page().transpose()
+/// The part of a page that holds its values, in a column that is no list.
+fn after_levels<'a>(page: &'a Page, column: &ColumnDescriptor) -> Option<&'a [u8]> {
+    let levels = match *page {
+        Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
+            def_levels_byte_len as usize + rep_levels_byte_len as usize
+        }
+        _ if column.max_def_level() == 0 => 0,
+        Page::DataPage { def_level_encoding: Encoding::RLE, .. } => {
+            4 + u32::from_le_bytes(*page.buffer().first_chunk()?) as usize
+        }
+        _ => {
+            (page.num_values() as usize * (column.max_def_level().ilog2() as usize + 1)).div_ceil(8)
+        }
+    };
+    page.buffer().get(levels..)
+}
+
+/// Passes a list in the encoding DELTA_BINARY_PACKED, unless it claims more than `most` numbers.
+fn skip_deltas(bytes: &mut &[u8], most: u64) -> Option<()> {
+    let [block, parts, count, _first] = [(); 4].map(|()| take_varint(bytes));
+    let (per_part, parts) = (block?.checked_div(parts?).filter(|&size| size > 0)?, parts?);
+    let mut left = count.filter(|&count| count <= most)?.saturating_sub(1);
+    while left > 0 {
+        let _least_delta = take_varint(bytes)?;
+        for &bits in bytes.split_off(..usize::try_from(parts).ok()?)? {
+            if left > 0 {
+                let size = usize::try_from(per_part.checked_mul(bits.into())? / 8).ok()?;
+                (*bytes, left) =
+                    (bytes.get(size..).unwrap_or_default(), left.saturating_sub(per_part));
+            }
+        }
     }
+    Some(())
 }

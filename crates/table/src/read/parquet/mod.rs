@@ -1,16 +1,18 @@
 //! Parquet, a column at a time and in parallel.
 
 mod cells;
+mod chunk;
 mod guards;
 
-use parquet::column::reader::{ColumnReader, get_column_reader};
-use parquet::errors::{ParquetError, Result as Parsed};
+use parquet::basic::Compression;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ParquetMetaData;
 use parquet::file::reader::{FileReader, Length, SerializedFileReader};
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
-use self::cells::read_column;
-use self::guards::{CheckedPages, SharedFile};
+use self::chunk::Chunk;
+use self::guards::{Allowance, SharedFile};
 use super::bytes::Bytes;
 use super::draft::Draft;
 use super::{Amount, damaged};
@@ -23,15 +25,41 @@ const BATCH_CELLS: usize = 1 << 20;
 pub(super) struct Parquet {
     pub source: String,
     file: SerializedFileReader<SharedFile>,
+    allowance: Allowance,
     /// Runs of one value take no room in the file, so its size limits the table's.
     most_cells: usize,
     /// The columns with one value to a row, and their positions in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
-    readers: Vec<ColumnReader>,
+    chunks: Vec<Chunk>,
     next_group: usize,
     left_in_group: usize,
     rows_given: Option<usize>,
     notes: Vec<String>,
+}
+
+enum Fault {
+    Damaged(ParquetError),
+    /// The cause and its mend.
+    Refused(String),
+}
+
+impl From<ParquetError> for Fault {
+    fn from(reason: ParquetError) -> Self {
+        Self::Damaged(reason)
+    }
+}
+
+impl Fault {
+    fn damaged(reason: &str) -> Self {
+        Self::Damaged(ParquetError::General(reason.into()))
+    }
+
+    fn in_file(self, source: &str) -> Error {
+        match self {
+            Self::Damaged(reason) => damaged(source, reason),
+            Self::Refused(problem) => Error::invalid(source, problem),
+        }
+    }
 }
 
 impl Parquet {
@@ -39,40 +67,29 @@ impl Parquet {
         let source = bytes.source.clone();
         let file = SharedFile::new(bytes.into_seekable()?)
             .map_err(|cause| Error::reading(&source, cause))?;
-        let size = file.len();
-        let most_cells = (size.saturating_mul(limits::EXPANSION) as usize)
+        let allowance = Allowance::new(file.len());
+        let most_cells = (file.len().saturating_mul(limits::EXPANSION) as usize)
             .clamp(limits::SPARSE_CELLS, limits::CELLS);
         let file = SerializedFileReader::new(file).map_err(|reason| damaged(&source, reason))?;
-        let unpacked = file
-            .metadata()
-            .row_groups()
-            .iter()
-            .flat_map(|group| group.columns())
-            .map(|chunk| chunk.uncompressed_size());
-        let unpacked = unpacked.fold(0, |sum: u64, size| sum.saturating_add(size.unsigned_abs()));
-        limits::check_expansion(size, unpacked)
-            .map_err(|problem| Error::invalid(&source, problem))?;
+        check_packing(file.metadata(), &allowance).map_err(|fault| fault.in_file(&source))?;
         let all =
             file.metadata().file_metadata().schema_descr().columns().iter().cloned().enumerate();
         let (columns, lists): (Vec<_>, Vec<_>) =
             all.partition(|(_, column)| column.max_rep_level() == 0);
-        limits::check_shape(&source, 0, columns.len(), limits::CELLS)?;
-        let lists = (!lists.is_empty())
-            .then(|| listed(lists.iter().map(|(_, column)| &column.path().parts()[0])));
-        let notes = lists
-            .map(|lists| format!("{source}: left out, as columns of lists: {lists}"))
-            .into_iter()
-            .collect();
+        let mut lists: Vec<_> = lists.iter().map(|(_, column)| &column.path().parts()[0]).collect();
+        lists.dedup();
+        let note = format!("{source}: left out, as columns of lists: {}", listed(&lists));
         Ok(Self {
+            notes: if lists.is_empty() { Vec::new() } else { vec![note] },
             source,
             file,
+            allowance,
             most_cells,
             columns,
-            readers: Vec::new(),
+            chunks: Vec::new(),
             next_group: 0,
             left_in_group: 0,
             rows_given: None,
-            notes,
         })
     }
 
@@ -81,49 +98,63 @@ impl Parquet {
         let left = groups[self.next_group..]
             .iter()
             .fold(self.left_in_group, |sum, group| sum.saturating_add(group.num_rows() as usize));
-        let rows = if amount == Amount::All {
-            left
-        } else {
-            left.min(BATCH_CELLS.div_ceil(self.columns.len().max(1)))
+        let rows = match amount {
+            Amount::All => left,
+            Amount::Batch => left.min(BATCH_CELLS.div_ceil(self.columns.len().max(1))),
         };
         if rows == 0 && self.rows_given.is_some() {
             return Ok(None);
         }
         limits::check_shape(&self.source, rows, self.columns.len(), self.most_cells)?;
-        let columns = self.read_rows(rows).map_err(|reason| match reason {
-            ParquetError::NYI(problem) => Error::invalid(&self.source, problem),
-            reason => damaged(&self.source, reason),
-        })?;
+        let columns = self.read_rows(rows).map_err(|fault| fault.in_file(&self.source))?;
         let first = self.rows_given.replace(self.rows_given.unwrap_or(0) + rows).unwrap_or(0);
         let names = self.columns.iter().map(|(_, column)| column.path().string()).collect();
         let draft = Draft::new(&self.source, RowNumbers::Counted("row", first + 1), names, columns);
         Ok(Some(Draft { notes: std::mem::take(&mut self.notes), ..draft }))
     }
 
-    fn read_rows(&mut self, mut rows: usize) -> Parsed<Vec<Cells>> {
-        let mut columns: Vec<_> =
-            self.columns.iter().map(|_| Cells::with_capacity(rows.min(BATCH_CELLS / 16))).collect();
+    fn read_rows(&mut self, mut rows: usize) -> Result<Vec<Cells>, Fault> {
+        let mut columns = vec![Cells::default(); self.columns.len()];
         while rows > 0 {
             if self.left_in_group == 0 {
-                let group = self.file.get_row_group(self.next_group)?;
-                let open = |(at, column): &(usize, ColumnDescPtr)| {
-                    Ok(get_column_reader(
-                        column.clone(),
-                        Box::new(CheckedPages(group.get_column_page_reader(*at)?)),
-                    ))
-                };
-                self.readers = self.columns.iter().map(open).collect::<Parsed<_>>()?;
-                (self.left_in_group, self.next_group) =
-                    (group.metadata().num_rows() as usize, self.next_group + 1);
+                self.open_next_group()?;
             }
             let count = rows.min(self.left_in_group);
-            let work = self.readers.par_iter_mut().zip(&mut columns).zip(&self.columns);
-            let results: Vec<_> = work
-                .map(|((reader, cells), (_, column))| read_column(reader, column, count, cells))
-                .collect();
-            results.into_iter().collect::<Parsed<()>>()?;
+            let read = |(chunk, cells): (&mut Chunk, &mut Cells)| {
+                // The footer's count is trusted only so far, until the rows turn out to be there.
+                cells.reserve(rows.min(BATCH_CELLS));
+                chunk.read(count, cells, &self.allowance)
+            };
+            let work = self.chunks.par_iter_mut().zip(&mut columns).with_max_len(1);
+            // The first column's fault is told, whichever thread is first.
+            work.map(read).find_first(Result::is_err).transpose()?;
             (rows, self.left_in_group) = (rows - count, self.left_in_group - count);
         }
         Ok(columns)
     }
+
+    fn open_next_group(&mut self) -> Result<(), Fault> {
+        let group = self.file.get_row_group(self.next_group)?;
+        let open = |(at, column): &(usize, ColumnDescPtr)| {
+            group.get_column_page_reader(*at).map(|pages| Chunk::new(column, pages))
+        };
+        self.chunks = self.columns.iter().map(open).collect::<Result<_, _>>()?;
+        self.left_in_group = group.metadata().num_rows() as usize;
+        self.next_group += 1;
+        Ok(())
+    }
+}
+
+/// Refuses a file whose footer says that it cannot be unpacked, or unpacks to too much.
+fn check_packing(about: &ParquetMetaData, allowance: &Allowance) -> Result<(), Fault> {
+    let chunks = || about.row_groups().iter().flat_map(|group| group.columns());
+    if chunks()
+        .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
+    {
+        let problem =
+            "it is compressed with Brotli or LZO. Save it with Snappy, Zstandard, gzip or LZ4";
+        return Err(Fault::Refused(problem.into()));
+    }
+    let sizes = chunks().map(|chunk| chunk.uncompressed_size().unsigned_abs());
+    allowance.check(sizes.fold(0, u64::saturating_add))
 }

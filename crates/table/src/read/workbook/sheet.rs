@@ -1,0 +1,164 @@
+//! One sheet's cells.
+
+use std::borrow::Cow;
+
+use calamine::{Cell, Data, DataRef, ExcelDateTime, Range, Reader, Sheets};
+
+use super::Workbook;
+use crate::cells::{Cells, trim};
+use crate::error::RowNumbers;
+use crate::read::draft::{Draft, no_rows};
+use crate::read::{damaged, header};
+use crate::{Error, limits, quoted};
+
+pub(super) struct Sheet {
+    name: String,
+    cells: Range<Data>,
+    /// The row of the first formula that was saved without its value.
+    uncomputed: Option<usize>,
+}
+
+impl Sheet {
+    /// The cells of xlsx are taken one by one, since two that are far apart would make a huge grid.
+    pub fn read(source: &str, workbook: &mut Workbook, name: &str) -> Result<Self, Error> {
+        let Sheets::Xlsx(workbook) = workbook else {
+            let cells = workbook.worksheet_range(name).map_err(|reason| damaged(source, reason))?;
+            return Ok(Self { name: name.into(), cells, uncomputed: None });
+        };
+        let broken = |reason| damaged(source, reason);
+        let mut reader = workbook.worksheet_cells_reader(name).map_err(broken)?;
+        let (mut cells, mut uncomputed) = (Vec::new(), None);
+        let (mut rows, mut columns, mut text_bytes) = (0, 0, 0);
+        while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(broken)? {
+            let (row, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize + 1);
+            if matches!(cell.value, DataRef::Empty) {
+                uncomputed = uncomputed.or(cell.formula.map(|_| row));
+                continue;
+            }
+            let value = Data::from(cell.value);
+            if let Data::String(text) = &value {
+                limits::check_cell(text)
+                    .map_err(|problem| Error::invalid(format!("{source}, row {row}"), problem))?;
+                // Any number of cells can share one stored string.
+                text_bytes += text.len() as u64;
+                limits::check_whole_size(source, text_bytes)?;
+            }
+            (rows, columns) = (rows.max(row), columns.max(column));
+            limits::check_shape(source, rows, columns, limits::SPARSE_CELLS)?;
+            cells.push(Cell::new(cell.pos, value));
+        }
+        let cells = Range::from_sparse(cells).map_err(|reason| damaged(source, reason))?;
+        Ok(Self { name: name.into(), cells, uncomputed })
+    }
+
+    /// 0 if it is empty, 1 for one row or column, 2 for a few rows without numbers, and otherwise 3.
+    pub fn likeness_to_table(&self) -> usize {
+        let is_number = |cell: &Data| matches!(cell, Data::Int(_) | Data::Float(_));
+        match self.cells.get_size() {
+            (0, _) => 0,
+            (1, _) | (_, 1) => 1,
+            (..=20, _) if !self.cells.used_cells().any(|(_, _, cell)| is_number(cell)) => 2,
+            _ => 3,
+        }
+    }
+
+    /// The rows that are not blank, each with its position in the sheet.
+    fn rows(&self) -> impl Iterator<Item = (&[Data], u32)> {
+        let first = self.cells.start().map_or(0, |(row, _)| row);
+        self.cells.rows().zip(first..).filter(|(row, _)| !row.iter().all(is_blank))
+    }
+
+    /// A cell that is merged over several rows is stored in the first alone, but holds for all.
+    pub fn fill_merged_cells(
+        &mut self,
+        source: &str,
+        workbook: &mut Workbook,
+    ) -> Result<(), Error> {
+        let merged = match workbook {
+            Sheets::Xlsx(workbook) => workbook
+                .merge_cells_by_sheet_name(&self.name)
+                .map_err(|reason| damaged(source, reason))?,
+            Sheets::Xls(workbook) => workbook
+                .merge_cells_by_sheet_name(&self.name)
+                .map_err(|reason| damaged(source, reason))?,
+            _ => Vec::new(),
+        };
+        // A row with nothing of its own stays blank, or a patient would count twice.
+        let rows: Vec<u32> = self.rows().map(|(_, row)| row).collect();
+        let mut text_bytes = 0;
+        for area in merged {
+            let Some(value) =
+                self.cells.get_value(area.start).filter(|cell| !is_blank(cell)).cloned()
+            else {
+                continue;
+            };
+            let below = &rows[rows.partition_point(|&row| row <= area.start.0)..];
+            for &row in below.iter().take_while(|&&row| row <= area.end.0) {
+                if !self.cells.get_value((row, area.start.1)).is_some_and(is_blank) {
+                    break;
+                }
+                text_bytes += text(&value).len() as u64;
+                limits::check_whole_size(source, text_bytes)?;
+                self.cells.set_value((row, area.start.1), value.clone());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn into_draft(self, source: &str, has_header: bool) -> Result<Draft, Error> {
+        let source = format!("{source}, sheet {}", quoted(&self.name));
+        if let Some(row) = self.uncomputed {
+            let problem = "a formula was saved without its value. Open the workbook in a spreadsheet program and save it again";
+            return Err(Error::invalid(format!("{source}, row {row}"), problem));
+        }
+        let texts =
+            |row: &[Data]| row.iter().map(|cell| trim(&text(cell)).to_owned()).collect::<Vec<_>>();
+        let mut head: Vec<_> =
+            self.rows().take(header::SAMPLE_ROWS).map(|(row, _)| texts(row)).collect();
+        if head.is_empty() {
+            return Err(no_rows(&source));
+        }
+        let (at, width) = (header::find(&head, has_header), self.cells.width());
+        let names = if has_header { head.swap_remove(at) } else { header::positions(width) };
+        let (mut columns, mut numbers) = (vec![Cells::default(); width], Vec::new());
+        columns.iter_mut().for_each(|cells| cells.reserve(self.cells.height()));
+        for (row, position) in self.rows().skip(at + usize::from(has_header)) {
+            numbers.push(position as usize + 1);
+            for (cells, cell) in columns.iter_mut().zip(row) {
+                match *cell {
+                    Data::Float(value) => cells.push_number(value),
+                    Data::Int(value) => cells.push_integer(value.into()),
+                    _ => cells.push_text(&text(cell)),
+                }
+            }
+        }
+        let mut draft = Draft::new(&source, RowNumbers::Listed("row", numbers), names, columns);
+        draft.drop_footer();
+        Ok(draft)
+    }
+}
+
+fn is_blank(cell: &Data) -> bool {
+    matches!(cell, Data::Empty) || matches!(cell, Data::String(text) if trim(text).is_empty())
+}
+
+/// A cell as a CSV export would have it, with dates in ISO form.
+fn text(cell: &Data) -> Cow<'_, str> {
+    match cell {
+        Data::String(text) => text.into(),
+        Data::DateTime(moment) if moment.is_datetime() => iso(moment).into(),
+        other => other.to_string().into(),
+    }
+}
+
+fn iso(moment: &ExcelDateTime) -> String {
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    let (date, time) =
+        (format!("{year:04}-{month:02}-{day:02}"), format!("{hour:02}:{minute:02}:{second:02}"));
+    match (moment.as_f64() < 1.0, time.as_str()) {
+        // A time of day is stored as a moment of day 0.
+        (true, _) => time,
+        (false, "00:00:00") => date,
+        (false, _) => format!("{date} {time}"),
+    }
+}
