@@ -38,7 +38,7 @@ ORACLES = {
 @pytest.mark.parametrize("name", ORACLES)
 @pytest.mark.parametrize(
     ("rows", "features", "target", "flags"),
-    [(350, 128, "Mixed", False), (300, 40, "AnyBlast", True), (2300, 12, "Myeloid", False)],
+    [(350, 128, "Mixed", False), (300, 40, "AnyBlast", True), (4200, 12, "Myeloid", False)],
 )
 def test_probabilities_match(name, rows, features, target, flags):
     x, y = make_arrays(rows + 100, features, target=target)

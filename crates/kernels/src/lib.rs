@@ -8,13 +8,18 @@ pub mod dense;
 pub mod log_loss;
 pub mod math;
 mod matrix;
+mod moments;
 pub mod panels;
+pub mod parallel;
+pub mod points;
 mod scaler;
 mod seed;
 pub mod simd;
 pub mod stop;
+mod transpose;
 pub mod vector;
 
 pub use matrix::Matrix;
+pub use moments::Moments;
 pub use scaler::Scaler;
 pub use seed::{Rng, Seed};

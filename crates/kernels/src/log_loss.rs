@@ -2,6 +2,7 @@
 
 use crate::math::{exp_f64, ln_1p_unit};
 use crate::simd::*;
+use crate::vector::{load_padded, store_clipped};
 use crate::vectorize;
 
 /// The first and second derivatives of the loss at each score.
@@ -11,8 +12,8 @@ pub fn derivatives(scores: &[f64], labels: &[f64], slopes: &mut [f64], bends: &m
         let tail = tail(simd, scores);
         let larger = splat(simd, 1.0) / (tail + 1.0);
         let smaller = tail * larger;
-        store(simd, (scores * away).simd_ge(0.0).select(larger, smaller) * away, &mut slopes[start..]);
-        store(simd, smaller * larger, &mut bends[start..]);
+        store_clipped(simd, (scores * away).simd_ge(0.0).select(larger, smaller) * away, &mut slopes[start..]);
+        store_clipped(simd, smaller * larger, &mut bends[start..]);
     }))
 }
 
@@ -62,15 +63,6 @@ fn splat<S: Simd>(simd: S, value: f64) -> S::f64s {
     S::f64s::splat(simd, value)
 }
 
-/// Writes as many lanes as `slots` has room for.
-#[inline(always)]
-fn store<S: Simd>(_: S, values: S::f64s, slots: &mut [f64]) {
-    match slots.get_mut(..S::f64s::LEN) {
-        Some(slots) => values.store_slice(slots),
-        None => slots.copy_from_slice(&values.as_slice()[..slots.len()]),
-    }
-}
-
 /// Calls `visit(start, registers)` along slices of one length, the last time padded with zeros.
 #[inline(always)]
 fn for_registers<S: Simd, const N: usize>(
@@ -89,7 +81,7 @@ fn for_registers<S: Simd, const N: usize>(
     }
     let mut registers = [splat(simd, 0.0); N];
     for (register, slice) in registers.iter_mut().zip(slices) {
-        register.as_mut_slice()[..length - whole].copy_from_slice(&slice[whole..]);
+        *register = load_padded(simd, &slice[whole..]);
     }
     visit(whole, registers);
 }

@@ -1,6 +1,6 @@
 //! The one dense matrix type.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use faer::{MatMut, MatRef};
 
@@ -24,10 +24,7 @@ impl<T: Copy + Default> Matrix<T> {
 
     /// A matrix of zeros.
     pub fn zeros(rows: usize, cols: usize) -> Self {
-        let values = vec![T::default(); rows * cols];
-        #[cfg(target_os = "linux")]
-        ask_for_huge_pages(&values);
-        Self::from_vec(rows, cols, values)
+        Self::from_vec(rows, cols, vec![T::default(); rows * cols])
     }
 
     /// Calls `entry(row, col)` for each entry, row after row.
@@ -73,12 +70,6 @@ impl<T: Copy + Default> Matrix<T> {
         self.iter_rows().map(move |row| row[col])
     }
 
-    /// Ranges of columns, so narrow that a few running sums for each stay in the first-level cache.
-    pub fn column_bands(&self) -> impl Iterator<Item = Range<usize>> {
-        const BAND: usize = 512;
-        (0..self.cols).step_by(BAND).map(|start| start..self.cols.min(start + BAND))
-    }
-
     /// Every entry, row after row.
     #[inline]
     pub fn as_slice(&self) -> &[T] {
@@ -110,30 +101,6 @@ impl<T: Copy + Default> Matrix<T> {
         Matrix::from_vec(self.rows, self.cols, self.values.iter().copied().map(convert).collect())
     }
 
-    /// A copy whose rows are this matrix's columns.
-    #[must_use]
-    pub fn transposed(&self) -> Self {
-        self.transposed_with(|_| |value| value)
-    }
-
-    /// The same, with `convert(col)` applied to the entries of each column.
-    #[must_use]
-    pub fn transposed_with<F: Fn(T) -> T>(&self, convert: impl Fn(usize) -> F) -> Self {
-        // A band of rows at a time, so that the lines being read stay in the cache.
-        const BAND: usize = 64;
-        let mut result = Self::zeros(self.cols, self.rows);
-        for (index, band) in self.values.chunks((BAND * self.cols).max(1)).enumerate() {
-            for col in 0..self.cols {
-                let (slots, convert) =
-                    (result.row_mut(col)[index * BAND..].iter_mut(), convert(col));
-                slots
-                    .zip(band.chunks_exact(self.cols))
-                    .for_each(|(slot, row)| *slot = convert(row[col]));
-            }
-        }
-        result
-    }
-
     /// A view for the routines of [`dense`](crate::dense).
     pub fn view(&self) -> MatRef<'_, T> {
         MatRef::from_row_major_slice(&self.values, self.rows, self.cols)
@@ -142,20 +109,6 @@ impl<T: Copy + Default> Matrix<T> {
     /// A view for the routines of [`dense`](crate::dense) to write to.
     pub fn view_mut(&mut self) -> MatMut<'_, T> {
         MatMut::from_row_major_slice_mut(&mut self.values, self.rows, self.cols)
-    }
-}
-
-/// Touching a large new matrix one small page at a time costs more than filling it.
-#[cfg(target_os = "linux")]
-fn ask_for_huge_pages<T>(values: &[T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let (address, bytes) = (values.as_ptr().addr(), size_of_val(values));
-    if bytes >= 2 * HUGE_PAGE {
-        let first = address.next_multiple_of(HUGE_PAGE);
-        let start = values.as_ptr().with_addr(first).cast_mut().cast();
-        let length = (address + bytes - first) / HUGE_PAGE * HUGE_PAGE;
-        // SAFETY: the range lies within `values`, and this advice changes no contents.
-        unsafe { libc::madvise(start, length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -8,7 +8,6 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use crate::simd::*;
-use crate::vectorize;
 
 /// The number of columns in a panel.
 pub const WIDTH: usize = 32;
@@ -143,102 +142,4 @@ pub fn accumulate_rows<S: Simd>(
         #[inline(always)]
         |k| [&a[k], &b[k], &c[k], &d[k], &e[k], &f[k], &g[k], &h[k]],
     );
-}
-
-/// Points, packed for measuring the distance from others to all of them.
-#[derive(Clone, Debug, Default)]
-pub struct Points {
-    features: usize,
-    /// A panel per `WIDTH` points, with a line per feature.
-    panels: Vec<Line>,
-    /// Squared lengths. The padding is infinitely far from everything.
-    norms: Vec<Line>,
-}
-
-impl Points {
-    /// Packs rows of `features` values each.
-    pub fn new<'a>(features: usize, mut rows: impl ExactSizeIterator<Item = &'a [f32]>) -> Self {
-        let count = rows.len().div_ceil(WIDTH);
-        let (mut panels, mut norms) =
-            (Vec::with_capacity(count * features), Vec::with_capacity(count));
-        let mut members = Vec::with_capacity(WIDTH);
-        for _ in 0..count {
-            members.clear();
-            members.extend(rows.by_ref().take(WIDTH));
-            let mut norm = Line([f32::INFINITY; WIDTH]);
-            norm[..members.len()].fill(0.0);
-            // A stretch of features at a time, so that the lines being filled stay in the cache.
-            for first in (0..features).step_by(64) {
-                let start = panels.len();
-                panels.resize(start + (features - first).min(64), Line::default());
-                for (lane, row) in members.iter().enumerate().take(WIDTH) {
-                    for (line, &value) in panels[start..].iter_mut().zip(&row[first..]) {
-                        line[lane] = value;
-                    }
-                }
-                let mut squares = Line::default();
-                for line in &panels[start..] {
-                    squares
-                        .iter_mut()
-                        .zip(line.iter())
-                        .for_each(|(sum, value)| *sum += value * value);
-                }
-                norm.iter_mut().zip(squares.iter()).for_each(|(norm, squares)| *norm += squares);
-            }
-            norms.push(norm);
-        }
-        Self { features, panels, norms }
-    }
-
-    /// The number of lines that hold a value per point.
-    #[inline]
-    pub fn lines(&self) -> usize {
-        self.norms.len()
-    }
-
-    /// Calls `visit(first, line, distances)` for every tile of the matrix of squared distances:
-    /// `distances[r][c]` is from `rows[first + r]` to point `line * WIDTH + c`.
-    /// For any one row, the lines come in order.
-    #[inline(always)]
-    pub fn for_each_tile<S: Simd>(
-        &self,
-        simd: S,
-        rows: &[&[f32]],
-        mut visit: impl FnMut(usize, usize, &[Line]),
-    ) {
-        // A band of rows stays in the cache while the panels stream past it.
-        const BAND: usize = 8 * HEIGHT;
-        for (band_index, band) in rows.chunks(BAND).enumerate() {
-            let mut lengths = [0.0; BAND];
-            for (length, row) in lengths.iter_mut().zip(band) {
-                *length = crate::vector::dot_with(simd, row, row);
-            }
-            for (line, norms) in self.norms.iter().enumerate() {
-                let panel = &self.panels[line * self.features..][..self.features];
-                for (tile_index, tile) in band.chunks(HEIGHT).enumerate() {
-                    let mut padded = [tile[0]; HEIGHT];
-                    padded[..tile.len()].copy_from_slice(tile);
-                    let mut sums = [Line::default(); HEIGHT];
-                    accumulate_rows(simd, &mut sums, panel, padded);
-                    for (sum, &length) in sums.iter_mut().zip(&lengths[tile_index * HEIGHT..]) {
-                        for part in 0..Line::parts::<S>() {
-                            let both = norms.load(simd, part) + length;
-                            sum.store::<S>(part, sum.load(simd, part).mul_add(-2.0, both).max(0.0));
-                        }
-                    }
-                    visit(band_index * BAND + tile_index * HEIGHT, line, &sums[..tile.len()]);
-                }
-            }
-        }
-    }
-
-    /// Writes the squared distances from each of `rows` to every point, [`lines`](Self::lines) a row.
-    pub fn squared_distances(&self, rows: &[&[f32]], distances: &mut [Line]) {
-        let lines = self.lines();
-        vectorize!(simd => self.for_each_tile(simd, rows, #[inline(always)] |first, line, tile| {
-            for (r, values) in tile.iter().enumerate() {
-                distances[(first + r) * lines + line] = *values;
-            }
-        }));
-    }
 }

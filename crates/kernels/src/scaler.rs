@@ -1,8 +1,8 @@
 //! Standardisation that survives values near 1e300 and 1e-300, and large offsets.
 
-use std::ops::Range;
-
-use crate::{Matrix, vectorize};
+use crate::simd::*;
+use crate::transpose::Convert;
+use crate::{Matrix, Moments, parallel, vectorize};
 
 /// Standardised values stop here, so that their squares fit single precision.
 const FARTHEST: f64 = 1e9;
@@ -11,7 +11,7 @@ const FARTHEST: f64 = 1e9;
 /// it was fitted to. A constant column is only centred.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scaler {
-    /// An exact power of two that brings the column near 1, so that no square overflows.
+    /// An exact power of two that keeps the column's squares from overflowing or vanishing.
     pub prescale: Vec<f64>,
     /// The mean after prescaling.
     pub mean: Vec<f64>,
@@ -24,51 +24,37 @@ pub struct Scaler {
 impl Scaler {
     /// Fits to at least one row. A column's mean is finite only if all its values are.
     pub fn fit(x: &Matrix) -> Self {
-        let mut scaler = Self::default();
-        for band in x.column_bands() {
-            vectorize!(_ => scaler.fit_band(x, band));
-        }
-        scaler
-    }
-
-    #[inline(always)]
-    fn fit_band(&mut self, x: &Matrix, band: Range<usize>) {
-        let rows = x.iter_rows().map(|row| &row[band.clone()]);
-        let (first, count, cols) = (&x.row(0)[band.clone()], x.rows() as f64, band.len());
-        let (mut low, mut high) = (first.to_vec(), first.to_vec());
-        for row in rows.clone() {
-            for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(row) {
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
+        let summarise = |prescale: &[f64]| Moments::of(x, x.rows(), |row| row, prescale);
+        let mut prescale = vec![1.0; x.cols()];
+        let mut moments = summarise(&prescale);
+        let is_extreme = |size: f64| size > 1e100 || (0.0 < size && size < 1e-100);
+        if moments.largest.iter().any(|&size| is_extreme(size)) {
+            for (prescale, &size) in prescale.iter_mut().zip(&moments.largest) {
+                *prescale = if is_extreme(size) { inverse_power_of_two(size) } else { 1.0 };
             }
+            moments = summarise(&prescale);
         }
-        let constant: Vec<bool> = (0..cols).map(|j| low[j] == high[j]).collect();
-        let prescale: Vec<f64> = (0..cols)
-            .map(|j| if constant[j] { 1.0 } else { inverse_power_of_two(high[j].max(-low[j])) })
-            .collect();
-
-        // Summing differences from the first row keeps the digits that an offset would swallow.
-        let mut mean: Vec<f64> = (0..cols).map(|j| first[j] * prescale[j]).collect();
-        let shift = deviation_sums(rows.clone(), &prescale, &mean, |deviation| deviation);
-        mean.iter_mut().zip(shift).for_each(|(mean, shift)| *mean += shift / count);
-        let squares = deviation_sums(rows, &prescale, &mean, |deviation| deviation * deviation);
-        self.factor
-            .extend((0..cols).map(|j| if constant[j] { 1.0 } else { (count / squares[j]).sqrt() }));
-        self.prescale.extend(prescale);
-        self.mean.extend(mean);
-        self.constant.extend(constant);
+        let Moments { mut mean, variance, .. } = moments;
+        let constant = Vec::from_iter(variance.iter().map(|&variance| variance == 0.0));
+        for col in (0..x.cols()).filter(|&col| constant[col]) {
+            mean[col] /= std::mem::replace(&mut prescale[col], 1.0);
+        }
+        let factor = |&variance: &f64| if variance == 0.0 { 1.0 } else { variance.sqrt().recip() };
+        Self { prescale, mean, factor: variance.iter().map(factor).collect(), constant }
     }
 
-    /// The standardised values of some columns of a row.
+    /// Writes the standardised values of a row, rounded by `round`.
     #[inline(always)]
-    pub fn apply(&self, row: &[f64], cols: Range<usize>) -> impl ExactSizeIterator<Item = f64> {
-        let scales = self.prescale[cols.clone()]
-            .iter()
-            .zip(&self.mean[cols.clone()])
-            .zip(&self.factor[cols.clone()]);
-        row[cols].iter().zip(scales).map(|(value, ((prescale, mean), factor))| {
-            standardise(*value, *prescale, *mean, *factor)
-        })
+    pub fn apply<T>(&self, row: &[f64], scaled: &mut [T], round: impl Fn(f64) -> T) {
+        self.apply_from(0, row, scaled, round);
+    }
+
+    #[inline(always)]
+    fn apply_from<T>(&self, col: usize, row: &[f64], scaled: &mut [T], round: impl Fn(f64) -> T) {
+        let scales = self.prescale[col..].iter().zip(&self.mean[col..]).zip(&self.factor[col..]);
+        for ((slot, value), ((prescale, mean), factor)) in scaled.iter_mut().zip(row).zip(scales) {
+            *slot = round(((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST));
+        }
     }
 
     /// A standardised copy of `x`.
@@ -78,10 +64,7 @@ impl Scaler {
 
     /// A standardised copy of `x` with a row for each of its columns.
     pub fn transform_transposed(&self, x: &Matrix) -> Matrix {
-        x.transposed_with(|col| {
-            let (prescale, mean, factor) = (self.prescale[col], self.mean[col], self.factor[col]);
-            move |value| standardise(value, prescale, mean, factor)
-        })
+        x.transposed_with(self)
     }
 
     /// A standardised copy of `x`, rounded to single precision.
@@ -89,16 +72,27 @@ impl Scaler {
         self.transform_to(x, |value| value as f32)
     }
 
-    fn transform_to<T: Copy + Default>(&self, x: &Matrix, round: impl Fn(f64) -> T) -> Matrix<T> {
-        let mut scaled = Matrix::zeros(x.rows(), x.cols());
-        vectorize!(_ => for band in x.column_bands() {
-            for row in 0..x.rows() {
-                let values = self.apply(x.row(row), band.clone());
-                for (slot, value) in scaled.row_mut(row)[band.clone()].iter_mut().zip(values) {
-                    *slot = round(value);
-                }
-            }
-        });
+    fn transform_to<T>(&self, x: &Matrix, round: impl Fn(f64) -> T + Sync) -> Matrix<T>
+    where
+        T: Copy + Default + Send,
+    {
+        const ROWS: usize = 16;
+        // So few columns that their scales stay in the first-level cache from row to row.
+        const BAND: usize = 512;
+        let (cols, mut scaled) = (x.cols().max(1), Matrix::zeros(x.rows(), x.cols()));
+        parallel::for_chunks(
+            scaled.as_mut_slice(),
+            ROWS * cols,
+            x.as_slice().len(),
+            |start, slots| {
+                vectorize!(_ => for col in (0..cols).step_by(BAND) {
+                    let band = col..cols.min(col + BAND);
+                    for (slots, row) in slots.chunks_mut(cols).zip(x.as_slice()[start..].chunks(cols)) {
+                        self.apply_from(col, &row[band.clone()], &mut slots[band.clone()], &round);
+                    }
+                });
+            },
+        );
         scaled
     }
 
@@ -108,25 +102,12 @@ impl Scaler {
     }
 }
 
-#[inline(always)]
-fn standardise(value: f64, prescale: f64, mean: f64, factor: f64) -> f64 {
-    ((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST)
-}
-
-#[inline(always)]
-fn deviation_sums<'a>(
-    rows: impl Iterator<Item = &'a [f64]>,
-    scale: &[f64],
-    centre: &[f64],
-    of: impl Fn(f64) -> f64,
-) -> Vec<f64> {
-    let mut sums = vec![0.0; scale.len()];
-    for row in rows {
-        for (((sum, value), scale), centre) in sums.iter_mut().zip(row).zip(scale).zip(centre) {
-            *sum += of(value * scale - centre);
-        }
+impl Convert for Scaler {
+    #[inline(always)]
+    fn convert<S: Simd>(&self, _: S, col: usize, values: S::f64s) -> S::f64s {
+        ((values * self.prescale[col] - self.mean[col]) * self.factor[col])
+            .clamp(-FARTHEST, FARTHEST)
     }
-    sums
 }
 
 /// A power of two near `1 / size`, kept within the normal numbers.

@@ -1,4 +1,4 @@
-//! Sums over pairs of slices. The `_with` forms are for use inside a larger [`vectorize!`].
+//! Reading, writing and summing slices. The `_with` forms are for use inside a larger [`vectorize!`].
 
 use crate::simd::*;
 use crate::vectorize;
@@ -15,6 +15,43 @@ impl Real for f32 {
 
 impl Real for f64 {
     type Vector<S: Simd> = S::f64s;
+}
+
+/// The first register's worth of `values`, with zeros past their end.
+#[inline(always)]
+pub fn load_padded<S: Simd, T: Real>(simd: S, values: &[T]) -> T::Vector<S> {
+    let lanes = T::Vector::<S>::LEN;
+    if values.len() >= lanes {
+        return T::Vector::<S>::from_slice(simd, &values[..lanes]);
+    }
+    let mut padded = T::Vector::<S>::splat(simd, T::default());
+    padded.as_mut_slice()[..values.len()].copy_from_slice(values);
+    padded
+}
+
+/// Writes as many lanes as `slots` has room for.
+#[inline(always)]
+pub fn store_clipped<S: Simd, T: Real>(_: S, values: T::Vector<S>, slots: &mut [T]) {
+    match slots.get_mut(..T::Vector::<S>::LEN) {
+        Some(slots) => values.store_slice(slots),
+        None => {
+            let spilled = values;
+            slots.copy_from_slice(&spilled.as_slice()[..slots.len()]);
+        }
+    }
+}
+
+/// Asks for some values to be brought into the cache, without waiting for them.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in values.chunks(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this instruction, and it changes no memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = values;
 }
 
 /// `Σ a[i] b[i]`.

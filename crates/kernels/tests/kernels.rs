@@ -3,10 +3,11 @@
 use rand::RngExt;
 use regretless_kernels::dense::Dense;
 use regretless_kernels::math::{exp_f32, exp_f64, ln_1p_unit};
-use regretless_kernels::panels::{Line, Points};
+use regretless_kernels::panels::Line;
+use regretless_kernels::points::Points;
 use regretless_kernels::simd::*;
 use regretless_kernels::vector::{axpy, dot, squared_distance};
-use regretless_kernels::{Matrix, Scaler, Seed, vectorize};
+use regretless_kernels::{Matrix, Moments, Scaler, Seed, vectorize};
 
 fn random(rows: usize, cols: usize) -> Matrix {
     let mut rng = Seed::new(rows as u64).child(cols as u64).rng();
@@ -24,6 +25,7 @@ fn every_level_agrees_with_scalar_arithmetic() {
     let levels = at_each_level(|| {
         check_sums();
         check_distances();
+        check_columns();
         vectorize!(simd => check_functions(simd));
         level_name()
     });
@@ -47,20 +49,46 @@ fn check_sums() {
 }
 
 fn check_distances() {
-    for (points, queries, features) in [(1, 1, 1), (33, 9, 7), (70, 67, 130)] {
+    for (points, queries, features) in
+        [(1, 1, 1), (33, 9, 7), (70, 67, 130), (3, 2, 256), (35, 66, 700)]
+    {
         let (exact, queries) = (random(points, features), random(queries, features));
         let packed = Points::new(features, exact.map(|value| value as f32).iter_rows());
         let single = queries.map(|value| value as f32);
-        let mut distances = vec![Line::default(); queries.rows() * packed.lines()];
-        packed.squared_distances(&single.iter_rows().collect::<Vec<_>>(), &mut distances);
+        let distances = packed.squared_distances(&single.iter_rows().collect::<Vec<_>>());
         for (query, found) in queries.iter_rows().zip(distances.chunks(packed.lines())) {
             let (real, padding) = Line::flat(found).split_at(points);
             for (point, &found) in exact.iter_rows().zip(real) {
-                assert_near(found.into(), squared_distance(query, point), 1e-4);
+                let promised =
+                    f64::from(packed.rounding()) * (dot(query, query) + dot(point, point));
+                assert_near(found.into(), squared_distance(query, point), promised);
             }
             assert!(padding.iter().all(|&far| far == f32::INFINITY));
         }
     }
+}
+
+/// Shapes on both sides of each register's and each tile's size.
+fn check_columns() {
+    for (rows, cols) in [(1, 1), (2, 17), (70, 5), (4101, 67), (19, 1030), (2049, 257)] {
+        let x = random(rows, cols);
+        assert_eq!(x.transposed(), Matrix::from_fn(cols, rows, |row, col| x[(col, row)]));
+        let scaler = Scaler::fit(&x);
+        assert_eq!(scaler.transform_transposed(&x), scaler.transform(&x).transposed());
+
+        let count = rows.div_ceil(2);
+        let found = Moments::of(&x, count, |index| 2 * index, &vec![4.0; cols]);
+        for col in 0..cols {
+            let values = x.column(col).step_by(2);
+            let mean = values.clone().sum::<f64>() / count as f64;
+            let squares: f64 = values.clone().map(|value| (value - mean).powi(2)).sum();
+            assert_near(found.mean[col], 4.0 * mean, 1e-13);
+            assert_near(found.variance[col], 16.0 * squares / count as f64, 1e-12);
+            assert_eq!(found.largest[col], values.map(f64::abs).fold(0.0, f64::max));
+        }
+    }
+    assert_eq!(Matrix::zeros(0, 3).transposed(), Matrix::zeros(3, 0));
+    assert_eq!(Matrix::zeros(3, 0).transposed(), Matrix::zeros(0, 3));
 }
 
 #[inline(always)]
@@ -115,12 +143,6 @@ fn cholesky_solves_a_gram_system_and_refuses_an_indefinite_one() {
     f64::cholesky_solve(factor.view(), &mut solution);
     solution.iter().zip(truth.row(0)).for_each(|(&found, &want)| assert_near(found, want, 1e-12));
     assert!(!f64::cholesky(Matrix::from_vec(2, 2, vec![1.0, 2.0, 2.0, 1.0]).view_mut()));
-}
-
-#[test]
-fn transposing_swaps_the_indices() {
-    let x = random(70, 5);
-    assert_eq!(x.transposed(), Matrix::from_fn(5, 70, |row, col| x[(col, row)]));
 }
 
 #[test]

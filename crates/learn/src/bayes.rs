@@ -1,10 +1,11 @@
 //! Gaussian naive Bayes.
 
+use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
 use regretless_kernels::math::sigmoid;
-use regretless_kernels::vector::dot_with;
-use regretless_kernels::{Scaler, Seed, vectorize};
+use regretless_kernels::simd::*;
+use regretless_kernels::{Moments, Scaler, Seed, vectorize};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{Reader, Stored, Writer};
@@ -70,48 +71,56 @@ impl Fit for NaiveBayes {
     }
 }
 
-/// Each class's means and variances of the standardised columns, in one pass. The sums are of
-/// differences from the class's first row, so they cannot cancel by more than the number of rows.
+/// Each class's means and variances of the standardised columns.
 fn class_moments(features: &Features, labels: &Labels) -> [(Vec<f64>, Vec<f64>); 2] {
     let (x, scaler) = (features.raw(), features.scaler());
-    [false, true].map(|class| {
-        let rows: Vec<&[f64]> = x.iter_rows().zip(labels.y).filter(|row| *row.1 == class).map(|row| row.0).collect();
-        let mut means: Vec<f64> = scaler.apply(rows[0], 0..x.cols()).collect();
-        let (mut sums, mut squares) = (vec![0.0; x.cols()], vec![0.0; x.cols()]);
-        vectorize!(_ => for band in x.column_bands() {
-            for row in &rows {
-                let totals = sums[band.clone()].iter_mut().zip(&mut squares[band.clone()]);
-                for ((sum, square), (value, first)) in totals.zip(scaler.apply(row, band.clone()).zip(&means[band.clone()])) {
-                    *sum += value - first;
-                    *square += (value - first) * (value - first);
-                }
-            }
-        });
-        for ((mean, square), sum) in means.iter_mut().zip(&mut squares).zip(sums) {
-            let shift = sum / rows.len() as f64;
-            *mean += shift;
-            *square = (*square / rows.len() as f64 - shift * shift).max(0.0);
+    labels.rows_by_class().map(|rows| {
+        let Moments { mut mean, mut variance, .. } =
+            Moments::of(x, rows.len(), |index| rows[index], &scaler.prescale);
+        for (col, factor) in scaler.factor.iter().enumerate() {
+            mean[col] = (mean[col] - scaler.mean[col]) * factor;
+            variance[col] *= factor * factor;
         }
-        (means, squares)
+        (mean, variance)
     })
+}
+
+impl BayesModel {
+    #[inline(always)]
+    fn log_odds<S: Simd>(&self, simd: S, row: &[f64]) -> f64 {
+        let (lanes, cols) = (S::f64s::LEN, row.len());
+        let [[a, b], [c, d]] =
+            [&self.means, &self.sharpness].map(|pair| [&pair[0][..cols], &pair[1][..cols]]);
+        let (mut sums, whole) = (S::f64s::splat(simd, 0.0), cols / lanes * lanes);
+        for col in (0..whole).step_by(lanes) {
+            let mut registers = [sums; 5];
+            for (register, values) in registers.iter_mut().zip([row, a, b, c, d]) {
+                *register = S::f64s::from_slice(simd, &values[col..col + lanes]);
+            }
+            sums += evidence(registers);
+        }
+        let rest = (whole..cols).map(|col| evidence([row[col], a[col], b[col], c[col], d[col]]));
+        self.offset + sums.reduce_sum() + rest.sum::<f64>()
+    }
+}
+
+/// What a value adds to the log odds, given both classes' means and then their sharpness.
+#[inline(always)]
+fn evidence<V>([value, mean_0, mean_1, sharpness_0, sharpness_1]: [V; 5]) -> V
+where
+    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<Output = V>,
+{
+    let (negative, positive) = ((value - mean_0) * sharpness_0, (value - mean_1) * sharpness_1);
+    // a² − b², in the form in which two huge and similar terms cancel before they are summed.
+    (negative - positive) * (negative + positive)
 }
 
 impl Predict for BayesModel {
     fn predict(&self, query: &Query) -> Vec<f64> {
         let rows = query.standardised(&self.scaler);
-        let cols = rows.cols();
-        let [negative_mean, positive_mean] = self.means.each_ref().map(|mean| &mean[..cols]);
-        let [negative_unit, positive_unit] = self.sharpness.each_ref().map(|unit| &unit[..cols]);
-        // a² − b² as (a − b)(a + b), so that two huge and similar terms cancel before they are summed.
-        let (mut differences, mut sums) = (vec![0.0; cols], vec![0.0; cols]);
         let mut probabilities = Vec::with_capacity(rows.rows());
         vectorize!(simd => for row in rows.iter_rows() {
-            for (col, value) in row[..cols].iter().enumerate() {
-                let negative = (value - negative_mean[col]) * negative_unit[col];
-                let positive = (value - positive_mean[col]) * positive_unit[col];
-                (differences[col], sums[col]) = (negative - positive, negative + positive);
-            }
-            probabilities.push(sigmoid(self.offset + dot_with(simd, &differences, &sums)));
+            probabilities.push(sigmoid(self.log_odds(simd, row)));
         });
         probabilities
     }

@@ -124,9 +124,9 @@ pub(crate) fn held_out_folds(labels: &Labels) -> Vec<Vec<bool>> {
 /// Consecutive runs of each class: the folds of scikit-learn's unshuffled `StratifiedKFold`.
 fn stratified_folds(labels: &Labels, count: usize) -> Vec<usize> {
     let mut fold_of = vec![0; labels.y.len()];
-    let mut dealt = 0;
-    for class in [labels.y[0], !labels.y[0]] {
-        let rows: Vec<usize> = (0..labels.y.len()).filter(|&row| labels.y[row] == class).collect();
+    let (mut classes, mut dealt) = (labels.rows_by_class(), 0);
+    classes.swap(0, usize::from(labels.y[0]));
+    for rows in classes {
         let mut folds: Vec<usize> = (dealt..dealt + rows.len()).map(|turn| turn % count).collect();
         folds.sort_unstable();
         dealt += rows.len();

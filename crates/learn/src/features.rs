@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use regretless_kernels::panels::Line;
+use regretless_kernels::parallel::cached;
 use regretless_kernels::{Matrix, Scaler};
 use regretless_linear::Design;
 
@@ -96,13 +97,4 @@ impl Features {
     pub(crate) fn bins(&self) -> &Bins {
         cached(&self.bins, || Bins::new(&self.raw))
     }
-}
-
-/// Computes outside the lock: `compute` may use rayon, and a thread that waits there can pick up
-/// another fit that asks for the same cell.
-fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = compute();
-        cell.get_or_init(|| value)
-    })
 }

@@ -32,6 +32,13 @@ impl<'a> Labels<'a> {
         [self.y.len() - positives, positives]
     }
 
+    /// The negative rows and the positive rows.
+    pub(crate) fn rows_by_class(&self) -> [Vec<usize>; 2] {
+        let mut rows = self.counts().map(Vec::with_capacity);
+        self.y.iter().enumerate().for_each(|(row, &y)| rows[usize::from(y)].push(row));
+        rows
+    }
+
     /// The total weights of the negative and the positive rows.
     pub(crate) fn masses(&self) -> [f64; 2] {
         let counts = self.counts();

@@ -1,6 +1,6 @@
 //! What every learner and every fitted model can do.
 
-use regretless_kernels::Seed;
+use regretless_kernels::{Seed, parallel};
 
 use crate::archive::Stored;
 use crate::catalogue::{Fitted, presets};
@@ -43,9 +43,12 @@ impl Learner {
     /// Fits a model. A large fit uses rayon's current pool; the model is the same at any size of pool.
     pub fn fit(&self, features: &Features, labels: &Labels, seed: Seed) -> Result<Model, FitError> {
         self.check()?;
-        features.check()?;
-        labels.check(features.rows())?;
-        Ok(Model { features: features.cols(), fitted: self.fit_checked(features, labels, seed)? })
+        let fitted = parallel::enter(features.rows() * features.cols(), || {
+            features.check()?;
+            labels.check(features.rows())?;
+            self.fit_checked(features, labels, seed)
+        })?;
+        Ok(Model { features: features.cols(), fitted })
     }
 }
 

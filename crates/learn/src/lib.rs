@@ -47,8 +47,3 @@ pub use mlp::Mlp;
 pub use query::{Query, predict_all};
 pub use svm::Svm;
 pub use tree::{Boosting, Forest};
-
-/// The fewest items worth handing to another thread, when each takes `cycles`.
-fn grain(cycles: usize) -> usize {
-    500_000_usize.div_ceil(cycles.max(1))
-}

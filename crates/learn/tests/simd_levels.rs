@@ -9,7 +9,7 @@ use regretless_kernels::simd::at_each_level;
 
 #[test]
 fn every_level_fits_the_plain_level_s_model() {
-    for (rows, cols) in [(230, 140), (2100, 5)] {
+    for (rows, cols) in [(230, 300), (4200, 5)] {
         let ((x, y), (queries, _)) = (shifted(rows, cols, 0), shifted(100, cols, 1));
         for (name, learner) in learners() {
             let results = at_each_level(|| predict(&fit(&learner, &x, &y), &queries));

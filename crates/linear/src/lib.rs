@@ -8,11 +8,10 @@ mod error;
 mod logistic;
 mod loss;
 pub mod minimax;
-mod parallel;
 mod penalty;
 mod solver;
 
-pub use design::{Design, SparseMatrix};
+pub use design::{Design, SparseMatrix, Vectors};
 pub use error::Error;
 pub use logistic::{Logistic, LogisticFit};
 pub use loss::Loss;

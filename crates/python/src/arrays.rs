@@ -1,6 +1,6 @@
 //! Between NumPy's arrays and ours. Input is copied, since stopped work may outlive its call.
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use regretless_kernels::Matrix;
 
@@ -14,11 +14,14 @@ impl<'py> FromPyObject<'_, 'py> for Rows {
 
     fn extract(array: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let array: PyReadonlyArray2<f64> = array.extract()?;
-        let (rows, cols) = (array.shape()[0], array.shape()[1]);
-        let mut matrix = Matrix::zeros(rows, cols);
-        let copy = numpy::ndarray::ArrayViewMut2::from_shape((rows, cols), matrix.as_mut_slice());
-        copy.map_err(refused)?.assign(&array.as_array());
-        Ok(Self(matrix))
+        let array = array.as_array();
+        let (rows, cols) = array.dim();
+        Ok(Self(match (array.as_slice(), array.t().to_slice()) {
+            (Some(by_row), _) => Matrix::from_vec(rows, cols, by_row.to_vec()),
+            // As pandas stores a frame.
+            (_, Some(by_col)) => Matrix::from_vec(cols, rows, by_col.to_vec()).transposed(),
+            _ => Matrix::from_vec(rows, cols, array.iter().copied().collect()),
+        }))
     }
 }
 

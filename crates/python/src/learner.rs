@@ -146,9 +146,3 @@ impl From<Stored<'_>> for Array {
 fn named(name: &str) -> PyResult<Learner> {
     Learner::named(name).ok_or_else(|| refused(format_args!("there is no learner {name:?}")))
 }
-
-/// A learner's default settings, as JSON.
-#[pyfunction]
-pub fn learner_settings(name: &str) -> PyResult<String> {
-    Ok(serde_json::Value::from(named(name)?.settings()).to_string())
-}

@@ -30,7 +30,7 @@ mod _core {
         answer::{Answer, check_decision, select, write_text},
         error::InputError,
         frame::{category_codes, category_key},
-        learner::{Classifier, learner_settings},
+        learner::Classifier,
         minimax::LinearRule,
         model::Model,
         study::{Study, score},

@@ -6,7 +6,7 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use regretless_kernels::Matrix;
 use regretless_linear::minimax::{self, Data, Features, Fit, Model, Options, Target};
-use regretless_linear::{Error, Loss, SparseMatrix};
+use regretless_linear::{Error, Loss, SparseMatrix, Vectors};
 use serde_json::json;
 
 use crate::arrays::Rows;
@@ -18,10 +18,7 @@ use crate::{keywords, pool};
 pub struct LinearRule(pub Arc<Model>);
 
 /// An array, or SciPy's compressed rows as `(cols, indptr, indices, data)`.
-enum Design {
-    Dense(Matrix),
-    Sparse(SparseMatrix),
-}
+struct Design(Vectors);
 
 type Compressed<'py> =
     (usize, PyReadonlyArray1<'py, usize>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>);
@@ -31,7 +28,7 @@ impl<'py> FromPyObject<'_, 'py> for Design {
 
     fn extract(rows: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         if !rows.is_instance_of::<pyo3::types::PyTuple>() {
-            return Ok(Self::Dense(rows.extract::<Rows>()?.0));
+            return Ok(Self(Vectors::Dense(rows.extract::<Rows>()?.0)));
         }
         let (cols, starts, columns, values): Compressed = rows.extract()?;
         let sparse = SparseMatrix::new(
@@ -40,16 +37,7 @@ impl<'py> FromPyObject<'_, 'py> for Design {
             columns.as_array().to_vec(),
             values.as_array().to_vec(),
         );
-        sparse.map(Self::Sparse).map_err(refused)
-    }
-}
-
-impl Design {
-    fn features(&self) -> Features<'_> {
-        match self {
-            Self::Dense(matrix) => matrix.into(),
-            Self::Sparse(matrix) => matrix.into(),
-        }
+        sparse.map(Vectors::Sparse).map(Self).map_err(refused)
     }
 }
 
@@ -96,7 +84,7 @@ impl LinearRule {
                 Loss::Squared => Target::Values(&values),
                 _ => Target::Classes(&classes),
             };
-            let data = Data { clusters: clusters.as_deref(), ..Data::new(rows.features(), target) };
+            let data = Data { clusters: clusters.as_deref(), ..Data::new(&rows.0, target) };
             let fit =
                 minimax::fit_with(data, &options, watch.cancel, &|_, _| {}).map_err(refused)?;
             let certificate = certificate(&fit);
@@ -158,7 +146,7 @@ impl LinearRule {
         rows: Design,
         predict: impl FnOnce(&Model, Features) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        py.detach(|| predict(&self.0, rows.features())).map_err(|error| match error {
+        py.detach(|| predict(&self.0, (&rows.0).into())).map_err(|error| match error {
             Error::Row { .. } => refused(format_args!("{error}; replace any NaN or inf")),
             other => refused(other),
         })

@@ -1,19 +1,18 @@
 //! Exact nearest neighbours at the speed of single precision: a rough pass keeps every row that its
 //! rounding error could place among the nearest, and double precision settles the near ties.
 
+use std::convert::identity;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use regretless_kernels::panels::{Line, Points, WIDTH};
+use regretless_kernels::panels::{Line, WIDTH};
+use regretless_kernels::points::{BAND, Points};
 use regretless_kernels::simd::*;
 use regretless_kernels::vector::{dot_with, squared_distance_with};
-use regretless_kernels::{Matrix, Scaler, vectorize};
+use regretless_kernels::{Matrix, Scaler, parallel, vectorize};
 
 use crate::LoadError;
 use crate::archive::{Reader, Stored, Writer};
-
-/// The rows searched for in one pass over the reference.
-const BAND: usize = 64;
 
 /// Training rows, ready to be searched.
 #[derive(Debug)]
@@ -39,7 +38,7 @@ impl Reference {
         let single: Vec<&[f32]> = single.iter_rows().collect();
         let bands =
             nearest.as_mut_slice().par_chunks_mut(BAND * count).zip(single.par_chunks(BAND));
-        let grain = crate::grain(BAND * self.raw.as_slice().len() / 32);
+        let grain = parallel::grain(BAND * self.raw.as_slice().len() / 32);
         bands.enumerate().with_min_len(grain).for_each_init(
             || (vec![Shortlist::default(); BAND], [vec![0.0; raw.cols()], vec![0.0; raw.cols()]]),
             |(lists, scratch), (band, (nearest, single))| {
@@ -64,7 +63,8 @@ impl Reference {
         lists: &mut [Shortlist],
     ) {
         for (list, query) in lists.iter_mut().zip(queries) {
-            list.restart(count, query.len(), dot_with(simd, query, query));
+            let query_norm = dot_with(simd, query, query);
+            list.restart(count, Margin { rounding: self.points.rounding(), query_norm });
         }
         self.points.for_each_tile(
             simd,
@@ -99,22 +99,15 @@ impl Reference {
         let (margin, [scaled_query, scaled_row]) = (list.margin, scratch);
         let near_ties = list.entries.chunk_by_mut(|&a, &b| rough(b) <= margin.above(rough(a)));
         for tie in near_ties.filter(|tie| tie.len() > 1) {
-            self.standardise(query, scaled_query);
+            self.scaler.apply(query, scaled_query, identity);
             list.exact.clear();
             for &entry in &*tie {
-                self.standardise(self.raw.row(entry as u32 as usize), scaled_row);
+                self.scaler.apply(self.raw.row(entry as u32 as usize), scaled_row, identity);
                 let distance = squared_distance_with(simd, scaled_query, scaled_row);
                 list.exact.push((distance.to_bits(), entry as u32));
             }
             list.exact.sort_unstable();
             tie.iter_mut().zip(&list.exact).for_each(|(entry, &(_, row))| *entry = row.into());
-        }
-    }
-
-    #[inline(always)]
-    fn standardise(&self, row: &[f64], scaled: &mut [f64]) {
-        for (slot, value) in scaled.iter_mut().zip(self.scaler.apply(row, 0..row.len())) {
-            *slot = value;
         }
     }
 }
@@ -151,12 +144,9 @@ fn rough(entry: u64) -> f32 {
 }
 
 impl Shortlist {
-    fn restart(&mut self, count: usize, features: usize, query_norm: f32) {
+    fn restart(&mut self, count: usize, margin: Margin) {
         self.entries.clear();
-        (self.count, self.prune_at, self.limit) = (count, 2 * count, f32::MAX);
-        // Half a unit in the last place for each product, and some for the norms and the inputs.
-        self.margin =
-            Margin { rounding: (0.55 * features as f32 + 40.0) * f32::EPSILON, query_norm };
+        (self.count, self.prune_at, self.limit, self.margin) = (count, 2 * count, f32::MAX, margin);
     }
 
     fn add(&mut self, distances: &Line, mut lanes: u64, first_row: usize) {

@@ -10,22 +10,20 @@ const EPSILON: f32 = 1e-8;
 /// subnormal numbers, which some processors handle a hundred times more slowly.
 const NEGLIGIBLE: f32 = 1e-16;
 
+/// The running means of a line's gradient and of its square.
+pub(super) type Averages = [Line; 2];
+
 pub(super) struct Adam {
     learning_rate: f64,
-    /// The running means of each line's gradient and of its square.
-    moments: Vec<[Line; 2]>,
     decays: [f64; 2],
     step: f32,
     /// One over the batch's weight.
     scale: f32,
-    /// The squares of the weights that this step has met, times their penalty.
-    penalties: Line,
 }
 
 impl Adam {
-    pub fn new(lines: usize, learning_rate: f64) -> Self {
-        let (moments, penalties) = (vec![[Line::default(); 2]; lines], Line::default());
-        Self { learning_rate, moments, decays: [1.0; 2], step: 0.0, scale: 0.0, penalties }
+    pub fn new(learning_rate: f64) -> Self {
+        Self { learning_rate, decays: [1.0; 2], step: 0.0, scale: 0.0 }
     }
 
     /// Starts the step for a batch whose rows weigh `weight` together.
@@ -34,24 +32,25 @@ impl Adam {
         self.decays = [decayed(self.decays[0], BETA_1), decayed(self.decays[1], BETA_2)];
         self.step =
             (self.learning_rate * (1.0 - self.decays[1]).sqrt() / (1.0 - self.decays[0])) as f32;
-        (self.scale, self.penalties) = (1.0 / weight, Line::default());
+        self.scale = 1.0 / weight;
     }
 
-    /// Moves `all[first..]` against `gradients`, summed over the batch, under the penalty `½ alpha w²`.
+    /// Moves `lines` against `gradients`, summed over the batch, under the penalty `½ alpha w²`.
+    /// Returns that penalty as it was before the move.
     #[inline(always)]
     pub fn update<S: Simd>(
-        &mut self,
+        &self,
         simd: S,
-        all: &mut [Line],
-        first: usize,
+        lines: &mut [Line],
+        averages: &mut [Averages],
         gradients: &[Line],
         alpha: f32,
-    ) {
+    ) -> f32 {
         let (zero, step, scale) = (S::f32s::splat(simd, 0.0), self.step, self.scale);
         let (beta_1, beta_2) = (BETA_1 as f32, BETA_2 as f32);
+        let mut penalty = zero;
         for part in 0..Line::parts::<S>() {
-            let mut penalty = self.penalties.load(simd, part);
-            let lines = all[first..].iter_mut().zip(&mut self.moments[first..]).zip(gradients);
+            let lines = lines.iter_mut().zip(&mut *averages).zip(gradients);
             for ((weights, [means, squares]), gradients) in lines {
                 let weight = weights.load(simd, part);
                 let pull = weight * alpha;
@@ -66,12 +65,7 @@ impl Adam {
                 squares.store::<S>(part, square);
                 weights.store::<S>(part, (mean / (square.sqrt() + EPSILON)).mul_add(-step, weight));
             }
-            self.penalties.store::<S>(part, penalty);
         }
-    }
-
-    /// The penalty on the weights as they were when this step began.
-    pub fn penalty(&self) -> f32 {
-        0.5 * self.penalties.iter().sum::<f32>()
+        0.5 * penalty.reduce_sum()
     }
 }

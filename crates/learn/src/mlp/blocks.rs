@@ -4,7 +4,7 @@ use regretless_kernels::Matrix;
 use regretless_kernels::panels::{HEIGHT, Line, WIDTH};
 
 /// The features in a block: few enough that their weights stay in the first-level cache.
-const BLOCK: usize = 128;
+pub(super) const BLOCK: usize = 128;
 const CACHE_LINE: usize = 16;
 
 /// Some consecutive features of every row, padded with zeros to a multiple of [`HEIGHT`].
@@ -28,6 +28,12 @@ impl Block {
             Self { first_feature, features, stride, lines }
         };
         (0..x.cols()).step_by(BLOCK).map(block).collect()
+    }
+
+    /// One row's values, and all that follow them.
+    #[inline(always)]
+    pub fn onward(&self, row: u32) -> &[f32] {
+        &self.values()[row as usize * self.stride..]
     }
 
     #[inline(always)]

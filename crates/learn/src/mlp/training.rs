@@ -1,20 +1,25 @@
 //! Minibatch training. Each tile of the gradient goes from the registers straight into Adam's step.
 
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 use regretless_kernels::math::{ln_1p_unit, sigmoid_f32};
 use regretless_kernels::panels::{HEIGHT, Line, WIDTH, accumulate, accumulate_rows};
+use regretless_kernels::parallel::fine_grain;
 use regretless_kernels::simd::*;
+use regretless_kernels::vector::prefetch;
 use regretless_kernels::{Matrix, Rng, vectorize};
 
 use super::Mlp;
-use super::adam::Adam;
-use super::blocks::Block;
+use super::adam::{Adam, Averages};
+use super::blocks::{BLOCK, Block};
 use super::network::Network;
 use crate::{FitError, Labels};
 
 const BATCH: usize = 200;
 const TOLERANCE: f64 = 1e-4;
 const PATIENCE: usize = 10;
+/// With more values than this, a shuffled row is unlikely to be in the cache.
+const CACHED_VALUES: usize = 1 << 17;
 
 /// The network, and the number of passes that it took.
 pub(super) fn train(
@@ -26,7 +31,8 @@ pub(super) fn train(
     let network = Network::random(x.cols(), mlp.hidden, rng);
     let mut trainer = Trainer {
         blocks: Block::split(x),
-        adam: Adam::new(network.lines.len(), mlp.learning_rate),
+        adam: Adam::new(mlp.learning_rate),
+        averages: vec![Averages::default(); network.lines.len()],
         alpha: mlp.alpha as f32,
         hidden: vec![[Line::default(); BATCH]; network.panels()],
         scores: Default::default(),
@@ -35,14 +41,16 @@ pub(super) fn train(
         network,
     };
     let mut order: Vec<u32> = (0..x.rows() as u32).collect();
+    let fetches_ahead = x.as_slice().len() > CACHED_VALUES && x.cols() <= BLOCK * 4;
     let (mut lowest, mut stale) = (f64::INFINITY, 0);
     for epoch in 1..=mlp.epochs {
         regretless_kernels::stop::point();
         order.shuffle(rng);
         let mut loss = 0.0;
-        for batch in order.chunks(BATCH) {
-            loss +=
-                f64::from(trainer.step(batch, labels)) * batch.len() as f64 / order.len() as f64;
+        for (index, batch) in order.chunks(BATCH).enumerate() {
+            let next = order.chunks(BATCH).nth(index + 1).filter(|_| fetches_ahead);
+            let share = batch.len() as f64 / order.len() as f64;
+            loss += share * f64::from(trainer.step(batch, next.unwrap_or_default(), labels));
         }
         if !loss.is_finite() {
             return Err(FitError::NotConverged(
@@ -64,6 +72,7 @@ struct Trainer {
     blocks: Vec<Block>,
     network: Network,
     adam: Adam,
+    averages: Vec<Averages>,
     alpha: f32,
     /// For each panel and row, the units' inputs, and later the loss's derivatives by them.
     hidden: Vec<[Line; BATCH]>,
@@ -74,8 +83,9 @@ struct Trainer {
 }
 
 impl Trainer {
-    /// One step on a batch. Returns its mean penalised loss before the step.
-    fn step(&mut self, batch: &[u32], labels: &Labels) -> f32 {
+    /// One step on a batch, during which the rows `next` are fetched. Returns the batch's mean
+    /// penalised loss before the step.
+    fn step(&mut self, batch: &[u32], next: &[u32], labels: &Labels) -> f32 {
         let (signs, weights) = (Line::flat_mut(&mut self.signs), Line::flat_mut(&mut self.weights));
         let (class_weights, mut positives) = (labels.weights.map(|weight| weight as f32), 0);
         weights[batch.len()..].fill(0.0);
@@ -87,36 +97,34 @@ impl Trainer {
         let weight = (batch.len() - positives) as f32 * class_weights[0]
             + positives as f32 * class_weights[1];
         self.adam.begin(weight);
-        vectorize!(simd => self.forward(simd, batch));
-        let loss = vectorize!(simd => self.differentiate_loss(simd, batch.len()));
+        self.forward(batch, next);
+        let mut loss = vectorize!(simd => self.differentiate_loss(simd, batch.len()));
         for panel in 0..self.network.panels() {
-            vectorize!(simd => self.update_outputs(simd, panel, batch.len()));
-            vectorize!(simd => self.update_inputs(simd, panel, batch));
+            loss += vectorize!(simd => self.update_outputs(simd, panel, batch.len()));
         }
-        (loss + self.adam.penalty()) / weight
+        (loss + self.update_inputs(batch)) / weight
     }
 
-    #[inline(always)]
-    fn forward<S: Simd>(&mut self, simd: S, batch: &[u32]) {
-        let network = &self.network;
+    /// Finds each row's score. A row's sums are the same however the rows are shared out.
+    fn forward(&mut self, batch: &[u32], next: &[u32]) {
+        let (network, blocks) = (&self.network, &self.blocks);
+        let (rows, features) = (batch.len().next_multiple_of(HEIGHT), network.features);
+        let share = rows.div_ceil(rayon::current_num_threads()).max(fine_grain(features));
+        let share = share.next_multiple_of(HEIGHT);
+        let panels =
+            self.hidden.par_iter_mut().enumerate().with_min_len(fine_grain(rows * features));
+        panels.for_each(|(panel, hidden)| {
+            hidden[..rows].par_chunks_mut(share).enumerate().for_each(|(index, hidden)| {
+                let (batch, next) = (&batch[index * share..], next.get(index * share..));
+                let next = next.filter(|_| panel == 0).unwrap_or_default();
+                vectorize!(simd => sum_inputs(simd, network, panel, blocks, [batch, next], hidden));
+            });
+        });
         let scores = &mut Line::flat_mut(&mut self.scores)[..batch.len()];
         scores.fill(network.lines[network.output_bias()][0]);
-        for (panel, hidden) in self.hidden.iter_mut().enumerate() {
-            hidden[..batch.len().next_multiple_of(HEIGHT)]
-                .fill(network.lines[network.biases(panel)]);
-            for block in &self.blocks {
-                let weights =
-                    &network.lines[network.inputs(panel) + block.first_feature..][..block.features];
-                for (sums, tile) in hidden.as_chunks_mut().0.iter_mut().zip(batch.chunks(HEIGHT)) {
-                    let mut rows = [block.values(); HEIGHT];
-                    for (start, &row) in rows.iter_mut().zip(tile) {
-                        *start = &start[row as usize * block.stride..];
-                    }
-                    accumulate_rows(simd, sums, weights, rows);
-                }
-            }
+        vectorize!(simd => for (panel, hidden) in self.hidden.iter().enumerate() {
             network.add_output(simd, panel, hidden, scores);
-        }
+        });
     }
 
     /// Replaces the scores by the loss's derivatives, moves the output's bias, and returns the loss.
@@ -139,13 +147,14 @@ impl Trainer {
         let mut gradient = Line::default();
         gradient[0] = slope.reduce_sum();
         let line = self.network.output_bias();
-        self.adam.update(simd, &mut self.network.lines, line, &[gradient], 0.0);
+        self.update_line(simd, line, gradient, 0.0);
         loss.reduce_sum()
     }
 
     /// Carries the derivatives back to a panel's units, and moves their biases and output weights.
+    /// Returns the penalty on those.
     #[inline(always)]
-    fn update_outputs<S: Simd>(&mut self, simd: S, panel: usize, rows: usize) {
+    fn update_outputs<S: Simd>(&mut self, simd: S, panel: usize, rows: usize) -> f32 {
         let (biases, outputs) = (self.network.biases(panel), self.network.outputs(panel));
         let (mut bias_gradient, mut output_gradient) = (Line::default(), Line::default());
         let (zero, output_weights) = (S::f32s::splat(simd, 0.0), self.network.lines[outputs]);
@@ -162,29 +171,91 @@ impl Trainer {
                 hidden.store::<S>(part, back);
             }
         }
-        self.adam.update(simd, &mut self.network.lines, biases, &[bias_gradient], 0.0);
-        self.adam.update(simd, &mut self.network.lines, outputs, &[output_gradient], self.alpha);
+        self.update_line(simd, biases, bias_gradient, 0.0);
+        self.update_line(simd, outputs, output_gradient, self.alpha)
     }
 
     #[inline(always)]
-    fn update_inputs<S: Simd>(&mut self, simd: S, panel: usize, batch: &[u32]) {
-        let derivatives = &self.hidden[panel][..batch.len()];
-        for block in &self.blocks {
-            let (tiles, stride) = (block.values().as_chunks::<HEIGHT>().0, block.stride / HEIGHT);
-            for first in (0..block.features).step_by(HEIGHT) {
-                let tiles = &tiles[first / HEIGHT..];
-                let mut gradients = [Line::default(); HEIGHT];
-                accumulate(
-                    simd,
-                    &mut gradients,
-                    derivatives,
-                    #[inline(always)]
-                    |k| tiles[batch[k] as usize * stride].each_ref(),
-                );
-                let line = self.network.inputs(panel) + block.first_feature + first;
-                let gradients = &gradients[..HEIGHT.min(block.features - first)];
-                self.adam.update(simd, &mut self.network.lines, line, gradients, self.alpha);
+    fn update_line<S: Simd>(&mut self, simd: S, line: usize, gradient: Line, alpha: f32) -> f32 {
+        let (lines, averages) = (&mut self.network.lines[line..], &mut self.averages[line..]);
+        self.adam.update(simd, lines, averages, &[gradient], alpha)
+    }
+
+    /// Moves the weights on the features, and returns the penalty on them.
+    fn update_inputs(&mut self, batch: &[u32]) -> f32 {
+        let (features, length) = (self.network.features, self.network.inputs(1));
+        let panels = self.network.lines.chunks_mut(length).zip(self.averages.chunks_mut(length));
+        let mut pieces = Vec::with_capacity(self.hidden.len() * self.blocks.len());
+        for (hidden, (lines, averages)) in self.hidden.iter().zip(panels) {
+            let weights = lines.chunks_mut(BLOCK).zip(averages.chunks_mut(BLOCK));
+            pieces.extend(self.blocks.iter().zip(weights).map(|(block, (lines, averages))| {
+                Piece { block, derivatives: &hidden[..batch.len()], lines, averages, penalty: 0.0 }
+            }));
+        }
+        let grain = fine_grain(batch.len() * features.min(BLOCK));
+        pieces.par_iter_mut().with_min_len(grain).for_each(|piece| {
+            vectorize!(simd => piece.update(simd, &self.adam, batch, self.alpha));
+        });
+        pieces.iter().map(|piece| piece.penalty).sum()
+    }
+}
+
+/// Writes the inputs of a panel's units for the first rows of `batch`, and fetches those of `next`.
+#[inline(always)]
+fn sum_inputs<S: Simd>(
+    simd: S,
+    network: &Network,
+    panel: usize,
+    blocks: &[Block],
+    [batch, next]: [&[u32]; 2],
+    hidden: &mut [Line],
+) {
+    hidden.fill(network.lines[network.biases(panel)]);
+    for block in blocks {
+        let weights =
+            &network.lines[network.inputs(panel) + block.first_feature..][..block.features];
+        let mut next = next.chunks(HEIGHT);
+        for (sums, tile) in hidden.as_chunks_mut().0.iter_mut().zip(batch.chunks(HEIGHT)) {
+            for &row in next.next().unwrap_or_default() {
+                prefetch(&block.onward(row)[..block.features]);
             }
+            let mut rows = [block.values(); HEIGHT];
+            for (start, &row) in rows.iter_mut().zip(tile) {
+                *start = block.onward(row);
+            }
+            accumulate_rows(simd, sums, weights, rows);
+        }
+    }
+}
+
+/// The weights from one block of features to one panel, which one thread can move alone.
+struct Piece<'a> {
+    block: &'a Block,
+    /// The loss's derivatives by the panel's inputs, for each row of the batch.
+    derivatives: &'a [Line],
+    lines: &'a mut [Line],
+    averages: &'a mut [Averages],
+    penalty: f32,
+}
+
+impl Piece<'_> {
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, adam: &Adam, batch: &[u32], alpha: f32) {
+        let (block, derivatives) = (self.block, &self.derivatives[..batch.len()]);
+        let (tiles, stride) = (block.values().as_chunks::<HEIGHT>().0, block.stride / HEIGHT);
+        for first in (0..block.features).step_by(HEIGHT) {
+            let tiles = &tiles[first / HEIGHT..];
+            let mut gradients = [Line::default(); HEIGHT];
+            accumulate(
+                simd,
+                &mut gradients,
+                derivatives,
+                #[inline(always)]
+                |k| tiles[batch[k] as usize * stride].each_ref(),
+            );
+            let gradients = &gradients[..HEIGHT.min(block.features - first)];
+            let (lines, averages) = (&mut self.lines[first..], &mut self.averages[first..]);
+            self.penalty += adam.update(simd, lines, averages, gradients, alpha);
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 use regretless_kernels::math::exp_f32;
-use regretless_kernels::panels::{Line, Points};
+use regretless_kernels::panels::Line;
+use regretless_kernels::points::{BAND, Points};
 use regretless_kernels::simd::*;
-use regretless_kernels::{Matrix, vectorize};
-
-const BAND: usize = 64;
+use regretless_kernels::{Matrix, parallel, vectorize};
 
 /// `f(x) = Σ_s coefficient_s · exp(−gamma ‖x − centre_s‖²)`.
 #[derive(Clone, Debug)]
@@ -31,7 +30,7 @@ impl Expansion {
     pub fn evaluate(&self, rows: &[&[f32]]) -> Vec<f64> {
         let mut values = vec![0.0; rows.len()];
         let features = rows.first().map_or(0, |row| row.len());
-        let grain = crate::grain(BAND * self.centres.lines() * (features + 16));
+        let grain = parallel::grain(BAND * self.centres.lines() * (features + 16));
         let bands = values.par_chunks_mut(BAND).zip(rows.par_chunks(BAND)).with_min_len(grain);
         bands.for_each(|(values, rows)| vectorize!(simd => self.evaluate_band(simd, rows, values)));
         values

@@ -11,7 +11,7 @@ use dual::Dual;
 use expansion::Expansion;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
-use regretless_kernels::{Matrix, Scaler, Seed};
+use regretless_kernels::{Matrix, Scaler, Seed, parallel};
 use serde::{Deserialize, Serialize};
 pub(crate) use smo::pairwise_distances;
 
@@ -91,7 +91,7 @@ impl Fit for Svm {
 
         let (whole, gamma) = solve(&vec![false; x.rows()], None, TOLERANCE)?;
         let folds = held_out_folds(labels);
-        let fold_scores = (folds.par_iter().with_min_len(crate::grain(x.rows() * x.rows())))
+        let fold_scores = (folds.par_iter().with_min_len(parallel::grain(x.rows() * x.rows())))
             .map(|held| Ok(solve(held, Some(&whole), CALIBRATION_TOLERANCE)?.0.scores(labels)))
             .collect::<Result<Vec<_>, FitError>>()?;
         let mut scores = whole.scores(labels);
@@ -125,9 +125,7 @@ impl Svm {
         seed: Seed,
     ) -> Result<SvmModel, FitError> {
         let (mut rows, mut rng) = (Vec::new(), seed.rng());
-        for class in [false, true] {
-            let members: Vec<usize> =
-                (0..all.rows()).filter(|&row| labels.y[row] == class).collect();
+        for members in labels.rows_by_class() {
             rows.extend(members.sample(&mut rng, (members.len() * size).div_ceil(all.rows())));
         }
         rows.sort_unstable();

@@ -2,28 +2,26 @@
 //! problems whose distances fit in memory.
 
 use regretless_kernels::math::exp_f32;
-use regretless_kernels::panels::{Line, Points, WIDTH};
+use regretless_kernels::panels::{Line, WIDTH};
+use regretless_kernels::points::Points;
 use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, vectorize};
 
 use super::dual::Dual;
 use crate::FitError;
 
-/// The largest problem solved in one piece. It bounds the distances and the kernel cache at 16 MB each.
-pub(super) const MOST_ROWS: usize = 2048;
+/// The largest problem solved in one piece. Its distances take 64 MB.
+pub(super) const MOST_ROWS: usize = 4096;
+/// The kernel cache starts afresh when it holds this many lines, which is 4 MB.
+const CACHE_LINES: usize = 1 << 15;
 const MOST_STEPS: usize = 10_000_000;
 /// The curvature assumed between identical rows.
 const FLAT: f32 = 1e-12;
 
 /// The squared distances between some rows of `x`, each row's padded to whole lines.
-pub(crate) fn pairwise_distances(
-    x: &Matrix<f32>,
-    rows: impl ExactSizeIterator<Item = usize> + Clone,
-) -> Vec<Line> {
-    let points = Points::new(x.cols(), rows.clone().map(|row| x.row(row)));
-    let mut distances = vec![Line::default(); rows.len() * points.lines()];
-    points.squared_distances(&rows.map(|row| x.row(row)).collect::<Vec<_>>(), &mut distances);
-    distances
+pub(crate) fn pairwise_distances(x: &Matrix<f32>, rows: impl Iterator<Item = usize>) -> Vec<Line> {
+    let rows = Vec::from_iter(rows.map(|row| x.row(row)));
+    Points::new(x.cols(), rows.iter().copied()).squared_distances(&rows)
 }
 
 /// Improves `dual` until no pair violates optimality by more than `tolerance`.
@@ -40,7 +38,7 @@ pub(super) fn solve(
             gamma,
             lines,
             starts: vec![None; dual.len()],
-            cache: Vec::with_capacity(distances.len()),
+            cache: Vec::with_capacity(distances.len().min(CACHE_LINES + 2 * lines)),
         },
         residuals: Line::pack(dual.residuals.iter().map(|&residual| residual as f32), 0.0),
         rise_barriers: vec![Line([f32::NEG_INFINITY; WIDTH]); lines],
@@ -86,6 +84,15 @@ impl Kernel<'_> {
         *self.starts[row].insert(start)
     }
 
+    /// Forgets every row if the cache is full.
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.cache.len() > CACHE_LINES {
+            self.cache.clear();
+            self.starts.fill(None);
+        }
+    }
+
     #[inline(always)]
     fn row(&self, start: usize) -> &[Line] {
         &self.cache[start..][..self.lines]
@@ -114,6 +121,7 @@ impl Solver<'_> {
         let any_row = self.kernel.fetch(simd, 0);
         let (mut i, mut highest) = self.shift(simd, any_row, any_row, 0.0);
         for _ in 0..MOST_STEPS {
+            self.kernel.make_room();
             let row_i = self.kernel.fetch(simd, i);
             let (j, violation) = self.partner(simd, row_i, highest);
             if violation <= tolerance {

@@ -2,9 +2,15 @@
 
 use rayon::prelude::*;
 use regretless_kernels::simd::*;
-use regretless_kernels::{Matrix, vectorize};
+use regretless_kernels::vector::load_padded;
+use regretless_kernels::{Matrix, parallel, vectorize};
 
 use super::histogram::LANES;
+
+/// The features that are read together: a cache line of each row.
+const STRIP: usize = 8;
+/// The rows whose codes are written together.
+const BAND: usize = 64;
 
 /// Each training value's bin. A feature with few distinct values has a bin for each.
 #[derive(Debug)]
@@ -25,23 +31,41 @@ impl Bins {
             (..=2000, _) => 32,
             _ => 64,
         };
-        let blocks: Vec<_> = (0..x.cols())
-            .into_par_iter()
-            .step_by(LANES)
-            .with_min_len(crate::grain(x.rows() * LANES * 40))
-            .map(|first| bin_block(x, first..x.cols().min(first + LANES), capacity))
+        let (rows, cols) = (x.rows(), x.cols());
+        let mut by_feature = Matrix::zeros(cols, rows);
+        let strips = by_feature.as_mut_slice().par_chunks_mut(STRIP * rows).enumerate();
+        let ranges = (strips.with_min_len(parallel::grain(40 * STRIP * rows)))
+            .flat_map_iter(|(strip, codes)| bin_strip(x, strip * STRIP, capacity, codes))
             .collect();
-        let mut codes = Vec::with_capacity(x.rows() * x.cols());
-        for row in 0..x.rows() {
-            blocks.iter().for_each(|(block, _)| codes.extend_from_slice(block.row(row)));
-        }
-        let ranges = blocks.into_iter().flat_map(|(_, ranges)| ranges).collect();
-        Self { codes: Matrix::from_vec(x.rows(), x.cols(), codes), capacity, ranges }
+        let mut codes = Matrix::zeros(rows, cols);
+        parallel::for_chunks(codes.as_mut_slice(), BAND * cols, rows * cols, |start, band| {
+            for (col, column) in by_feature.iter_rows().enumerate() {
+                let slots = band.chunks_exact_mut(cols).zip(&column[start / cols..]);
+                slots.for_each(|(row, &code)| row[col] = code);
+            }
+        });
+        Self { codes, capacity, ranges }
     }
 
     /// The number of bins that `feature` has.
     pub(super) fn count(&self, feature: usize) -> usize {
         self.ranges[feature].len()
+    }
+
+    /// The features that share the `block`-th histogram.
+    #[inline(always)]
+    pub(super) fn block(&self, block: usize) -> std::ops::Range<usize> {
+        block * LANES..self.codes.cols().min((block + 1) * LANES)
+    }
+
+    /// The most bins that one of those features has.
+    pub(super) fn most_in_block(&self, block: usize) -> usize {
+        self.block(block).fold(1, |most, feature| most.max(self.count(feature)))
+    }
+
+    /// The length of the histograms of all blocks.
+    pub(super) fn histogram_lines(&self) -> usize {
+        self.codes.cols().div_ceil(LANES) * self.capacity
     }
 
     /// The value halfway between two bins: the lower is at most this, the upper beyond it.
@@ -52,45 +76,46 @@ impl Bins {
     }
 }
 
-type Block = (Matrix<u8>, Vec<Vec<(f64, f64)>>);
-
-fn bin_block(x: &Matrix, features: std::ops::Range<usize>, capacity: usize) -> Block {
-    let mut columns = Matrix::zeros(features.len(), x.rows());
+/// Writes the codes of the features from `first` on, one after another, and returns their bins.
+fn bin_strip(x: &Matrix, first: usize, capacity: usize, codes: &mut [u8]) -> Vec<Vec<(f64, f64)>> {
+    let mut columns = Matrix::zeros(codes.len() / x.rows(), x.rows());
     for (row, values) in x.iter_rows().enumerate() {
-        for (lane, &value) in values[features.clone()].iter().enumerate() {
+        for (lane, &value) in values[first..][..columns.rows()].iter().enumerate() {
             columns[(lane, row)] = value;
         }
     }
-    let mut codes = Matrix::zeros(features.len(), x.rows());
-    let (mut keys, mut sorted) = (vec![0; x.rows()], vec![0.0; x.rows()]);
-    let bin_column = |(lane, column): (usize, &[f64])| {
-        keys.iter_mut()
-            .zip(column)
-            .for_each(|(key, value)| *key = flip_negative(value.to_bits() as i64));
+    let (mut keys, mut sorted) = (Vec::new(), Vec::new());
+    let bin_column = |(column, codes): (&[f64], &mut [u8])| {
+        keys.extend(column.iter().map(|value| flip_negative(value.to_bits() as i64)));
         keys.sort_unstable();
-        sorted
-            .iter_mut()
-            .zip(&keys)
-            .for_each(|(value, &key)| *value = f64::from_bits(flip_negative(key) as u64));
+        sorted.clear();
+        sorted.extend(keys.drain(..).map(|key| f64::from_bits(flip_negative(key) as u64)));
         let ranges = cut(&sorted, capacity);
-        vectorize!(simd => assign(simd, column, &ranges, codes.row_mut(lane)));
+        vectorize!(simd => assign(simd, column, &ranges, codes));
         ranges
     };
-    let ranges = columns.iter_rows().enumerate().map(bin_column).collect();
-    (codes.transposed(), ranges)
+    columns.iter_rows().zip(codes.chunks_mut(x.rows())).map(bin_column).collect()
 }
 
 /// Counts the bins below each value, which is quicker than a binary search among so few.
 #[inline(always)]
 fn assign<S: Simd>(simd: S, values: &[f64], ranges: &[(f64, f64)], codes: &mut [u8]) {
+    // Independent counts hide the latency of an addition.
+    const COUNTS: usize = 4;
     let (lanes, zero) = (S::f64s::LEN, S::f64s::splat(simd, 0.0));
-    for (values, codes) in values.chunks(lanes).zip(codes.chunks_mut(lanes)) {
-        let values = S::f64s::from_fn(simd, |lane| values[lane.min(values.len() - 1)]);
-        let mut below = zero;
-        for &(_, greatest) in ranges {
-            below += values.simd_gt(greatest).select(zero + 1.0, zero);
+    for (values, codes) in values.chunks(COUNTS * lanes).zip(codes.chunks_mut(COUNTS * lanes)) {
+        let (mut registers, mut counts) = ([zero; COUNTS], [zero; COUNTS]);
+        for (index, register) in registers.iter_mut().enumerate() {
+            *register = load_padded(simd, values.get(index * lanes..).unwrap_or_default());
         }
-        codes.iter_mut().zip(below.as_slice()).for_each(|(code, &below)| *code = below as u8);
+        for &(_, greatest) in ranges {
+            for (count, values) in counts.iter_mut().zip(registers) {
+                *count = values.simd_gt(greatest).select(*count + 1.0, *count);
+            }
+        }
+        for (codes, count) in codes.chunks_mut(lanes).zip(counts) {
+            codes.iter_mut().zip(count.as_slice()).for_each(|(code, &count)| *code = count as u8);
+        }
     }
 }
 

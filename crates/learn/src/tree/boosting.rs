@@ -2,17 +2,18 @@
 //! squares, and each leaf takes one Newton step.
 
 use rayon::prelude::*;
-use regretless_kernels::math::{sigmoid, sigmoid_f32};
+use regretless_kernels::math::sigmoid;
 use regretless_kernels::panels::Line;
-use regretless_kernels::simd::*;
+use regretless_kernels::parallel::fine_grain;
 use regretless_kernels::vector::axpy_with;
 use regretless_kernels::{Seed, vectorize};
 use serde::{Deserialize, Serialize};
 
 use super::Bins;
-use super::histogram::{self, Cuts, LANES, Split};
+use super::histogram::{Cuts, LANES, Split};
 use super::nodes::{Tree, Trees};
-use super::samples::{Sample, class_weights, partition, totals};
+use super::samples::Parting;
+use super::shard::Shard;
 use crate::archive::{Reader, Stored, Writer};
 use crate::learner::{Fit, Predict};
 use crate::settings::within;
@@ -62,26 +63,11 @@ impl Fit for Boosting {
         labels: &Labels,
         _: Seed,
     ) -> Result<BoostingModel, FitError> {
-        let (bins, rows, prior) = (features.bins(), features.rows(), labels.log_odds());
-        let weights = class_weights(labels);
-        let per_row = |of_class: [f32; 2]| {
-            Line::pack(labels.y.iter().map(|&y| of_class[usize::from(y)]), 0.0)
-        };
-        let mut booster = Booster {
-            bins,
-            rate: self.learning_rate,
-            signs: per_row([-1.0, 1.0]),
-            weights: per_row(weights),
-            scores: per_row([prior as f32; 2]),
-            residuals: per_row([0.0; 2]),
-            curvatures: per_row([0.0; 2]),
-            scratch: vec![Sample::default(); rows],
-            tree: Tree::default(),
-        };
-        let lines = features.cols().div_ceil(LANES) * bins.capacity;
-        let mut histograms = vec![vec![Line::default(); lines]; self.max_depth];
-        let mut samples = vec![Sample::default(); rows];
-        let trees = (0..self.trees).map(|_| booster.next_tree(&mut samples, &mut histograms));
+        let (bins, prior) = (features.bins(), labels.log_odds());
+        let shards = Shard::cover(labels, prior);
+        let mut booster = Booster { bins, rate: self.learning_rate, shards, tree: Tree::default() };
+        let mut histograms = vec![vec![Line::default(); bins.histogram_lines()]; self.max_depth];
+        let trees = (0..self.trees).map(|_| booster.next_tree(&mut histograms));
         Ok(BoostingModel { prior, trees: Trees(trees.collect()) })
     }
 }
@@ -89,132 +75,131 @@ impl Fit for Boosting {
 struct Booster<'a> {
     bins: &'a Bins,
     rate: f64,
-    signs: Vec<Line>,
-    weights: Vec<Line>,
-    scores: Vec<Line>,
-    residuals: Vec<Line>,
-    curvatures: Vec<Line>,
-    scratch: Vec<Sample>,
+    shards: Vec<Shard>,
     tree: Tree,
 }
 
 impl Booster<'_> {
-    fn next_tree(&mut self, samples: &mut [Sample], histograms: &mut [Vec<Line>]) -> Tree {
+    fn next_tree(&mut self, histograms: &mut [Vec<Line>]) -> Tree {
         regretless_kernels::stop::point();
-        vectorize!(simd => self.differentiate(simd));
-        let pairs = Line::flat(&self.residuals).iter().zip(Line::flat(&self.weights));
-        for ((sample, row), (&residual, &weight)) in samples.iter_mut().zip(0..).zip(pairs) {
-            *sample = Sample { pair: [residual, weight], row };
-        }
+        self.in_each_shard(4 * self.bins.codes.rows(), Shard::restart);
         self.tree.restart();
         let (root, spare) = histograms.split_at_mut(1);
-        let split = search(self.bins, samples, &mut root[0], None).0;
-        self.grow(0, samples, split, &mut root[0], spare);
+        let split = self.search(0, &mut root[0], None).0;
+        self.grow(0, split, &mut root[0], spare);
+        self.close_leaves();
         self.tree.clone()
     }
 
-    /// The weighted residual `y − p` and curvature `p (1 − p)` of each row.
-    #[inline(always)]
-    fn differentiate<S: Simd>(&mut self, simd: S) {
-        for line in 0..self.scores.len() {
-            for part in 0..Line::parts::<S>() {
-                let sign = self.signs[line].load(simd, part);
-                let weight = self.weights[line].load(simd, part);
-                let (miss, tail) = sigmoid_f32(simd, -sign * self.scores[line].load(simd, part));
-                self.residuals[line].store::<S>(part, weight * sign * miss);
-                self.curvatures[line]
-                    .store::<S>(part, weight * tail / ((tail + 1.0) * (tail + 1.0)));
+    fn in_each_shard(&mut self, cycles: usize, work: impl Fn(&mut Shard) + Send + Sync) {
+        match &mut self.shards[..] {
+            [only] => work(only),
+            shards => {
+                let grain = fine_grain(cycles / shards.len());
+                shards.par_iter_mut().with_min_len(grain).for_each(work);
             }
         }
+    }
+
+    fn size(&self, node: usize) -> usize {
+        self.shards.iter().map(|shard| shard.samples(node).len()).sum()
+    }
+
+    /// The sums of a pair of values that each shard holds.
+    fn sum(&self, pair: impl Fn(&Shard) -> [f64; 2]) -> [f64; 2] {
+        self.shards
+            .iter()
+            .map(pair)
+            .fold([0.0; 2], |sum, pair| [sum[0] + pair[0], sum[1] + pair[1]])
     }
 
     /// Applies `split` to a node and grows its children, one level more for each spare histogram.
     fn grow(
         &mut self,
         node: usize,
-        samples: &mut [Sample],
         split: Option<Split>,
         histogram: &mut [Line],
         spare: &mut [Vec<Line>],
     ) {
-        let Some(Split { feature, bin, .. }) = split else { return self.close(node, samples) };
-        let Some((count, threshold)) =
-            partition(self.bins, feature, bin, samples, &mut self.scratch)
-        else {
-            return self.close(node, samples);
-        };
-        let left = self.tree.split(node, feature, threshold);
-        let sides = samples.split_at_mut(count);
-        let mut children = [(left, sides.0), (left + 1, sides.1)];
-        children.sort_by_key(|(_, samples)| samples.len());
-        let [(small, few), (large, many)] = children;
+        let (Some(split), bins) = (split, self.bins) else { return };
+        self.in_each_shard(6 * self.size(node), |shard| shard.part(bins, node, split));
+        let parting = self.shards.iter().fold(Parting::EMPTY, |all, shard| all.and(shard.parting));
+        let Some(threshold) = parting.threshold(bins, split) else { return };
+        let left = self.tree.split(node, split.feature, threshold);
+        self.shards.iter_mut().for_each(|shard| shard.add_children(node));
         if let Some((own, spare)) = spare.split_first_mut() {
-            let splits = search(self.bins, few, own, Some((many, histogram)));
-            self.grow(small, few, splits.0, own, spare);
-            self.grow(large, many, splits.1, histogram, spare);
-        } else {
-            self.close(small, few);
-            self.close(large, many);
+            let is_right_smaller = usize::from(parting.counts[1] < parting.counts[0]);
+            let (small, large) = (left + is_right_smaller, left + 1 - is_right_smaller);
+            let splits = self.search(small, own, Some((large, histogram)));
+            self.grow(small, splits.0, own, spare);
+            self.grow(large, splits.1, histogram, spare);
         }
     }
 
-    fn close(&mut self, leaf: usize, samples: &[Sample]) {
-        let curvatures = Line::flat(&self.curvatures);
-        let (residual, curvature) = samples.iter().fold((0.0, 0.0), |sums, sample| {
-            (
-                sums.0 + f64::from(sample.pair[0]),
-                sums.1 + f64::from(curvatures[sample.row as usize]),
-            )
-        });
-        let step = (self.rate * residual / curvature) as f32;
-        self.tree.set_value(leaf, step);
-        let scores = Line::flat_mut(&mut self.scores);
-        samples.iter().for_each(|sample| scores[sample.row as usize] += step);
+    /// Gives each leaf its Newton step, and moves its rows' scores by that.
+    fn close_leaves(&mut self) {
+        let (leaves, cycles) = (self.tree.leaves(), 2 * self.bins.codes.rows());
+        self.in_each_shard(cycles, |shard| shard.sum_leaves(&leaves));
+        let step = |&leaf: &usize| {
+            let [residual, curvature] = self.sum(|shard| shard.sums(leaf));
+            (leaf, (self.rate * residual / curvature) as f32)
+        };
+        let steps = Vec::from_iter(leaves.iter().map(step));
+        steps.iter().for_each(|&(leaf, step)| self.tree.set_value(leaf, step));
+        self.in_each_shard(cycles, |shard| shard.advance(&steps));
     }
-}
 
-/// Fills a node's histograms and finds its best split. Given its sibling's samples and their parent's
-/// histograms, turns those into the sibling's by subtraction and finds that split too.
-fn search(
-    bins: &Bins,
-    samples: &[Sample],
-    histograms: &mut [Line],
-    sibling: Option<(&[Sample], &mut [Line])>,
-) -> (Option<Split>, Option<Split>) {
-    let (others, parent) = sibling.unwrap_or_default();
-    let (own_totals, other_totals) = (totals(samples), totals(others));
-    let mut parents: Vec<_> = parent.chunks_mut(bins.capacity).map(Some).collect();
-    parents.resize_with(histograms.len() / bins.capacity, || None);
-    let blocks = histograms.par_chunks_mut(bins.capacity).zip(parents).enumerate();
-    let search_block =
-        |(block, (histogram, parent)): (usize, (&mut [Line], Option<&mut [Line]>))| {
-            let features = block * LANES..bins.codes.cols().min((block + 1) * LANES);
-            let used = features.clone().fold(1, |most, feature| most.max(bins.count(feature)));
-            let (histogram, feature) = (&mut histogram[..used], |lane| block * LANES + lane);
+    /// Fills a node's histograms and finds its best split. Given its sibling and their parent's
+    /// histograms, turns those into the sibling's by subtraction and finds that split too.
+    fn search(
+        &mut self,
+        node: usize,
+        histograms: &mut [Line],
+        sibling: Option<(usize, &mut [Line])>,
+    ) -> (Option<Split>, Option<Split>) {
+        let (bins, size, other) =
+            (self.bins, self.size(node), sibling.as_ref().map(|other| other.0));
+        // For few samples, adding up the shards' own histograms would cost more than filling one.
+        let is_sharded = self.shards.len() > 1 && size >= 8 * bins.capacity * self.shards.len();
+        self.in_each_shard(size * if is_sharded { bins.codes.cols() } else { 4 }, |shard| {
+            std::iter::once(node).chain(other).for_each(|node| shard.sum_branch(node));
+            if is_sharded {
+                shard.fill_histograms(bins, node);
+            }
+        });
+        let totals = |node| self.sum(|shard| shard.sums(node));
+        let (own_totals, other_totals) = (totals(node), other.map(totals).unwrap_or_default());
+
+        let parent = sibling.unwrap_or_default().1;
+        let mut parents: Vec<_> = parent.chunks_mut(bins.capacity).map(Some).collect();
+        parents.resize_with(histograms.len() / bins.capacity, || None);
+        let blocks = histograms.par_chunks_mut(bins.capacity).zip(parents).enumerate();
+        let search_block = |(block, (histogram, parent)): (
+            usize,
+            (&mut [Line], Option<&mut [Line]>),
+        )| {
+            let (used, feature) = (bins.most_in_block(block), |lane| block * LANES + lane);
+            let histogram = &mut histogram[..used];
             vectorize!(simd => {
-                fill(bins, samples, features, histogram);
+                histogram.fill(Line::default());
+                for shard in &self.shards {
+                    if is_sharded {
+                        let own = &shard.histograms[block * bins.capacity..][..used];
+                        axpy_with(simd, Line::flat_mut(histogram), 1.0, Line::flat(own));
+                    } else {
+                        shard.add_to(histogram, bins, node, block);
+                    }
+                }
                 let own = Cuts::find(simd, histogram, own_totals).best(simd, feature);
                 let Some(parent) = parent else { return (own, None) };
                 axpy_with(simd, Line::flat_mut(&mut parent[..used]), -1.0, Line::flat(histogram));
                 (own, Cuts::find(simd, &parent[..used], other_totals).best(simd, feature))
             })
         };
-    // A fit has hundreds of searches, so threads stay awake and smaller shares pay.
-    let grain = crate::grain(8 * (samples.len() * LANES + 16 * bins.capacity));
-    let better = |a: (_, _), b: (_, _)| (Split::better(a.0, b.0), Split::better(a.1, b.1));
-    blocks.with_min_len(grain).map(search_block).reduce(|| (None, None), better)
-}
-
-#[inline(always)]
-fn fill(bins: &Bins, samples: &[Sample], features: std::ops::Range<usize>, histogram: &mut [Line]) {
-    histogram.fill(Line::default());
-    for &sample in samples {
-        let codes = &bins.codes.row(sample.row as usize)[features.clone()];
-        // A full block's length is a constant, so its loop unrolls.
-        match codes.first_chunk::<LANES>() {
-            Some(codes) => histogram::add(histogram, sample, codes.iter().copied()),
-            None => histogram::add(histogram, sample, codes.iter().copied()),
-        }
+        let filling = if is_sharded { self.shards.len() * bins.capacity } else { size * LANES };
+        let better = |a: (_, _), b: (_, _)| (Split::better(a.0, b.0), Split::better(a.1, b.1));
+        (blocks.with_min_len(fine_grain(filling + 16 * bins.capacity)).map(search_block))
+            .reduce(|| (None, None), better)
     }
 }
 

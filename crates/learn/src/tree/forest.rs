@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use regretless_kernels::panels::Line;
 use regretless_kernels::simd::Simd;
-use regretless_kernels::{Rng, Seed, vectorize};
+use regretless_kernels::{Rng, Seed, parallel, vectorize};
 use serde::{Deserialize, Serialize};
 
 use super::Bins;
@@ -62,8 +62,9 @@ impl Fit for Forest {
         let bins = features.bins();
         let tried = self.max_features.unwrap_or(features.cols().isqrt()).min(features.cols());
         let max_depth = self.max_depth.unwrap_or(usize::MAX);
-        let trees =
-            (0..self.trees).into_par_iter().with_min_len(crate::grain(features.rows() * tried * 8));
+        let trees = (0..self.trees)
+            .into_par_iter()
+            .with_min_len(parallel::grain(features.rows() * tried * 8));
         let trees = trees.map_init(
             || Grower::new(bins, tried, max_depth),
             |grower, tree| vectorize!(simd => grower.grow(simd, labels, &mut seed.child(tree as u64).rng())),
@@ -117,17 +118,13 @@ impl<'a> Grower<'a> {
             if 0.0 < positive
                 && positive < weight
                 && depth < self.max_depth
-                && let Some(Split { feature, bin, .. }) =
-                    self.choose(simd, &range, [positive, weight], rng)
-                && let Some((count, threshold)) = partition(
-                    self.bins,
-                    feature,
-                    bin,
-                    &mut self.samples[range.clone()],
-                    &mut self.scratch,
-                )
+                && let Some(split) = self.choose(simd, &range, [positive, weight], rng)
+                && let samples = &mut self.samples[range.clone()]
+                && let parting = partition(self.bins, split, samples, &mut self.scratch)
+                && let Some(threshold) = parting.threshold(self.bins, split)
             {
-                let left = self.tree.split(node, feature, threshold);
+                let (left, count) =
+                    (self.tree.split(node, split.feature, threshold), parting.counts[0]);
                 self.open.push((left + 1, range.start + count..range.end, depth + 1));
                 self.open.push((left, range.start..range.start + count, depth + 1));
             } else {
@@ -146,8 +143,7 @@ impl<'a> Grower<'a> {
         if labels.weights[0] == labels.weights[1] {
             (0..rows).for_each(|_| self.draws[rng.random_range(0..rows) as usize] += 1);
         } else {
-            let (positives, negatives): (Vec<_>, Vec<_>) =
-                (0..rows as usize).partition(|&row| labels.y[row]);
+            let [negatives, positives] = labels.rows_by_class();
             let [negative, positive] = labels.masses();
             for _ in 0..rows {
                 let class = if rng.random_bool(positive / (positive + negative)) {

@@ -6,6 +6,7 @@ mod forest;
 mod histogram;
 mod nodes;
 mod samples;
+mod shard;
 
 pub(crate) use bins::Bins;
 pub use boosting::Boosting;

@@ -43,6 +43,10 @@ impl Tree {
         left
     }
 
+    pub fn leaves(&self) -> Vec<usize> {
+        (0..self.nodes.len()).filter(|&node| self.nodes[node].left as usize == node).collect()
+    }
+
     pub fn set_value(&mut self, leaf: usize, value: f32) {
         self.values[leaf] = value;
     }

@@ -1,6 +1,7 @@
 //! The training rows that have reached a node.
 
 use super::Bins;
+use super::histogram::Split;
 
 /// A row with its weighted response and its weight. The least weight is 1.
 #[derive(Clone, Copy, Default)]
@@ -21,18 +22,43 @@ pub(super) fn totals(samples: &[Sample]) -> [f64; 2] {
     })
 }
 
-/// Moves the samples whose `feature` is in `bin` or below to the front, keeping their order.
-/// Returns how many they are and the threshold between the two sides, unless one is empty.
+/// How samples fell on the two sides of a cut.
+#[derive(Clone, Copy)]
+pub(super) struct Parting {
+    /// How many went left, and how many right.
+    pub counts: [usize; 2],
+    /// How far the nearest occupied bins lie below and above the cut.
+    gaps: [u8; 2],
+}
+
+impl Parting {
+    pub const EMPTY: Self = Self { counts: [0; 2], gaps: [u8::MAX; 2] };
+
+    /// The parting of both sets of samples.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            counts: [0, 1].map(|side| self.counts[side] + other.counts[side]),
+            gaps: [0, 1].map(|side| self.gaps[side].min(other.gaps[side])),
+        }
+    }
+
+    /// The value between the two sides, unless one is empty.
+    pub fn threshold(self, bins: &Bins, Split { feature, bin, .. }: Split) -> Option<f64> {
+        let between = || bins.threshold(feature, bin - self.gaps[0], bin + 1 + self.gaps[1]);
+        (!self.counts.contains(&0)).then(between)
+    }
+}
+
+/// Moves the samples that `split` sends left to the front, keeping their order.
 pub(super) fn partition(
     bins: &Bins,
-    feature: usize,
-    bin: u8,
+    Split { feature, bin, .. }: Split,
     samples: &mut [Sample],
     scratch: &mut [Sample],
-) -> Option<(usize, f64)> {
+) -> Parting {
     let (codes, stride) = (&bins.codes.as_slice()[feature..], bins.codes.cols());
     let (mut left, mut right) = (0, 0);
-    // How far the nearest occupied bins lie below and above the cut; the other side wraps far away.
+    // A bin on the other side wraps far away.
     let (mut below, mut above) = (u8::MAX, u8::MAX);
     for index in 0..samples.len() {
         let sample = samples[index];
@@ -45,5 +71,5 @@ pub(super) fn partition(
         above = above.min(code.wrapping_sub(bin + 1));
     }
     samples[left..].copy_from_slice(&scratch[..right]);
-    (left > 0 && right > 0).then(|| (left, bins.threshold(feature, bin - below, bin + 1 + above)))
+    Parting { counts: [left, right], gaps: [below, above] }
 }

@@ -21,15 +21,18 @@ fn finds_a_signal() {
     }
 }
 
+/// The shapes are tall and wide enough for each kind of sharing.
 #[test]
 fn gives_one_model_at_any_thread_count() {
-    let ((x, y), (rows, _)) = (shifted(2500, 40, 2), shifted(1100, 40, 3));
-    for (name, learner) in learners() {
-        let [alone, together] = [1, 3].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| predict_all(&[&fit(&learner, &x, &y)], &rows))
-        });
-        assert_eq!(alone, together, "{name}");
+    for (height, width) in [(2500, 40), (13_000, 24), (210, 1500)] {
+        let ((x, y), (rows, _)) = (shifted(height, width, 2), shifted(600, width, 3));
+        for (name, learner) in learners() {
+            let [alone, together] = [1, 3].map(|threads| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| predict_all(&[&fit(&learner, &x, &y)], &rows))
+            });
+            assert_eq!(alone, together, "{name} at {height} × {width}");
+        }
     }
 }
 

@@ -16,7 +16,7 @@ proptest! {
 
     /// The distant row leaves the others so close that single precision cannot order them.
     #[test]
-    fn neighbours_are_exact(rows in 40..200_usize, cols in 1..40_usize, k in 1..40_usize, seed: u64) {
+    fn neighbours_are_exact(rows in 40..200_usize, cols in prop_oneof![1..40_usize, 250..600_usize], k in 1..40_usize, seed: u64) {
         let ((mut x, y), (queries, _)) = (shifted(rows, cols, seed), shifted(20, cols, !seed));
         x.row_mut(5).fill(1e6);
         let scaler = Scaler::fit(&x);
@@ -66,13 +66,27 @@ fn a_forest_looks_past_constant_features_until_its_leaves_are_pure() {
     assert_eq!(found, Vec::from_iter(y.iter().map(|&y| f64::from(y))));
 }
 
+/// Copies of every row change no split and no step, but need several shards, some of one class.
+#[test]
+fn boosting_in_shards_gives_the_model_of_one_piece() {
+    let ((x, y), (rows, _)) = (shifted(400, 20, 4), shifted(200, 20, 5));
+    let x = x.map(|value| (3.0 * value).round());
+    let mut copies = Vec::from_iter((0..400).cycle().take(400 * 50));
+    copies.sort_by_key(|&row| y[row]);
+    let copied_y = Vec::from_iter(copies.iter().map(|&row| y[row]));
+    let boosting = Learner::Boosting(Boosting { trees: 10, max_depth: 2, learning_rate: 0.3 });
+    let whole = predict(&fit(&boosting, &x, &y), &rows);
+    let sharded = predict(&fit(&boosting, &x.select_rows(copies), &copied_y), &rows);
+    assert!(mean_distance(&whole, &sharded) < 1e-6);
+}
+
 /// Every row three times at a third of the cost is the same problem, but too large for one piece.
 #[test]
 fn a_decomposed_svm_ranks_as_a_whole_one_does() {
-    let ((x, y), (rows, _)) = (shifted(900, 6, 0), shifted(200, 6, 1));
+    let ((x, y), (rows, _)) = (shifted(1400, 6, 0), shifted(200, 6, 1));
     let tripled = (
-        x.select_rows((0..2700).map(|row| row / 3)),
-        Vec::from_iter((0..2700).map(|row| y[row / 3])),
+        x.select_rows((0..4200).map(|row| row / 3)),
+        Vec::from_iter((0..4200).map(|row| y[row / 3])),
     );
     let svm = |c| Learner::Svm(Svm { c, ..Svm::default() });
     let [whole, decomposed] =

@@ -5,9 +5,10 @@
 
 use regretless_kernels::Matrix;
 use regretless_kernels::dense::Dense;
+use regretless_kernels::parallel::cached;
 
+use super::gram::sum_matrices;
 use super::{Design, Vectors};
-use crate::parallel;
 
 /// Past this height, forming `XXᵀ` costs more than the passes over `X` that it saves.
 const MOST_ROWS: usize = 1000;
@@ -17,12 +18,7 @@ const JITTER: f64 = 1e-12;
 impl Design {
     /// The design `L`, if this one is dense and much wider than it is tall.
     pub(crate) fn compressed(&self) -> Option<&Design> {
-        if self.compressed.get().is_none() {
-            // Not `get_or_init`: a thread that waits for its share of the product may take up
-            // another fit of this design, and would then wait for itself.
-            let _ = self.compressed.set(self.factor().map(Box::new));
-        }
-        self.compressed.get()?.as_deref()
+        cached(&self.compressed, || self.factor().map(Box::new)).as_deref()
     }
 
     fn factor(&self) -> Option<Design> {
@@ -31,7 +27,7 @@ impl Design {
             return None;
         }
         // Rows here are columns to faer, so its lower triangle holds the columns of `L` as rows.
-        let mut kernel = parallel::sum_matrices(self.width(), height, |share| {
+        let mut kernel = sum_matrices(self.width(), height, |share| {
             let part = columns.view().subrows(share.start, share.len());
             let mut product = Matrix::zeros(height, height);
             f64::multiply_lower(product.view_mut().transpose_mut(), part.transpose(), part);

@@ -1,10 +1,13 @@
 //! Weighted Gram matrices: the Hessians of the Newton solvers.
 
+use std::ops::Range;
+
 use regretless_kernels::batch::{Precision, centre_and_scale};
+use regretless_kernels::parallel;
+use regretless_kernels::vector::axpy;
 use regretless_kernels::{Matrix, vectorize};
 
 use super::{Design, SparseMatrix, Vectors};
-use crate::parallel;
 
 /// The number of rows whose products are summed in the working precision.
 const BAND: usize = 512;
@@ -26,7 +29,7 @@ impl Design {
             Vectors::Sparse(_) if !(is_whole && is_crowded) => Some(self.rows()),
             _ => None,
         };
-        let mut gram = parallel::sum_matrices(rows.len(), side, |share| match sparse_rows {
+        let mut gram = sum_matrices(rows.len(), side, |share| match sparse_rows {
             Some(Vectors::Sparse(matrix)) => sparse_gram(matrix, &rows[share], weights),
             _ => dense_gram::<T>(&self.columns, &rows[share], weights),
         });
@@ -36,6 +39,23 @@ impl Design {
         }
         gram
     }
+}
+
+/// Adds up `part(range)`, a `side × side` matrix, over ranges that cover `0..count`.
+pub(super) fn sum_matrices(
+    count: usize,
+    side: usize,
+    part: impl Fn(Range<usize>) -> Matrix + Sync,
+) -> Matrix {
+    const LEAST_SHARE: usize = 1024;
+    const MOST_ENTRIES: usize = 1 << 24;
+    let shares = (count / LEAST_SHARE).min(MOST_ENTRIES / (side * side)).clamp(1, 32);
+    let of_share = |share: usize| part(count * share / shares..count * (share + 1) / shares);
+    let add = |mut sum: Matrix, part: Matrix| {
+        axpy(sum.as_mut_slice(), 1.0, part.as_slice());
+        sum
+    };
+    parallel::map(shares, count * side, of_share).into_iter().reduce(add).unwrap_or_default()
 }
 
 /// The lower triangle of the Gram matrix of `rows`.
@@ -67,8 +87,10 @@ fn pack<T: Precision>(columns: &Vectors, band: &[usize], roots: &[f64], packed: 
     for index in 0..columns.count() {
         let slots = packed.row_mut(index);
         match columns {
-            Vectors::Dense(columns) if last - first + 1 == band.len() => {
-                centre_and_scale(slots, &columns.row(index)[first..], 0.0, roots);
+            _ if last - first + 1 == band.len()
+                && columns.stored(index).len() == columns.length() =>
+            {
+                centre_and_scale(slots, &columns.stored(index)[first..], 0.0, roots);
             }
             Vectors::Dense(columns) => {
                 let column = columns.row(index);

@@ -8,12 +8,11 @@ mod vectors;
 use std::sync::OnceLock;
 
 use regretless_kernels::batch::Strided;
+use regretless_kernels::parallel;
 use regretless_kernels::{Matrix, Scaler};
 
 pub use sparse::SparseMatrix;
-pub(crate) use vectors::Vectors;
-
-use crate::parallel;
+pub use vectors::Vectors;
 
 /// Features prepared for fitting. One design serves any number of targets, penalties and threads.
 #[derive(Clone, Debug)]
@@ -57,7 +56,7 @@ impl Design {
     }
 
     pub(crate) fn rows(&self) -> &Vectors {
-        self.rows.get_or_init(|| self.columns.transposed())
+        parallel::cached(&self.rows, || self.columns.transposed())
     }
 
     pub(crate) fn scales(&self) -> &[f64] {

@@ -40,11 +40,10 @@ impl Risk {
         let (loss, rho, reach) = (self.loss, self.rho, smoothing.reach);
         let rows = shift.iter_mut().zip(curvature).zip(scores.iter().zip(&self.targets));
         if loss == Loss::Squared {
-            for ((shift, curvature), (score, y)) in rows {
+            return vectorize!(_ => for ((shift, curvature), (score, y)) in rows {
                 *shift = (score / 2.0).max(-rho).min(rho) - y;
                 *curvature = if score.abs() < 2.0 * rho { 0.5 } else { 0.0 };
-            }
-            return;
+            });
         }
         vectorize!(_ => for (((shift, curvature), (score, y)), anchor) in rows.zip(smoothing.anchor) {
             let sign = 2.0 * y - 1.0;

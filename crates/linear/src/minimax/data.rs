@@ -26,6 +26,15 @@ impl<'a> From<&'a SparseMatrix> for Features<'a> {
     }
 }
 
+impl<'a> From<&'a Vectors> for Features<'a> {
+    fn from(rows: &'a Vectors) -> Self {
+        match rows {
+            Vectors::Dense(matrix) => Self::Dense(matrix),
+            Vectors::Sparse(matrix) => Self::Sparse(matrix),
+        }
+    }
+}
+
 impl Features<'_> {
     /// The numbers of rows and columns.
     pub fn shape(self) -> (usize, usize) {
@@ -162,10 +171,7 @@ impl<'a> Data<'a> {
             }
         });
         run(Data {
-            features: match &features {
-                Vectors::Dense(matrix) => Features::Dense(matrix),
-                Vectors::Sparse(matrix) => Features::Sparse(matrix),
-            },
+            features: (&features).into(),
             target,
             weights: self.weights.map(|all| pick(all, rows)).as_deref(),
             clusters: self.clusters.map(|all| pick(all, rows)).as_deref(),

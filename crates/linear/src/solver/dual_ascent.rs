@@ -5,6 +5,7 @@
 
 use rand::seq::SliceRandom;
 use regretless_kernels::Seed;
+use regretless_kernels::vector::prefetch;
 
 use super::problem::{Point, Problem, Solution};
 use crate::Error;
@@ -15,6 +16,8 @@ use crate::loss::{binary, classes};
 const PATIENCE: u8 = 3;
 /// The gap is checked after visiting this many times as many rows as there are.
 const PASSES_PER_CHECK: usize = 4;
+/// Rows come in random order, so each is asked for this many steps before its turn.
+const LOOKAHEAD: usize = 8;
 
 /// Along a path, once the ascent has needed help it would need it again.
 pub(super) fn suits(problem: Problem, start: &Point) -> bool {
@@ -83,6 +86,9 @@ impl<'a> Ascent<'a> {
         let mut scratch = [self.excess.clone(), self.excess.clone()];
         let mut active = 0;
         for index in 0..rows.len() {
+            if let Some(&(later, _)) = rows.get(index + LOOKAHEAD) {
+                self.prefetch(later as usize);
+            }
             let (row, stays) = (rows[index].0 as usize, rows[index].1);
             let moved = match self.excess.len() {
                 1 => self.step_binary(row),
@@ -98,6 +104,15 @@ impl<'a> Ascent<'a> {
             *intercept -= self.stiffness * excess;
         }
         active
+    }
+
+    #[inline]
+    fn prefetch(&self, row: usize) {
+        let risk = self.problem.risk;
+        self.rows.prefetch(row);
+        for values in [&self.reaches, &self.point.shift, &risk.targets, &risk.weights] {
+            prefetch(&values[row..=row]);
+        }
     }
 
     #[inline]

@@ -5,12 +5,12 @@
 
 use regretless_kernels::batch::{Strided, centre_and_scale, combine_lines};
 use regretless_kernels::panels::{Line, WIDTH};
+use regretless_kernels::parallel;
 use regretless_kernels::vector::{axpy, dot};
 use regretless_kernels::vectorize;
 
 use crate::Design;
 use crate::design::{Vectors, nonzeros};
-use crate::parallel;
 
 /// The columns of `H` if the design is tall, or else of `A`, which cost nothing to form.
 pub(super) struct Hessian {

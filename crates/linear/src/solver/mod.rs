@@ -17,16 +17,18 @@ mod smoothed;
 pub use problem::Status;
 pub(crate) use problem::{Point, Problem, Solution};
 
+use regretless_kernels::parallel;
+
 use crate::Error;
 
 /// Solves any problem, from any start.
 pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
-    if problem.penalty.is_spherical()
-        && let Some(compressed) = problem.design.compressed()
-    {
-        return reduce::by_compression(problem, compressed, start);
-    }
-    reduce::by_working_sets(problem, start)
+    parallel::enter(problem.design.columns().size(), || {
+        match problem.penalty.is_spherical().then(|| problem.design.compressed()).flatten() {
+            Some(compressed) => reduce::by_compression(problem, compressed, start),
+            None => reduce::by_working_sets(problem, start),
+        }
+    })
 }
 
 /// Solves on all the columns at once.

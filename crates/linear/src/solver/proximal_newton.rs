@@ -7,7 +7,7 @@ use regretless_kernels::vector::{axpy, dot};
 
 use super::hessian::Hessian;
 use super::problem::{Point, Problem, Solution};
-use super::quadratic::Quadratic;
+use super::quadratic::{Quadratic, REDUCTION};
 use super::search::step_length;
 use crate::loss::{Response, Smoothing};
 use crate::penalty::{Block, Norm};
@@ -122,11 +122,16 @@ impl<'a> State<'a> {
 
     /// Takes one step, or returns false if rounding has left no way down.
     fn advance(&mut self, hessian: &Hessian) -> bool {
-        let Problem { risk, penalty, .. } = self.problem;
+        let Problem { design, risk, penalty, .. } = self.problem;
         let (start, gradient) = (&self.point.coefficients, self.centred_gradient(hessian));
         let mut quadratic = Quadratic::new(hessian, penalty, &gradient, start);
-        // The model of the log loss is too rough to be worth more than one round.
-        quadratic.minimise(if risk.loss == Loss::Log { 1 } else { 3 });
+        match risk.loss {
+            // Its model is too rough to be worth more than one round.
+            Loss::Log => quadratic.minimise(REDUCTION, 1),
+            // Its model is exact, and on so many rows far cheaper than a pass over them.
+            _ if design.height() >= 100 * design.width() => quadratic.minimise(1e-5, 10),
+            _ => quadratic.minimise(REDUCTION, 3),
+        }
         self.effort += quadratic.effort;
         let is_dropped = |block: &Block| block.is_zero(&quadratic.point) && !block.is_zero(start);
         let drops = penalty.blocks.iter().any(is_dropped);

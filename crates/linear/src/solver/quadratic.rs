@@ -10,7 +10,7 @@ use super::search::conjugate_gradients;
 use crate::penalty::{Block, Curvature, Norm, Regulariser};
 
 /// The model is only an approximation, so about one digit at a time is the quickest way down.
-const REDUCTION: f64 = 0.08;
+pub(super) const REDUCTION: f64 = 0.08;
 
 #[derive(Clone)]
 pub(super) struct Quadratic<'a> {
@@ -49,15 +49,15 @@ impl<'a> Quadratic<'a> {
         }
     }
 
-    /// Moves toward the minimiser until the error has shrunk by [`REDUCTION`] or `rounds` are spent.
-    pub fn minimise(&mut self, rounds: usize) {
+    /// Moves toward the minimiser until the error has shrunk by `reduction` or `rounds` are spent.
+    pub fn minimise(&mut self, reduction: f64, rounds: usize) {
         if self.penalty.blocks.is_empty() {
             let whole = Block { start: 0, len: self.point.len(), stride: 1, radius: 0.0 };
-            let step = self.newton_step(vec![whole], REDUCTION).step;
+            let step = self.newton_step(vec![whole], reduction).step;
             return axpy(&mut self.point, 1.0, &step);
         }
         let mut moved = self.sweep();
-        let goal = REDUCTION * moved;
+        let goal = reduction * moved;
         for _ in 0..rounds {
             self.advance_support((0.5 * goal / moved).max(REDUCTION));
             moved = self.sweep();

@@ -52,7 +52,8 @@ pub(super) fn sampled_start(problem: Problem, start: Point) -> Result<Point, Err
 
 /// Solves on growing sets of groups: those in the model, then those that strain their limit most.
 pub(super) fn by_working_sets(problem: Problem, start: Point) -> Result<Solution, Error> {
-    const FIRST_COLUMNS: usize = 32;
+    /// With the intercept these fill whole registers.
+    const FIRST_COLUMNS: usize = 31;
     /// After this many rounds the set doubles each time, so that it cannot cycle.
     const PATIENCE: usize = 20;
     let (design, count) = (problem.design, problem.penalty.groups.len());
