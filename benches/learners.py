@@ -1,19 +1,20 @@
-"""Each base learner beside the fastest of its peers, on one thread: scale, fit and predict."""
+"""Each base learner beside the fastest of its peers, on one thread: scale, fit and predict.
+
+Ours is timed in Rust, and through its Python estimator, which copies its input.
+"""
 
 from __future__ import annotations
 
 import json
 import subprocess
-import warnings
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from sklearn import config_context
+import regretless
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 from benches.harness import Comparison, example, fastest, measure
 from benches.peers import (
@@ -25,6 +26,7 @@ from benches.peers import (
     fastest_stack,
     platt,
     stock_stack,
+    unchecked,
 )
 from benches.synthetic import make_arrays, mostly_binary
 
@@ -32,7 +34,7 @@ from benches.synthetic import make_arrays, mostly_binary
 SHAPES = [(100, 10, False), (350, 128, False), (1088, 111, True), (200, 10_000, False)]
 LARGE_SHAPES = [(5000, 128, False), (50_000, 50, False)]
 LIBRARIES = {
-    "ElasticNet_LR": "glum",
+    "ElasticNet_LR": "glum, or skglm if wide",
     "SVM_RBF": "scikit-learn, given the kernel",
     "RF_100": "oneDAL",
     "GBM_50": "LightGBM",
@@ -76,22 +78,29 @@ def run_rust(
     return seconds, np.array(probabilities)
 
 
+def run_python(name: str, x: Array, y: Array, z: Array) -> Array:
+    return np.asarray(getattr(regretless, name)(n_jobs=1).fit(x, y).predict_proba(z)[:, 1])
+
+
 def compare(rows: int, features: int, flags: bool) -> Iterator[Comparison]:
     x, y = make_arrays(rows + rows // 4, features)
     x = mostly_binary(x) if flags else x
     shape = f"{rows:,} × {features:,}{', flags' if flags else ''}"
+    data = x[:rows], y[:rows], x[rows:]
     for name in BASE:
         seconds, ours = run_rust(name, x, y, rows)
         timed = {
-            peer: fastest(partial(run_peer, name, learner, x[:rows], y[:rows], x[rows:]), 0.2)
+            peer: fastest(partial(run_peer, name, learner, *data), 0.2)
             for peer, learner in peers(name, rows, features).items()
         }
         peer = min(timed, key=lambda peer: timed[peer][0])
         peer_seconds, theirs = timed[peer]
         note = f"AUROC {roc_auc_score(y[rows:], ours):.3f}, {roc_auc_score(y[rows:], theirs):.3f}"
-        if rows > 10_000:
+        if rows * features > 1_000_000:
             note += f"; {seconds / run_rust(name, x, y, rows, threads=2)[0]:.1f}× on two threads"
         yield Comparison(name, shape, seconds, peer, peer_seconds, 2, note)
+        seconds, _ = fastest(partial(run_python, name, *data), 0.2)
+        yield Comparison(f"{name}, Python", shape, seconds, peer, peer_seconds, 2)
 
 
 def mlp_against_peak() -> Comparison:
@@ -104,9 +113,7 @@ def mlp_against_peak() -> Comparison:
 
 
 def run(quick: bool) -> list[Comparison]:
-    peers("LogReg", 1, 1)  # loads the libraries, so that the limit on threads reaches them
-    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
-    with threadpool_limits(1), unchecked, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+    fastest_stack()  # loads the libraries, so that the limit on threads reaches them
+    with unchecked():
         shapes = SHAPES if quick else SHAPES + LARGE_SHAPES
         return [row for shape in shapes for row in compare(*shape)] + [mlp_against_peak()]

@@ -6,12 +6,16 @@ learner from the quickest library found; its trees use 32-bin histograms.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -20,6 +24,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 Array = NDArray[Any]
 Learner = Callable[[Array, Array, Array, int], Array]  # (x_train, y_train, x_test, seed) -> P(y=1)
@@ -40,6 +45,15 @@ L1_STACKERS = {"MetaStack_Lasso": 1.0, "ElasticNet_a05": 0.5, "ElasticNet_a09": 
 META = ("MetaStack_Ridge", *L1_STACKERS, "NeuralMeta_MLP")
 PLATT_FOLDS = 5
 BINS = 32  # fastest stack only
+
+
+@contextmanager
+def unchecked() -> Iterator[None]:
+    """Holds the peers to one thread, and spares them their checks of the input."""
+    no_checks = config_context(assume_finite=True, skip_parameter_validation=True)
+    with threadpool_limits(1), no_checks, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+        yield
 
 
 def estimator(cls: Any, dtype: str = "f8", **params: Any) -> Learner:
@@ -92,19 +106,30 @@ def stock_stack() -> dict[str, Learner]:
     }
 
 
+@cache
 def fastest_stack() -> dict[str, Learner]:
     import faiss
     import glum
     import lightgbm
+    import skglm
     from sklearnex.ensemble import RandomForestClassifier as OneDalForest
+    from sklearnex.svm import SVC as OneDalSVC
 
     def elastic_net(l1_ratio: float, x: Array, y: Array, z: Array, seed: int) -> Array:
+        if x.shape[1] > 1000:  # where glum's Hessian grows large
+            penalty = skglm.penalties.L1_plus_L2(1 / len(y), l1_ratio)
+            solver = skglm.solvers.ProxNewton()
+            model = skglm.GeneralizedLinearEstimator(skglm.datafits.Logistic(), penalty, solver)
+            model.fit(np.asfortranarray(x), y)
+            return np.asarray(expit(z @ model.coef_.ravel() + model.intercept_))
         model = glum.GeneralizedLinearRegressor(
             family="binomial", alpha=1 / len(y), l1_ratio=l1_ratio
         )
         return np.asarray(model.fit(x, y).predict(z))
 
     def svm(x: Array, y: Array, z: Array, seed: int) -> Array:
+        if len(y) > 10_000:  # where the kernel matrix takes gigabytes
+            return platt(OneDalSVC())(x, y, z, seed)
         gamma = 1 / (x.shape[1] * (x.var() or 1.0))
         return platt(SVC(kernel="precomputed"))(
             rbf_kernel(x, gamma=gamma), y, rbf_kernel(z, x, gamma=gamma), seed
@@ -139,6 +164,7 @@ def fastest_stack() -> dict[str, Learner]:
         solver = newton("f4") if x.shape[1] <= 1000 else estimator(LogisticRegression, "f4")
         return solver(x, y, z, seed)
 
+    elastic_net(0.5, np.eye(4, 1001), np.arange(4) % 2, np.eye(1, 1001), 0)  # skglm compiles once
     return stock_stack() | {
         "LogReg": ridge,
         "ElasticNet_LR": partial(elastic_net, 0.5),

@@ -69,17 +69,22 @@ def other_cohorts(quick: bool) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame
     yield "", x, y[["Myeloid"]], 1
     x, y = synthetic(200, 10_000)
     yield "", x, y[["Myeloid"]], 1
-    if (path := SHARED / "data/cohorts/mi_complications.csv").exists():
-        cohort = pd.read_csv(path)
-        yield ", heart attacks", cohort.loc[:, "AGE":"TRENT_S_n"], cohort[["ZSN", "A_V_BLOK"]], 2
-
-
-def largest() -> Comparison:
-    """The fastest stack's SVM would need a 13 GB kernel matrix here, so this has no peer."""
     x, y = synthetic(50_000, 50)
-    usage, auroc = evaluate(x, y[["Myeloid"]], 1, threads=2)
-    note = f"{usage.peak_megabytes:.0f} MB, mean AUROC {auroc:.3f}"
-    return Comparison("1 repeat, 2 threads", "50,000 × 50, 1 target", usage.seconds, note=note)
+    yield "", x, y[["Myeloid"]], 1
+    if (folder := SHARED / "data/cohorts").is_dir():
+        yield from real_cohorts(folder)
+
+
+def real_cohorts(folder: Path) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame, int]]:
+    hearts = pd.read_csv(folder / "mi_complications.csv")
+    yield ", heart attacks", hearts.loc[:, "AGE":"TRENT_S_n"], hearts[["ZSN", "A_V_BLOK"]], 2
+    traces = pd.read_excel(folder / "CTG.xls", "Raw Data", engine="calamine").dropna(subset="NSP")
+    traces = traces.drop_duplicates(subset=list(traces.loc[:, "LBE":"Tendency"]))
+    states = pd.get_dummies(traces["NSP"].astype(int), prefix="NSP", dtype=int)
+    yield ", cardiotocograms", traces.loc[:, "LBE":"Tendency"], states, 2
+    survey = pd.read_csv(folder / "drug_consumption.data")
+    users = survey[["Cannabis", "Coke", "Heroin", "Nicotine"]].ge("CL2").astype(int)
+    yield ", drug survey", survey.loc[:, "Age":"SensationSeeking"], users, 2
 
 
 def compare(name: str, x: pd.DataFrame, y: pd.DataFrame, repeats: int) -> Comparison:
@@ -91,5 +96,4 @@ def compare(name: str, x: pd.DataFrame, y: pd.DataFrame, repeats: int) -> Compar
 
 
 def run(quick: bool) -> list[Comparison]:
-    rows = [*headline(), *(compare(*cohort) for cohort in other_cohorts(quick))]
-    return rows if quick else [*rows, largest()]
+    return [*headline(), *(compare(*cohort) for cohort in other_cohorts(quick))]

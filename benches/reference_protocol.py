@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import time
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from sklearn import config_context
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
-from benches.peers import BASE, META, STACKS, UNSCALED, Array, Learner
+from benches.peers import BASE, META, STACKS, UNSCALED, Array, Learner, unchecked
 
 FOLDS = 5
 
@@ -78,10 +75,8 @@ def run_protocol(
 ) -> tuple[float, pd.DataFrame]:
     """CPU seconds and AUROCs of the first `folds` outer folds of one repeat, on one thread."""
     learners, x = STACKS[stack](), np.ascontiguousarray(features, dtype=float)
-    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
     records, start = [], time.process_time()
-    with threadpool_limits(1), unchecked, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+    with unchecked():
         for task, column in targets.items():
             y = column.to_numpy(dtype=int)
             for fold, (train, test) in enumerate(list(splits(y, 0))[:folds]):
