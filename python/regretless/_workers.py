@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import pickle
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -92,9 +93,10 @@ def _on_dask(backend: Any, job: Job, units: list[int]) -> Iterator[bytes]:
     """Through the client, since joblib waits for ever for a task that Dask itself gives up on."""
     client, options = backend.client, {"pure": False, **backend.submit_kwargs}
     # A worker fetches the job once. Unlike scattered data, it is made again if its holder dies.
+    # A task unpickles it, so that a failure to do so is that task's error.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        shared = client.submit(replace, job, **options)
+        shared = client.submit(pickle.loads, import_module("cloudpickle").dumps(job), **options)
     futures = client.map(_work, [shared] * len(units), units, **options)
     try:
         with backend.retrieval_context():  # frees the thread, if this is itself a task
