@@ -55,13 +55,10 @@ impl Model {
         Self::Minimax(Box::new(Minimax { model, training }))
     }
 
-    /// The columns that it reads: the numeric ones, then the text ones.
+    /// The columns that it reads.
     pub fn columns(&self) -> Vec<&str> {
-        let encoders = self.encoders();
-        let numbers = encoders.iter().flat_map(|&encoder| &encoder.numbers).map(|rule| &rule.name);
-        let texts = encoders.iter().flat_map(|&encoder| &encoder.categories).map(|rule| &rule.name);
-        let mut seen = BTreeSet::new();
-        numbers.chain(texts).map(String::as_str).filter(|&name| seen.insert(name)).collect()
+        let (encoders, mut seen) = (self.encoders(), BTreeSet::new());
+        encoders.into_iter().flat_map(Encoder::columns).filter(|&name| seen.insert(name)).collect()
     }
 
     /// Whether it keeps training rows, and so people's data.

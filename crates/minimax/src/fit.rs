@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use regretless_kernels::{Matrix, Scaler};
-use regretless_linear::minimax::{self, Data, Features, Fit, Options, Preparation};
-use regretless_linear::{Error as FitError, SparseMatrix};
+use regretless_linear::minimax::{self, Data, Fit, Options, Preparation};
+use regretless_linear::{Error as FitError, SparseMatrix, Vectors};
 use regretless_study::{Encoder, Progress, Sample, Watch};
 use regretless_table::{CsvWriter, Table};
 
@@ -57,7 +57,7 @@ impl Adversary {
 /// again inside each fold of the cross-validation.
 pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, Error> {
     let job = Job::new(table, settings)?;
-    let (encoded, rows) = (job.encode(), job.labelled.rows.len());
+    let encoded = job.encode();
     let refill = |training: &[usize], rows: &[usize]| {
         job.sample.encode(&job.sample.refit(&job.encoder, training), rows)
     };
@@ -65,7 +65,7 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
         clusters: Some(job.sample.blocks()),
         sources: Some(&job.columns.sources),
         preparation: job.sample.has_numeric_gaps().then_some(&refill as &Preparation),
-        ..Data::new(encoded.features(), job.labelled.target())
+        ..Data::new(&encoded, job.labelled.target())
     };
     let options = Options {
         groups: job.grouping.columns.clone(),
@@ -80,7 +80,7 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
     let path =
         settings.path.then(|| Path::around(&fit, data, &options, &job.columns, watch.cancel));
     let path = path.transpose().map_err(|error| job.explain(error))?;
-    let summary = job.summary(&fit, &encoded.deviations(rows), path);
+    let summary = job.summary(&fit, &deviations(&encoded), path);
 
     let Job { labelled: Labelled { rows, classes, .. }, encoder, .. } = job;
     let target = summary.target.clone();
@@ -141,10 +141,10 @@ impl<'a> Job<'a> {
     }
 
     /// Sparse if most columns are indicators at 0, so that they are never all written out.
-    fn encode(&self) -> Encoded {
+    fn encode(&self) -> Vectors {
         let (rows, width) = (Vec::from_iter(0..self.labelled.rows.len()), self.encoder.width());
         if 2 * self.columns.by_feature().count() > width {
-            return Encoded::Dense(self.sample.encode(&self.encoder, &rows));
+            return Vectors::Dense(self.sample.encode(&self.encoder, &rows));
         }
         let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
         for batch in rows.chunks(BATCH) {
@@ -155,7 +155,7 @@ impl<'a> Job<'a> {
                 offsets.push(values.len());
             }
         }
-        Encoded::Sparse(
+        Vectors::Sparse(
             SparseMatrix::new(width, offsets, indices, values)
                 .expect("its rows come from sparse matrices"),
         )
@@ -229,31 +229,17 @@ impl<'a> Job<'a> {
     }
 }
 
-enum Encoded {
-    Dense(Matrix),
-    Sparse(SparseMatrix),
-}
-
-impl Encoded {
-    fn features(&self) -> Features<'_> {
-        match self {
-            Self::Dense(matrix) => matrix.into(),
-            Self::Sparse(matrix) => matrix.into(),
-        }
-    }
-
-    /// The standard deviation of each column.
-    fn deviations(&self, rows: usize) -> Vec<f64> {
-        let of_dense = |matrix: &Matrix| {
-            let scaler = Scaler::fit(matrix);
-            Vec::from_iter((0..matrix.cols()).map(|column| scaler.deviation(column)))
-        };
-        let columns = match self {
-            Self::Dense(matrix) => return of_dense(matrix),
-            Self::Sparse(matrix) => matrix.transposed(),
-        };
-        let written_out =
-            |column| Matrix::from_vec(rows, 1, columns.select_rows([column]).to_dense().into_vec());
-        (0..columns.rows()).flat_map(|column| of_dense(&written_out(column))).collect()
-    }
+/// The standard deviation of each column.
+fn deviations(encoded: &Vectors) -> Vec<f64> {
+    let of_dense = |matrix: &Matrix| {
+        let scaler = Scaler::fit(matrix);
+        Vec::from_iter((0..matrix.cols()).map(|column| scaler.deviation(column)))
+    };
+    let columns = match encoded {
+        Vectors::Dense(matrix) => return of_dense(matrix),
+        Vectors::Sparse(matrix) => matrix.transposed(),
+    };
+    let written_out = |column| columns.select_rows([column]).to_dense().into_vec();
+    let written_out = (0..columns.rows()).map(written_out);
+    written_out.flat_map(|values| of_dense(&Matrix::from_vec(values.len(), 1, values))).collect()
 }

@@ -1,7 +1,7 @@
 //! The scores of all tables in one list, each with the cell that it came from.
 
 use foldhash::HashMap;
-use regretless_table::{Column, Error, Levels, listed, nearest, quoted, truth};
+use regretless_table::{Column, Error, Levels, Names, name_key, quoted, truth};
 
 use crate::Layout;
 use crate::metric::Metric;
@@ -139,21 +139,18 @@ impl<'a> Collected<'a> {
             return Ok(vec![Some(number(plan.stated.as_ref())); plan.table.rows()]);
         };
         let Levels { names, codes } = column.categories();
-        let is_wanted = |name: &String| wanted.is_none_or(|wanted| Metric::same(wanted, name));
+        let is_wanted = |name: &String| {
+            wanted.is_none_or(|wanted| {
+                Metric::same(wanted, name) || name_key(wanted) == name_key(name)
+            })
+        };
         let numbers: Vec<_> = names
             .iter()
             .map(|name| is_wanted(name).then(|| number(Some(&Metric::stated(name)))))
             .collect();
         if let Some(wanted) = wanted.filter(|_| numbers.iter().all(Option::is_none)) {
-            let near = nearest(wanted, names.iter().map(String::as_str));
-            let advice = near.map_or_else(
-                || format!("Give --metric one of {}", listed(names)),
-                |near| format!("Did you mean {}?", quoted(near)),
-            );
-            return Err(Error::invalid(
-                column.place(),
-                format!("no row has the metric {}. {advice}", quoted(wanted)),
-            ));
+            let problem = Names::new(names).position("metric", wanted).err().unwrap_or_default();
+            return Err(Error::invalid(column.place(), problem));
         }
         let unnamed = wanted.is_none().then(|| number(None));
         Ok(codes

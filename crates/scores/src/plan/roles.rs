@@ -27,6 +27,10 @@ fn key(column: &Column) -> String {
     words(column.name()).concat()
 }
 
+fn names_metrics(column: &Column) -> bool {
+    column.is_text() && rank_in(words::METRIC, &key(column)).is_some()
+}
+
 /// Whether a column can name things. A method that is called `Model` has a column of fractions.
 fn can_be_names(column: &Column) -> bool {
     let passes_one =
@@ -59,9 +63,7 @@ impl<'a> Roles<'a> {
         };
         let mut taken =
             [&roles.method[..], &roles.task, &roles.runs, roles.fold.as_slice()].concat();
-        let is_metric =
-            |column: &&Column| column.is_text() && rank_in(words::METRIC, &key(column)).is_some();
-        roles.metric = taken.iter().copied().find(is_metric);
+        roles.metric = taken.iter().copied().find(|column| names_metrics(column));
         let (ignored, choices) = resolve_some(&layout.ignore, |choice| named(choice).ok());
         roles.ignored = choices;
         taken.extend(ignored);
@@ -90,13 +92,8 @@ impl<'a> Roles<'a> {
             };
             self.runs.extend(self.rest.extract_if(.., |column| is_split(column)));
         }
-        self.metric = self.metric.or_else(|| {
-            self.rest
-                .extract_if(.., |column| {
-                    column.is_text() && rank_in(words::METRIC, &key(column)).is_some()
-                })
-                .next()
-        });
+        self.metric =
+            self.metric.or_else(|| self.rest.extract_if(.., |column| names_metrics(column)).next());
         self.imputed =
             self.rest.extract_if(.., |column| is_in("imputed isimputed", &key(column))).next();
         if ["task", "repeat", "fold", "method"].iter().all(|name| self.table.find(name).is_some()) {

@@ -4,12 +4,12 @@
 //! neighbouring values. Two rows with one patient's id are far more alike: in their outcome or, where
 //! that changes from visit to visit, in their other features. A sign test tells these apart.
 
-use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use rand::seq::SliceRandom;
 use regretless_kernels::Seed;
-use regretless_table::{Column, quoted};
+use regretless_table::{Column, Outcome, quoted};
 
 use super::roles::Roles;
 use super::{Cohort, Feature};
@@ -24,6 +24,9 @@ const FALSE_ALARM: f64 = 1e-3;
 const ODDS: f64 = 4.0;
 /// With more rows than this to a value, it may be a hospital's, whose patients share some features.
 const FEW_VISITS: usize = 20;
+/// Namesakes that agree on this many more features than neighbours do are as alike as three fixed
+/// features would make them. Half the odds are then enough.
+const BROAD: f64 = 1.5;
 /// The first features, which mostly include the fixed ones, are enough to know a patient by.
 const MOST_FEATURES: usize = 100;
 /// And so many repeated values are enough to compare them on.
@@ -31,8 +34,13 @@ const MOST_TRIPLES: usize = 2_000;
 
 /// A row, its namesake with the same value, and a neighbour with the next value.
 type Triple = [usize; 3];
-/// For each row, a label, or the side of a feature's median on which it lies.
-type Sides = Vec<Option<bool>>;
+
+/// A feature cut at its median.
+struct Halved {
+    sides: Vec<Option<bool>>,
+    /// Whether it has enough values to help tell one patient from the rest.
+    is_fine: bool,
+}
 
 /// Stops at a column whose equal values mark rows of one patient that the folds could part.
 pub(super) fn check(
@@ -49,21 +57,24 @@ pub(super) fn check(
     // A file sorted by outcome would make any equal values look alike.
     let mut shuffled = Vec::from_iter(0..cohort.rows());
     shuffled.shuffle(&mut Seed::new(0).rng());
-    let sides = LazyLock::new(|| Vec::from_iter(features.iter().take(MOST_FEATURES).map(sides)));
+    let halves = LazyLock::new(|| Vec::from_iter(features.iter().take(MOST_FEATURES).map(halved)));
 
     let what_is_shared = |column: &&Column| {
         let feature = Feature::read(column, &cohort.table_rows).ok()?;
         let triples =
             triples(cohort, &feature, &shuffled).filter(|all| all.len() >= FEWEST_VALUES)?;
-        let is_shared = |labels: &Sides| is_lopsided(&signs(&triples, labels), ODDS, level);
-        if let Some(target) = cohort.targets.iter().find(|target| is_shared(&target.labels)) {
+        let is_shared =
+            |target: &&Outcome| is_lopsided(&signs(&triples, &target.labels), ODDS, level);
+        if let Some(target) = cohort.targets.iter().find(is_shared) {
             return Some(format!("nearly always share {}", quoted(&target.name)));
         }
-        let others = sides.iter().zip(features).filter(|(_, other)| other.name != feature.name);
+        if roles.group.is_some() {
+            return None;
+        }
+        let others = halves.iter().zip(features).filter(|(_, other)| other.name != feature.name);
         let has_few_rows = feature.present().count() <= FEW_VISITS * feature.distinct().len();
-        (roles.group.is_none()
-            && look_alike(&triples, others.map(|other| other.0), has_few_rows, level))
-        .then(|| "are alike in their other features".into())
+        look_alike(&triples, others.map(|other| other.0), has_few_rows, level)
+            .then(|| "are alike in their other features".into())
     };
     let mut found = parallel::map(&columns, what_is_shared).zip(&columns);
     let Some((likeness, &column)) = found.find_map(|(found, column)| Some((found?, column))) else {
@@ -106,15 +117,18 @@ fn triples(cohort: &Cohort, feature: &Feature, shuffled: &[usize]) -> Option<Vec
     Some(sets.windows(2).filter_map(triple).collect())
 }
 
-fn sides(feature: &Feature) -> Sides {
+fn halved(feature: &Feature) -> Halved {
     let middle = median(feature.present(), &mut Vec::new());
     let is_top = feature.present().all(|value| value <= middle);
     let side = |value: f64| if is_top { value < middle } else { value > middle };
-    feature.values.iter().map(|&value| (!value.is_nan()).then(|| side(value))).collect()
+    let sides = feature.values.iter().map(|&value| (!value.is_nan()).then(|| side(value)));
+    let mut seen = BTreeSet::new();
+    let mut values = feature.present().filter(|value| seen.insert(value.to_bits()));
+    Halved { sides: sides.collect(), is_fine: values.nth(FEWEST_VALUES - 1).is_some() }
 }
 
 /// For each triple, 1 if only the namesake is on the row's side, −1 if only the neighbour is, or else 0.
-fn signs(triples: &[Triple], sides: &Sides) -> Vec<i32> {
+fn signs(triples: &[Triple], sides: &[Option<bool>]) -> Vec<i32> {
     let sign = |triple: &Triple| match triple.map(|row| sides[row]) {
         [Some(own), Some(namesake), Some(neighbour)] => {
             i32::from(own == namesake) - i32::from(own == neighbour)
@@ -124,23 +138,31 @@ fn signs(triples: &[Triple], sides: &Sides) -> Vec<i32> {
     triples.iter().map(sign).collect()
 }
 
-/// Whether namesakes agree on the features taken together or, if they have few rows, on two fixed ones.
+/// Whether namesakes agree on the features taken together or, if they have few rows, on two fine ones.
+///
+/// Sharing a sex and a race, as the people with one census weight do, tells no one from the rest.
 fn look_alike<'a>(
     triples: &[Triple],
-    features: impl Iterator<Item = &'a Sides>,
+    features: impl Iterator<Item = &'a Halved>,
     has_few_rows: bool,
     level: f64,
 ) -> bool {
     let triples = &triples[..triples.len().min(MOST_TRIPLES)];
-    let mut by_feature: Vec<_> = features.map(|sides| signs(triples, sides)).collect();
-    by_feature.sort_by_cached_key(|signs| Reverse(signs.iter().sum::<i32>()));
-    // The first may merely restate the column, as a region does a town.
-    let [_, rest @ ..] = &by_feature[..] else { return false };
-    let totals: Vec<i32> =
-        (0..triples.len()).map(|at| rest.iter().map(|signs| signs[at]).sum()).collect();
-    let is_fixed = |signs: &Vec<i32>| is_lopsided(signs, ODDS, level / by_feature.len() as f64);
-    is_lopsided(&totals, if has_few_rows { ODDS / 2.0 } else { ODDS }, level)
-        || (has_few_rows && rest.first().is_some_and(is_fixed))
+    let mut by_feature: Vec<_> =
+        features.map(|feature| (signs(triples, &feature.sides), feature.is_fine)).collect();
+    let is_fixed = |(signs, is_fine): &&(Vec<i32>, bool)| {
+        *is_fine && is_lopsided(signs, ODDS, level / by_feature.len() as f64)
+    };
+    if has_few_rows && by_feature.iter().filter(is_fixed).count() >= 2 {
+        return true;
+    }
+    // The strongest may merely restate the column, as a region does a town.
+    by_feature.sort_by_cached_key(|(signs, _)| signs.iter().sum::<i32>());
+    by_feature.pop();
+    let total = |at: usize| by_feature.iter().map(|(signs, _)| signs[at]).sum();
+    let totals: Vec<i32> = (0..triples.len()).map(total).collect();
+    let is_broad = f64::from(totals.iter().sum::<i32>()) >= BROAD * triples.len() as f64;
+    is_lopsided(&totals, if has_few_rows && is_broad { ODDS / 2.0 } else { ODDS }, level)
 }
 
 /// Whether the positive signs are over `odds` times as many as the negative ones, and not by chance.

@@ -115,7 +115,8 @@ impl RunRecord {
                 self.input.name, self.input.rows, self.input.hash
             )
         } else {
-            "other folds, models or metric".into()
+            "other folds, models or metric, or one that another release planned (merge reads it)"
+                .into()
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Cross-validating a whole pipeline once, without a run around it.
 
-use rayon::prelude::*;
 use regretless_kernels::Seed;
 
 use super::{Attempt, Fitter, Pipeline};
 use crate::watch::{Clock, Counter};
-use crate::{Cohort, Error, Recipe, Watch};
+use crate::{Cohort, Error, Recipe, Watch, parallel};
 
 impl Pipeline {
     /// For each target, the first method's probability for each labelled row, from a pipeline that was
@@ -35,7 +34,7 @@ impl Pipeline {
             Ok((held, predicted))
         };
         let by_fold: Vec<_> =
-            (0..count).into_par_iter().map(predict_fold).collect::<Result<_, Error>>()?;
+            parallel::map(0..count, predict_fold).collect::<Result<_, Error>>()?;
 
         let mut columns = vec![Ok(vec![0.0; rows.len()]); targets.len()];
         for (held, predicted) in by_fold {

@@ -331,6 +331,13 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
         .with("town", |row| format!("T{}", scrambled(row) % 90))
         .with("region", |row| format!("R{}", scrambled(row) % 90 % 7));
     assert_eq!(sheet.plan(json!({})).outline().notes(), []);
+
+    // People of one sex and race share a survey's weight.
+    let weight = |row: usize| scrambled(row / 3);
+    let sheet = Sheet::signal(3000, 1).with("y", |row| u8::from(scrambled(row) % 3 == 0));
+    let sheet = sheet.with("weight", weight).with("sex", |row| weight(row) % 2);
+    let sheet = sheet.with("race", |row| weight(row) % 5);
+    assert_eq!(sheet.plan(json!({})).cohort().input().features, 9);
 }
 
 #[test]
