@@ -18,6 +18,8 @@ Data = Any
 Cells = NDArray[np.float64] | list[str | None]
 
 _LARGEST_EXACT_INTEGER = 2**53
+_TALL = 4000
+"""With fewer rows, pandas handles one block of floats faster than its columns one by one."""
 
 
 class Frame(NamedTuple):
@@ -50,10 +52,13 @@ def _from_narwhals(frame: nw.DataFrame[Any]) -> pd.DataFrame:
     def values(series: nw.Series[Any]) -> Any:
         if series.dtype.is_float() or (series.dtype.is_integer() and not series.null_count()):
             return series.to_numpy()
+        if series.dtype == nw.String:
+            return pd.Series(series.to_numpy(), dtype=object)
         is_coded = series.dtype in (nw.Categorical, nw.Enum)
         return pd.Categorical(series.to_list()) if is_coded else pd.array(series.to_list())
 
-    return pd.DataFrame({series.name: values(series) for series in frame.iter_columns()})
+    columns = {series.name: values(series) for series in frame.iter_columns()}
+    return pd.DataFrame(columns, copy=len(frame) < _TALL)
 
 
 def _from_array(data: Data, stem: str) -> pd.DataFrame:
@@ -74,12 +79,11 @@ def to_frame(source: str, parts: Iterable[pd.DataFrame], categorical: Iterable[s
     for part in parts:
         labels = [name_of(label) for label in part.columns]
         kinds = part.dtypes.tolist()
-        # One conversion for all the floats, which is much quicker than one for each.
-        is_float = [kind in (np.float64, np.float32) for kind in kinds]
-        floats = iter(part.iloc[:, np.flatnonzero(is_float)].to_numpy(np.float64).T)
+        in_block = [len(part) < _TALL and kind in (np.float64, np.float32) for kind in kinds]
+        floats = iter(part.iloc[:, np.flatnonzero(in_block)].to_numpy(np.float64).T)
         for at, label in enumerate(labels):
             frame.columns.append(
-                (label, next(floats) if is_float[at] else _cells(part.iloc[:, at]))
+                (label, next(floats) if in_block[at] else _cells(part.iloc[:, at]))
             )
             if isinstance(kinds[at], pd.CategoricalDtype) and label:
                 frame.categorical.append(label)
@@ -100,6 +104,9 @@ def _cells(series: pd.Series[Any]) -> Cells:
         if series.dtype.kind == "f" or not (np.abs(numbers) >= _LARGEST_EXACT_INTEGER).any():
             return numbers
     # The core reads text as it would read the frame's CSV file.
+    if pd.api.types.infer_dtype(series) == "string":
+        texts: list[str | None] = series.to_numpy(object, na_value=None).tolist()
+        return texts
     values = (series.astype(str) if series.dtype.kind == "M" else series).tolist()
     return [None if gap else str(value) for value, gap in zip(values, series.isna(), strict=True)]
 

@@ -50,7 +50,8 @@ def select(
 def _row_labels(table: pd.DataFrame) -> pd.DataFrame:
     """The index, as the first columns of the frame's CSV file would hold it."""
     if None in table.index.names:
-        return pd.DataFrame({"": [name_of(label) for label in table.index]})
+        is_counted = table.index.dtype.kind == "i"
+        return pd.DataFrame({"": table.index if is_counted else list(map(name_of, table.index))})
     return named_index(table)
 
 

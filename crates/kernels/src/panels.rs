@@ -54,6 +54,24 @@ impl Line {
         values.store_slice(&mut self.0[part * S::f32s::LEN..][..S::f32s::LEN]);
     }
 
+    /// The places of the values that are at most `limit`.
+    #[inline(always)]
+    pub fn lanes_within<S: Simd>(
+        &self,
+        simd: S,
+        limit: f32,
+    ) -> impl Iterator<Item = usize> + use<S> {
+        let mut lanes = 0;
+        for part in 0..Self::parts::<S>() {
+            lanes |= self.load(simd, part).simd_le(limit).to_bitmask() << (part * S::f32s::LEN);
+        }
+        std::iter::from_fn(move || {
+            let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % WIDTH);
+            lanes &= lanes.wrapping_sub(1);
+            lane
+        })
+    }
+
     /// `values` as lines, the last filled up with `padding`.
     pub fn pack(values: impl ExactSizeIterator<Item = f32>, padding: f32) -> Vec<Line> {
         let mut lines = vec![Line([padding; WIDTH]); values.len().div_ceil(WIDTH)];

@@ -2,7 +2,7 @@
 
 use crate::panels::{HEIGHT, Line, WIDTH, accumulate_rows};
 use crate::simd::*;
-use crate::vector::dot_with;
+use crate::vector::{dot, dot_with};
 use crate::{parallel, transpose, vectorize};
 
 /// Products are summed this many features at a time: so few stay in the first-level cache, and the
@@ -18,6 +18,22 @@ pub struct Points {
     /// A panel per `WIDTH` points: a line per feature, and then one of squared lengths, in which
     /// the padding is infinitely far from everything.
     panels: Vec<Line>,
+}
+
+/// How far apart two distances from one query must be for their order to be certain.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Margin {
+    rounding: f32,
+    query_norm: f32,
+}
+
+impl Margin {
+    /// Any point whose squared distance comes out larger than this is truly farther than one at
+    /// `distance`. Each is off by at most `rounding · (‖q‖² + ‖p‖²)`, and `‖p‖² ≤ 2‖q‖² + 2‖p − q‖²`.
+    #[inline(always)]
+    pub fn above(self, distance: f32) -> f32 {
+        distance + 2.0 * self.rounding * (3.0 * self.query_norm + 2.0 * distance)
+    }
 }
 
 impl Points {
@@ -38,12 +54,13 @@ impl Points {
         self.panels.len() / (self.features + 1)
     }
 
-    /// The most by which the squared distance from `q` to `p` is off, as a share of `‖q‖² + ‖p‖²`.
-    pub fn rounding(&self) -> f32 {
+    /// How rough the distances from `query` are.
+    pub fn margin(&self, query: &[f32]) -> Margin {
         // Half a unit in the last place for each product of a stretch; the rest is for the sums of
         // stretches, the lengths, and the rounding of the inputs.
         let (stretch, features) = (self.features.min(STRETCH) as f32, self.features as f32);
-        (0.5 * stretch + 0.07 * features + 40.0) * f32::EPSILON
+        let rounding = (0.5 * stretch + 0.07 * features + 40.0) * f32::EPSILON;
+        Margin { rounding, query_norm: dot(query, query) }
     }
 
     /// Calls `visit(first, line, distances)` for every tile of the matrix of squared distances:

@@ -57,11 +57,13 @@ fn check_distances() {
         let single = queries.map(|value| value as f32);
         let distances = packed.squared_distances(&single.iter_rows().collect::<Vec<_>>());
         for (query, found) in queries.iter_rows().zip(distances.chunks(packed.lines())) {
+            let margin = packed.margin(&Vec::from_iter(query.iter().map(|&value| value as f32)));
             let (real, padding) = Line::flat(found).split_at(points);
             for (point, &found) in exact.iter_rows().zip(real) {
-                let promised =
-                    f64::from(packed.rounding()) * (dot(query, query) + dot(point, point));
-                assert_near(found.into(), squared_distance(query, point), promised);
+                let truth = squared_distance(query, point);
+                let promised = f64::from(margin.above(truth as f32)) - truth;
+                assert!(promised < 1e-3 * (1.0 + truth));
+                assert_near(found.into(), truth, promised / 2.0);
             }
             assert!(padding.iter().all(|&far| far == f32::INFINITY));
         }

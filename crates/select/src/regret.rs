@@ -1,6 +1,7 @@
 //! The three regret scales, and which of them is safe to assume.
 
 use regretless_kernels::Matrix;
+use regretless_kernels::simd::*;
 
 use crate::{Better, Error, Scale, Task, numeric};
 
@@ -36,6 +37,22 @@ impl Span {
     #[inline(always)]
     pub fn regret(self, scale: Scale, score: f64) -> f64 {
         self.lag(scale, self.best, score)
+    }
+
+    /// The [`regret`](Self::regret) in each lane, each with a span of its own.
+    #[inline(always)]
+    pub fn regrets<S: Simd>(
+        scale: Scale,
+        best: f64x8<S>,
+        worst: f64x8<S>,
+        scores: f64x8<S>,
+    ) -> f64x8<S> {
+        let unit = match scale {
+            Scale::Absolute => return best - scores,
+            Scale::Relative => best.abs().max(scores.abs()),
+            Scale::Range => best - worst,
+        };
+        unit.simd_gt(0.0).select((best - scores) / unit, best - scores)
     }
 }
 

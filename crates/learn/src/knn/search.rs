@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use regretless_kernels::panels::{Line, WIDTH};
-use regretless_kernels::points::{BAND, Points};
+use regretless_kernels::points::{BAND, Margin, Points};
 use regretless_kernels::simd::*;
-use regretless_kernels::vector::{dot_with, squared_distance_with};
+use regretless_kernels::vector::squared_distance_with;
 use regretless_kernels::{Matrix, Scaler, parallel, vectorize};
 
 use crate::LoadError;
@@ -63,8 +63,7 @@ impl Reference {
         lists: &mut [Shortlist],
     ) {
         for (list, query) in lists.iter_mut().zip(queries) {
-            let query_norm = dot_with(simd, query, query);
-            list.restart(count, Margin { rounding: self.points.rounding(), query_norm });
+            list.restart(count, self.points.margin(query));
         }
         self.points.for_each_tile(
             simd,
@@ -72,14 +71,7 @@ impl Reference {
             #[inline(always)]
             |first, line, tile| {
                 for (list, distances) in lists[first..].iter_mut().zip(tile) {
-                    let mut close = 0;
-                    for part in 0..Line::parts::<S>() {
-                        let mask = distances.load(simd, part).simd_le(list.limit);
-                        close |= mask.to_bitmask() << (part * S::f32s::LEN);
-                    }
-                    if close != 0 {
-                        list.add(distances, close, line * WIDTH);
-                    }
+                    list.add(simd, distances, line * WIDTH);
                 }
             },
         );
@@ -112,20 +104,6 @@ impl Reference {
     }
 }
 
-/// How far apart two rough distances from one query must be for their order to be certain.
-#[derive(Clone, Copy, Default)]
-struct Margin {
-    rounding: f32,
-    query_norm: f32,
-}
-
-impl Margin {
-    /// A rough distance is off by at most `rounding · (‖q‖² + ‖p‖²)`, where `‖p‖² ≤ 2‖q‖² + 2‖p − q‖²`.
-    fn above(self, distance: f32) -> f32 {
-        distance + 2.0 * self.rounding * (3.0 * self.query_norm + 2.0 * distance)
-    }
-}
-
 /// The rows that may still be among the nearest to one query.
 #[derive(Clone, Default)]
 struct Shortlist {
@@ -149,12 +127,11 @@ impl Shortlist {
         (self.count, self.prune_at, self.limit, self.margin) = (count, 2 * count, f32::MAX, margin);
     }
 
-    fn add(&mut self, distances: &Line, mut lanes: u64, first_row: usize) {
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % WIDTH;
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, distances: &Line, first_row: usize) {
+        for lane in distances.lanes_within(simd, self.limit) {
             self.entries
                 .push(u64::from(distances[lane].to_bits()) << 32 | (first_row + lane) as u64);
-            lanes &= lanes - 1;
         }
         if self.entries.len() >= self.prune_at {
             self.prune();

@@ -5,6 +5,7 @@
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, Rng, Seed, vectorize};
 
 use super::noise::Noise;
@@ -61,24 +62,24 @@ impl<'a> Draws<'a> {
         let mut rng = Seed::default().named("noise").child(block as u64).rng();
         let normals =
             |rng: &mut Rng| -> Lanes { std::array::from_fn(|_| rng.sample(StandardNormal)) };
-        let shared: Vec<Lanes> = match problem.input.resamples {
-            Some(_) => Vec::new(),
-            None => (0..problem.input.repeats.len()).map(|_| normals(&mut rng)).collect(),
-        };
-        vectorize!(_ => for (error, cell) in errors.as_mut_slice().iter_mut().zip(&noise.cells) {
-            let loadings = &noise.loadings[cell.terms.clone()];
-            *error = if loadings.is_empty() {
-                normals(&mut rng).map(|normal| normal * cell.error)
-            } else if shared.is_empty() {
-                lanes(|lane| loadings[block * LANES + lane] * ((loadings.len() - 1) as f64).sqrt())
-            } else {
-                let mut sum = [0.0; LANES];
-                for (&id, loading) in noise.ids[cell.terms.clone()].iter().zip(loadings) {
-                    let normals = &shared[id as usize];
-                    sum = lanes(|lane| sum[lane] + loading * normals[lane]);
-                }
-                sum
-            };
+        let repeats =
+            if problem.input.resamples.is_some() { 0 } else { problem.input.repeats.len() };
+        vectorize!(simd => {
+            let shared = Vec::from_iter((0..repeats).map(|_| f64x8::from_slice(simd, &normals(&mut rng))));
+            for (error, cell) in errors.as_mut_slice().iter_mut().zip(&noise.cells) {
+                let loadings = &noise.loadings[cell.terms.clone()];
+                *error = if loadings.is_empty() {
+                    normals(&mut rng).map(|normal| normal * cell.error)
+                } else if shared.is_empty() {
+                    lanes(|lane| loadings[block * LANES + lane] * ((loadings.len() - 1) as f64).sqrt())
+                } else {
+                    let mut sum = f64x8::splat(simd, 0.0);
+                    for (&id, &loading) in noise.ids[cell.terms.clone()].iter().zip(loadings) {
+                        sum += shared[id as usize] * loading;
+                    }
+                    sum.to_array()
+                };
+            }
         });
         errors
     }
@@ -88,18 +89,23 @@ impl<'a> Draws<'a> {
     /// Without rows it is the score minus the error drawn. That is the mean of an out-of-bag score
     /// given its bootstrap sample, and for normal errors it is independent of the score plus the error.
     #[inline(always)]
-    pub fn left_out(&self, block: usize, t: usize, m: usize, error: &Lanes) -> Lanes {
+    pub fn left_out<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        t: usize,
+        m: usize,
+        error: &Lanes,
+    ) -> f64x8<S> {
         let problem = self.problem;
         let score = problem.utility.row(t)[m];
         let Some(resamples) = &problem.input.resamples else {
-            return lanes(|lane| score - error[lane]);
+            return -f64x8::from_slice(simd, error) + score;
         };
         let scores = &resamples.out_of_bag[resamples.range(problem, t, m)][block * LANES..];
         let known = |lane: usize| !scores[lane].is_nan() && !score.is_nan();
-        lanes(
-            |lane| {
-                if known(lane) { problem.task(t).better.orient(scores[lane].into()) } else { score }
-            },
-        )
+        f64x8::from_fn(simd, |lane| {
+            if known(lane) { problem.task(t).better.orient(scores[lane].into()) } else { score }
+        })
     }
 }

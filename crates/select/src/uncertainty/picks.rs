@@ -1,8 +1,9 @@
 //! The pick in each draw, and its worst regret on the data that the draw left out.
 
+use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, vectorize};
 
-use super::draws::{Draws, LANES, Lanes, greater, lanes};
+use super::draws::{Draws, LANES, Lanes};
 use crate::{analysis::Decision, numeric, regret::Span, rule::Measure};
 
 /// A method that a draw picked.
@@ -27,19 +28,21 @@ pub fn in_block(
         if rule.measure == Measure::Worst { 0 } else { problem.tasks.len() },
         candidates,
     );
-    let mut scores = vec![[0.0; LANES]; problem.methods.len()];
-    vectorize!(_ => for t in 0..problem.tasks.len() {
-        for ((drawn, score), error) in scores.iter_mut().zip(problem.utility.row(t)).zip(errors.row(t)) {
-            *drawn = lanes(|lane| score + error[lane]);
+    vectorize!(simd => {
+        let mut scores = vec![f64x8::splat(simd, 0.0); problem.methods.len()];
+        for t in 0..problem.tasks.len() {
+            for ((drawn, &score), error) in scores.iter_mut().zip(problem.utility.row(t)).zip(errors.row(t)) {
+                *drawn = f64x8::from_slice(simd, error) + score;
+            }
+            into_regrets(simd, decision, t, &mut scores, &mut worst);
+            if regrets.rows() > 0 {
+                regrets.row_mut(t).iter_mut().zip(&scores).for_each(|(kept, regret)| *kept = regret.to_array());
+            }
+            for (m, (drawn, error)) in scores.iter_mut().zip(errors.row(t)).enumerate() {
+                *drawn = draws.left_out(simd, block, t, m, error);
+            }
+            into_regrets(simd, decision, t, &mut scores, &mut worst_left_out);
         }
-        into_regrets(decision, t, &mut scores, &mut worst);
-        if regrets.rows() > 0 {
-            regrets.row_mut(t).copy_from_slice(&scores[..candidates]);
-        }
-        for (m, (drawn, error)) in scores.iter_mut().zip(errors.row(t)).enumerate() {
-            *drawn = draws.left_out(block, t, m, error);
-        }
-        into_regrets(decision, t, &mut scores, &mut worst_left_out);
     });
 
     let picks_in = |lane: usize| {
@@ -65,19 +68,29 @@ pub fn in_block(
 
 /// Turns one task's scores into the candidates' weighted regrets, and raises `worst` to them.
 #[inline(always)]
-fn into_regrets(decision: &Decision, t: usize, scores: &mut [Lanes], worst: &mut [Lanes]) {
-    let (mut best, mut least) = ([f64::NEG_INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
-    for score in scores.iter() {
-        best = lanes(|lane| greater(best[lane], score[lane]));
-        least = lanes(|lane| greater(least[lane], -score[lane]));
+fn into_regrets<S: Simd>(
+    simd: S,
+    decision: &Decision,
+    t: usize,
+    scores: &mut [f64x8<S>],
+    worst: &mut [Lanes],
+) {
+    let mut best = f64x8::splat(simd, f64::NEG_INFINITY);
+    let mut least = best;
+    for &score in scores.iter() {
+        (best, least) = (greater(best, score), greater(least, -score));
     }
     let (scale, weight) = (decision.problem.scale, decision.rule.weight(t));
     for (score, worst) in scores.iter_mut().zip(worst) {
-        *score = lanes(|lane| {
-            weight * Span { best: best[lane], worst: -least[lane] }.regret(scale, score[lane])
-        });
-        *worst = lanes(|lane| greater(worst[lane], score[lane]));
+        *score = Span::regrets(scale, best, -least, *score) * weight;
+        *worst = greater(f64x8::from_slice(simd, worst), *score).to_array();
     }
+}
+
+/// The greater value in each lane, ignoring a NaN in `b`.
+#[inline(always)]
+fn greater<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+    b.simd_gt(a).select(b, a)
 }
 
 /// How often each candidate was picked, and the picks' mean worst regret out of bag.

@@ -1,5 +1,7 @@
 //! Rows that repeat one another. A copy in the training rows lets a model remember instead of predict.
 
+use regretless_kernels::panels::WIDTH;
+use regretless_kernels::points::{BAND, Points};
 use regretless_kernels::vector::squared_distance_with;
 use regretless_kernels::{Matrix, Scaler, stop, vectorize};
 
@@ -116,43 +118,64 @@ pub(super) fn join_near_duplicates(cohort: &mut Cohort, features: &[Feature]) {
     // Standardised, a rare level would set its few rows far from all others, and so make twins of them.
     scaler.factor[encoder.numbers.len()..].fill(1.0);
     let points = scaler.transform_f32(&encoded);
-    let with_twins = |row: usize| {
-        stop::point();
-        let [nearer @ .., (later, _)] = nearest_strangers(&points, &cohort.blocks, row);
+    let packed = Points::new(points.cols(), points.iter_rows());
+    let with_twins = |(row, [nearer @ .., (later, _)]): (usize, Nearest)| {
         let is_twin = |square: f32| later.is_finite() && f64::from(square / later) < ratio * ratio;
         let twins = nearer.iter().filter(|(square, _)| is_twin(*square));
         Some(twins.map(|twin| twin.1).chain([row]).collect::<Vec<_>>()).filter(|set| set.len() > 1)
     };
+    let sets_of_twins = |rows: &[usize]| {
+        let of_band = |band: &[usize]| {
+            stop::point();
+            let nearest = nearest_strangers(&points, &packed, &cohort.blocks, band);
+            Vec::from_iter(band.iter().copied().zip(nearest).filter_map(with_twins))
+        };
+        Vec::from_iter(parallel::map(rows.chunks(BAND), of_band).flatten())
+    };
     let checked = (MOST_WORK / points.as_slice().len())
         .clamp(MOST_CHECKED / 10, MOST_CHECKED)
         .min(rows.len());
-    let sample = (0..checked).map(|step| step * rows.len() / checked);
-    let found = parallel::map(sample, with_twins).flatten().count();
+    let found =
+        sets_of_twins(&Vec::from_iter((0..checked).map(|step| step * rows.len() / checked))).len();
     if found < 2 || 100 * found < checked {
         return;
     }
     if cohort.groups.is_some() || rows.len() > MOST_SEARCHED {
         return cohort.notes.push(Note::NearDuplicates { rows: found, checked });
     }
-    let sets: Vec<_> = parallel::map(0..rows.len(), with_twins).flatten().collect();
+    let sets = sets_of_twins(&rows);
     cohort.notes.push(Note::NearDuplicatesJoined { rows: sets.len() });
     cohort.blocks = joined(&cohort.blocks, &sets);
 }
 
-/// The squared distances and numbers of the unequal rows of other blocks that are nearest to `row`.
+/// Squared distances and numbers of rows, nearest first.
+type Nearest = [(f32, usize); LATER_NEIGHBOUR];
+
+/// For each of `rows`, the nearest unequal rows of other blocks.
+///
+/// The packed distances are quick, but too rough for twins. So they only rule rows out.
 fn nearest_strangers(
     points: &Matrix<f32>,
+    packed: &Points,
     blocks: &[u32],
-    row: usize,
-) -> [(f32, usize); LATER_NEIGHBOUR] {
-    let mut nearest = [(f32::INFINITY, row); LATER_NEIGHBOUR];
-    vectorize!(simd => for (other, point) in points.iter_rows().enumerate() {
-        let square = squared_distance_with(simd, points.row(row), point);
-        if square < nearest[LATER_NEIGHBOUR - 1].0 && square > 0.0 && blocks[other] != blocks[row] {
-            let place = nearest.partition_point(|near| near.0 <= square);
-            nearest[place..].rotate_right(1);
-            nearest[place] = (square, other);
+    rows: &[usize],
+) -> Vec<Nearest> {
+    let queries = Vec::from_iter(rows.iter().map(|&row| points.row(row)));
+    let margins = Vec::from_iter(queries.iter().map(|query| packed.margin(query)));
+    let mut found = Vec::from_iter(rows.iter().map(|&row| [(f32::INFINITY, row); LATER_NEIGHBOUR]));
+    vectorize!(simd => packed.for_each_tile(simd, &queries, #[inline(always)] |first, line, tile| {
+        for (at, rough) in (first..).zip(tile) {
+            let nearest = &mut found[at];
+            let limit = margins[at].above(nearest[LATER_NEIGHBOUR - 1].0).min(f32::MAX);
+            for other in rough.lanes_within(simd, limit).map(|lane| line * WIDTH + lane) {
+                let square = squared_distance_with(simd, queries[at], points.row(other));
+                if square < nearest[LATER_NEIGHBOUR - 1].0 && square > 0.0 && blocks[other] != blocks[rows[at]] {
+                    let place = nearest.partition_point(|near| near.0 <= square);
+                    nearest[place..].rotate_right(1);
+                    nearest[place] = (square, other);
+                }
+            }
         }
-    });
-    nearest
+    }));
+    found
 }

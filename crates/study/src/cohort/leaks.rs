@@ -24,8 +24,7 @@ pub(super) fn strongest_features(
     roles: &Roles,
 ) -> Result<Vec<Vec<FeatureStrength>>, Error> {
     let gauge = Gauge::new(cohort);
-    let measure = |feature| gauge.aurocs(feature, may_be_an_id(cohort, feature));
-    let aurocs: Vec<Vec<f64>> = parallel::map(features, measure).collect();
+    let aurocs: Vec<Vec<f64>> = parallel::map(features, |feature| gauge.aurocs(feature)).collect();
 
     let mut leaks = Vec::new();
     for (feature, aurocs) in features.iter().zip(&aurocs) {

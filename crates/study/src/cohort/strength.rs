@@ -5,8 +5,8 @@
 
 use std::ops::{Add, Range, Sub};
 
-use rand::seq::SliceRandom;
-use regretless_kernels::Seed;
+use regretless_kernels::simd::*;
+use regretless_kernels::{Seed, vectorize};
 
 use super::{Cohort, Feature};
 
@@ -14,74 +14,27 @@ use super::{Cohort, Feature};
 const FOLDS: usize = 5;
 /// Sixteen leaves: enough to tell apart the values of a code, too few to fit much noise.
 const DEPTH: usize = 4;
-
-/// A large cohort is screened on this many rows of each class, which give an AUROC to about .01…
-const SCREENED: usize = 2_000;
-/// …and a feature that reaches this on them is measured on all the rows.
-const NOTABLE: f64 = 0.9;
+/// The cuts that are tried at once.
+const LANES: usize = 8;
 
 /// Measures features against every target of a cohort.
-pub(super) struct Gauge {
-    all: Rows,
-    screen: Option<Rows>,
-}
-
-/// Some rows, with the fold of each and its label for each target.
-struct Rows {
-    rows: Vec<usize>,
+pub(super) struct Gauge<'a> {
+    cohort: &'a Cohort,
     folds: Vec<usize>,
-    labels: Vec<Vec<Option<bool>>>,
 }
 
-impl Gauge {
-    pub fn new(cohort: &Cohort) -> Self {
+impl<'a> Gauge<'a> {
+    pub fn new(cohort: &'a Cohort) -> Self {
         // The guard's verdict is about the data, so it does not follow the user's seed.
         let (rows, seed) = (Vec::from_iter(0..cohort.rows()), Seed::new(0));
         let folds = crate::folds::stratified(cohort, &cohort.targets, &rows, None, FOLDS, seed);
-        let labels = cohort.targets.iter().map(|target| target.labels.clone()).collect();
-        let all = Rows { rows, folds, labels };
-        Self {
-            screen: Some(all.screen(seed)).filter(|few| 2 * few.rows.len() < cohort.rows()),
-            all,
-        }
+        Self { cohort, folds }
     }
 
-    /// The feature's AUROC for each target. Categories need all the rows, as each level is a leaf.
-    pub fn aurocs(&self, feature: &Feature, on_all_rows: bool) -> Vec<f64> {
-        let screen = self.screen.as_ref().filter(|_| feature.levels.is_none() && !on_all_rows);
-        let screened = screen.map(|screen| screen.aurocs(feature));
-        let cleared = screened.filter(|aurocs| aurocs.iter().all(|&auroc| auroc < NOTABLE));
-        cleared.unwrap_or_else(|| self.all.aurocs(feature))
-    }
-}
-
-impl Rows {
-    /// For each target, a random sample of each class.
-    fn screen(&self, seed: Seed) -> Self {
-        let mut rows = self.rows.clone();
-        rows.shuffle(&mut seed.rng());
-        let mut labels = self.labels.clone();
-        for labels in &mut labels {
-            let mut seen = [0, 0];
-            for &row in &rows {
-                labels[row] = labels[row].filter(|&label| {
-                    seen[usize::from(label)] += 1;
-                    seen[usize::from(label)] <= SCREENED
-                });
-            }
-        }
-        rows.retain(|&row| labels.iter().any(|labels| labels[row].is_some()));
-        rows.sort_unstable();
-        Self {
-            folds: rows.iter().map(|&row| self.folds[row]).collect(),
-            labels: labels.iter().map(|all| rows.iter().map(|&row| all[row]).collect()).collect(),
-            rows,
-        }
-    }
-
-    fn aurocs(&self, feature: &Feature) -> Vec<f64> {
-        let cells = Cells::new(feature, &self.rows);
-        self.labels.iter().map(|labels| cells.auroc(labels, &self.folds)).collect()
+    /// The feature's AUROC for each target.
+    pub fn aurocs(&self, feature: &Feature) -> Vec<f64> {
+        let (cells, targets) = (Cells::new(feature), self.cohort.targets.iter());
+        targets.map(|target| cells.auroc(&target.labels, &self.folds)).collect()
     }
 }
 
@@ -119,7 +72,7 @@ impl Sub for Tally {
     }
 }
 
-/// A feature's distinct values, and which of them each of some rows has. Missing values form a last cell.
+/// A feature's distinct values, and which of them each row has. Missing values form a last cell.
 struct Cells {
     values: Vec<f64>,
     of_row: Vec<usize>,
@@ -127,20 +80,17 @@ struct Cells {
 }
 
 impl Cells {
-    fn new(feature: &Feature, rows: &[usize]) -> Self {
-        let mut sorted: Vec<(f64, usize)> =
-            rows.iter().map(|&row| feature.values[row]).zip(0..).collect();
-        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut values, mut of_row) = (Vec::new(), vec![0; sorted.len()]);
-        for (value, row) in sorted {
-            if value.is_nan() {
-                of_row[row] = values.len();
-                continue;
-            }
-            if values.last() != Some(&value) {
+    fn new(feature: &Feature) -> Self {
+        let key = |(row, value): (usize, &f64)| u128::from(sortable(*value)) << 64 | row as u128;
+        let mut sorted = Vec::from_iter(feature.values.iter().enumerate().map(key));
+        sorted.sort_unstable();
+        let (mut values, mut of_row) = (Vec::with_capacity(sorted.len()), vec![0; sorted.len()]);
+        for row in sorted.into_iter().map(|key| key as u64 as usize) {
+            let value = feature.values[row];
+            if !value.is_nan() && values.last() != Some(&value) {
                 values.push(value);
             }
-            of_row[row] = values.len() - 1;
+            of_row[row] = values.len() - usize::from(!value.is_nan());
         }
         Self { values, of_row, categorical: feature.levels.is_some() }
     }
@@ -156,75 +106,111 @@ impl Cells {
                 by_fold[fold * cells + cell].0[usize::from(label)] += 1;
             }
         }
-        let folds = by_fold.chunks(cells).map(|held| ordered_pairs(self.leaves(&all, held)));
+        let everyone = Running::new(all.iter().copied());
+        let of_fold = |held: &[Tally]| {
+            let training = Running::new(all.iter().zip(held).map(|(&all, &held)| all - held));
+            ordered_pairs(self.leaves(&everyone, &training))
+        };
+        let folds = by_fold.chunks(cells).map(of_fold);
         let (ordered, pairs) = folds.fold((0.0, 0.0), |sum, fold| (sum.0 + fold.0, sum.1 + fold.1));
         if pairs > 0.0 { ordered / pairs } else { 0.5 }
     }
 
     /// Each leaf's rate of positives in training, and its held-out rows.
-    fn leaves(&self, all: &[Tally], held: &[Tally]) -> Vec<(f64, Tally)> {
-        let train = |cell: usize| all[cell] - held[cell];
-        let total = (0..all.len()).map(train).fold(Tally::default(), Add::add);
-        let rate = |tally: Tally| if tally.rows() > 0.0 { tally.rate() } else { total.rate() };
-        let own_leaf = |cell: usize| (rate(train(cell)), held[cell]);
+    fn leaves(&self, everyone: &Running, training: &Running) -> Vec<(f64, Tally)> {
+        let missing = self.values.len();
+        let mut leaves = Vec::new();
         if self.categorical {
-            return (0..all.len()).map(own_leaf).collect();
+            leaves.extend((0..missing).map(|cell| cell..cell + 1));
+        } else {
+            self.grow(training, 0..missing, DEPTH, &mut leaves);
         }
+        leaves.push(missing..missing + 1);
+        let describe = |leaf: Range<usize>| {
+            let seen = training.within(&leaf);
+            let known = if seen.rows() > 0.0 { seen } else { training.within(&(0..missing + 1)) };
+            (known.rate(), everyone.within(&leaf) - seen)
+        };
+        leaves.into_iter().map(describe).collect()
+    }
 
-        let mut steps = Vec::with_capacity(self.values.len());
-        let mut through = Tally::default();
-        for (cell, &value) in
-            self.values.iter().enumerate().filter(|&(cell, _)| train(cell).rows() > 0.0)
+    /// Splits a run of cells by Gini impurity, and appends the leaves from left to right.
+    fn grow(
+        &self,
+        training: &Running,
+        node: Range<usize>,
+        depth: usize,
+        leaves: &mut Vec<Range<usize>>,
+    ) {
+        let may_split = depth > 0 && !training.within(&node).is_pure();
+        let best = may_split.then(|| vectorize!(simd => training.best_cut(simd, &node)));
+        let Some(cut) = best.flatten() else { return leaves.push(node) };
+        // Values that only held-out rows have go to the nearer side.
+        let next =
+            cut + training.rows[cut + 1..].partition_point(|&rows| rows == training.rows[cut]);
+        let middle = self.values[cut - 1].midpoint(self.values[next]);
+        let cut = cut + self.values[cut..next].partition_point(|&value| value <= middle);
+        self.grow(training, node.start..cut, depth - 1, leaves);
+        self.grow(training, cut..node.end, depth - 1, leaves);
+    }
+}
+
+/// An integer that sorts as the value does, with NaN last.
+fn sortable(value: f64) -> u64 {
+    let bits = value.to_bits();
+    if value.is_nan() {
+        u64::MAX
+    } else {
+        bits ^ ((bits.cast_signed() >> 63).cast_unsigned() | 1 << 63)
+    }
+}
+
+/// The rows and the positives before each cell, and then in all of them, repeated to fill a register.
+struct Running {
+    rows: Vec<f64>,
+    positives: Vec<f64>,
+}
+
+impl Running {
+    fn new(tallies: impl ExactSizeIterator<Item = Tally>) -> Self {
+        let (end, mut sum) = (tallies.len() + 1, Tally::default());
+        let (mut rows, mut positives) = (vec![0.0; end + LANES], vec![0.0; end + LANES]);
+        for ((rows, positives), tally) in rows[1..].iter_mut().zip(&mut positives[1..]).zip(tallies)
         {
-            through = through + train(cell);
-            steps.push(Step { value, through });
+            sum = sum + tally;
+            (*rows, *positives) = (sum.rows(), sum.0[1].into());
         }
-        let mut intervals = Vec::new();
-        grow(&steps, 0..steps.len(), DEPTH, &mut intervals);
-
-        let mut cells = self.values.iter().zip(held).peekable();
-        let leaf = |(upper, tally): (f64, Tally)| {
-            let inside = std::iter::from_fn(|| cells.next_if(|(value, _)| **value <= upper));
-            (rate(tally), inside.fold(Tally::default(), |sum, (_, &held)| sum + held))
-        };
-        intervals.into_iter().map(leaf).chain([own_leaf(self.values.len())]).collect()
+        rows[end..].fill(sum.rows());
+        Self { rows, positives }
     }
-}
 
-/// A value seen in training, and the training rows at or below it.
-struct Step {
-    value: f64,
-    through: Tally,
-}
-
-/// Splits by Gini impurity, and appends each leaf's upper end and training rows, from left to right.
-fn grow(steps: &[Step], node: Range<usize>, depth: usize, leaves: &mut Vec<(f64, Tally)>) {
-    let before =
-        |step: usize| step.checked_sub(1).map_or(Tally::default(), |last| steps[last].through);
-    let (base, whole) = (before(node.start), before(node.end) - before(node.start));
-    if depth == 0 || node.len() < 2 || whole.is_pure() {
-        let upper = match steps.get(node.end) {
-            Some(next) => steps[node.end - 1].value.midpoint(next.value),
-            None => f64::INFINITY,
-        };
-        return leaves.push((upper, whole));
+    fn within(&self, cells: &Range<usize>) -> Tally {
+        let [rows, positives] =
+            [&self.rows, &self.positives].map(|sums| (sums[cells.end] - sums[cells.start]) as u32);
+        Tally([rows - positives, positives])
     }
-    // The fall in impurity is proportional to (p·N − n·P)² / (n·(N − n)) for p of n rows on the left and
-    // P of N in all. Fractions are compared crosswise, which spares a division for each value.
-    let (rows, positives) = (whole.rows(), f64::from(whole.0[1]));
-    let (mut cut, mut best) = (node.start + 1, (0.0, 1.0));
-    for (at, step) in (node.start + 1..node.end).zip(&steps[node.start..]) {
-        let left = step.through - base;
-        let gain = (
-            (f64::from(left.0[1]) * rows - left.rows() * positives).powi(2),
-            left.rows() * (rows - left.rows()),
-        );
-        if gain.0 * best.1 > best.0 * gain.1 {
-            (cut, best) = (at, gain);
+
+    /// The first cell to the right of the best cut that has rows on both sides.
+    #[inline(always)]
+    fn best_cut<S: Simd>(&self, simd: S, node: &Range<usize>) -> Option<usize> {
+        let whole = self.within(node);
+        let (rows, positives) = (whole.rows(), f64::from(whole.0[1]));
+        let (mut best, mut cuts) = (f64x8::splat(simd, -1.0), f64x8::splat(simd, 0.0));
+        for cut in (node.start + 1..node.end).step_by(LANES) {
+            let n = f64x8::from_slice(simd, &self.rows[cut..][..LANES]) - self.rows[node.start];
+            let p = f64x8::from_slice(simd, &self.positives[cut..][..LANES])
+                - self.positives[node.start];
+            // The fall in impurity is proportional to (p·N − n·P)² / (n·(N − n)) for p of n rows
+            // on the left and P of N in all. Past the node's end the divisor is not positive.
+            let (excess, balance) = (p * rows - n * positives, n * (-n + rows));
+            let gain = balance.simd_gt(0.0).select(excess * excess / balance, best);
+            cuts = gain.simd_gt(best).select(f64x8::splat(simd, cut as f64), cuts);
+            best = best.max(gain);
         }
+        let top = best.reduce_max();
+        let winners = (0..LANES).filter(|&lane| best[lane] == top && top >= 0.0);
+        winners.map(|lane| cuts[lane] as usize + lane).min()
     }
-    grow(steps, node.start..cut, depth - 1, leaves);
-    grow(steps, cut..node.end, depth - 1, leaves);
 }
 
 /// The positive-negative pairs that the leaves' rates put in order (ties count half), and all such pairs.

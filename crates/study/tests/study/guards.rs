@@ -157,7 +157,7 @@ fn a_feature_that_is_the_outcome_stops_the_run_and_is_named() {
 }
 
 #[test]
-fn a_large_cohort_is_screened_and_its_leak_is_measured_on_all_rows() {
+fn a_leak_of_a_common_or_a_rare_outcome_is_found_in_a_large_cohort() {
     let sheet = Sheet::signal(12_000, 1).with("rare", |row| u8::from(row % 1000 == 7));
     let targets = json!({"targets": ["y", "rare"], "methods": ["NaiveBayes"], "repeats": 1});
     let strongest = sheet.run(targets.clone()).evaluation.tasks.remove(0).strongest_features;
