@@ -1,4 +1,7 @@
-"""The bounds in vectorised NumPy, since no library offers them. Only upper bounds are found."""
+"""The bounds in vectorised NumPy, since no library offers them.
+
+These find only the upper bounds and how often each method is picked; regretless does more.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,10 @@ from benches.peers import Array
 
 ALPHA = 0.05
 RESAMPLES = 1024
+DRAWS = 2048
 
 
-def bounds_from_runs(table: pl.DataFrame) -> Array:
+def bounds_from_runs(table: pl.DataFrame) -> tuple[Array, Array]:
     """Paired t bounds on each method's worst regret, from a long table with runs."""
     runs, methods, tasks = (table[key].n_unique() for key in ("run", "method", "task"))
     scores = table.sort("task", "method", "run")["accuracy"].to_numpy().reshape(tasks, methods, -1)
@@ -22,7 +26,14 @@ def bounds_from_runs(table: pl.DataFrame) -> Array:
     own = covariances.diagonal(axis1=1, axis2=2)
     errors = np.sqrt(np.maximum(own[:, :, None] + own[:, None, :] - 2 * covariances, 0))
     quantile = stats.t(runs - 1).isf(ALPHA / methods)
-    return np.asarray((means[:, None, :] - means[:, :, None] + quantile * errors).max(axis=(0, 2)))
+    bounds = (means[:, None, :] - means[:, :, None] + quantile * errors).max(axis=(0, 2))
+
+    normals = np.random.default_rng(0).normal(size=(runs, DRAWS)) / np.sqrt(runs * (runs - 1))
+    worst = np.zeros((methods, DRAWS))
+    for mean, loadings in zip(means, centred, strict=True):
+        drawn = mean[:, None] + loadings @ normals
+        np.maximum(worst, drawn.max(axis=0) - drawn, out=worst)
+    return bounds, np.bincount(worst.argmin(axis=0), minlength=methods) / DRAWS
 
 
 def bounds_from_rows(table: pl.DataFrame, methods: list[str]) -> Array:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -46,7 +47,8 @@ class Job:
     peers: dict[str, Callable[[], object]]
 
     def compare(self) -> Iterator[Comparison]:
-        theirs = {peer: fastest(call, BUDGET)[0] for peer, call in self.peers.items()}
+        with redirect_stdout(None):  # autorank prints its table
+            theirs = {peer: fastest(call, BUDGET)[0] for peer, call in self.peers.items()}
         peer = min(theirs, key=lambda peer: theirs[peer])
         ours = {
             "command": fastest(lambda: measure(binary(), *self.command(), "--threads", 1))[0],
@@ -174,7 +176,7 @@ def deciding(folder: Path, methods: int, tasks: int, runs: int) -> Iterator[Job]
         lambda: ("select", with_runs),
         ("select", with_runs),
         lambda: regretless.select(pl.read_csv(with_runs), n_jobs=1),
-        {"NumPy, upper bounds alone": lambda: bounds_from_runs(pl.read_csv(with_runs))},
+        {"NumPy": lambda: bounds_from_runs(pl.read_csv(with_runs))},
     )
     yield Job(
         "select and the report",
