@@ -108,7 +108,7 @@ impl Cells {
     }
 
     /// An integer too long for a double keeps its digits.
-    #[inline]
+    #[inline(always)]
     pub fn push_integer(&mut self, value: i128) {
         match i64::try_from(value) {
             Ok(value) if is_short_integer(value as f64) => self.push_plain(value as f64, 0),

@@ -188,15 +188,14 @@ pub(crate) fn eight_bytes(bytes: &[u8], at: usize) -> [u8; 8] {
 /// Appends to `number` the run of digits at `at`, which starts with `eight`. Gives its end.
 #[inline(always)]
 fn take_digits(bytes: &[u8], mut at: usize, mut eight: Eight, number: &mut u64) -> usize {
-    loop {
-        let count = eight.run();
-        *number = number.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(eight.value(count));
-        if count < 8 {
-            return at + count;
-        }
+    while eight.others() == 0 {
+        *number = number.wrapping_mul(POWERS_OF_TEN[8]).wrapping_add(eight.value(8));
         at += 8;
         eight = Eight::at(bytes, at);
     }
+    let count = eight.run();
+    *number = number.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(eight.value(count));
+    at + count
 }
 
 /// `digits / 10^places`, correctly rounded, unless it lies almost half way between two doubles.

@@ -52,14 +52,15 @@ impl Block {
         self.rows.clear();
         self.row_lines.clear();
         self.lines = 0;
-        let mut at = 0;
+        let (mut at, has_quotes) = (0, memchr::memchr(b'"', bytes).is_some());
         for end in line_breaks(bytes, shape.delimiter).chain([bytes.len()]) {
             if end > at && is_data(&text[at..end], shape)? {
                 self.rows.push(Row { at, end });
                 self.row_lines.push(self.lines);
             }
             // Quoted cells can hold line ends, and the `\r` of `\r\n` ends no line.
-            let within = memchr::memchr_iter(b'\n', &bytes[at..end]).count();
+            let within =
+                if has_quotes { memchr::memchr_iter(b'\n', &bytes[at..end]).count() } else { 0 };
             self.lines += within + usize::from(!matches!(bytes[end..], [] | [b'\r', b'\n', ..]));
             at = end + 1;
         }
@@ -99,6 +100,21 @@ impl Tile {
         Self { starts: [[0; 8]; TILE_ROWS], values: [0.0; TILE_ROWS], lengths: [0; TILE_ROWS] }
     }
 
+    fn read_short(&mut self, bytes: &[u8], delimiter: u8, rows: &[Row]) -> (&[f64], &[u8]) {
+        let start_of =
+            |row: &Row| if row.at > row.end { [0; 8] } else { eight_bytes(bytes, row.at) };
+        let is_long = |row: &Row| start_of(row).iter().all(|&c| c != delimiter && c > b'\r');
+        let (values, lengths) = (&mut self.values[..rows.len()], &mut self.lengths[..rows.len()]);
+        // A column of long cells is not worth the try.
+        if rows.iter().take(8).all(is_long) {
+            lengths.fill(NOT_SHORT);
+        } else {
+            self.starts.iter_mut().zip(rows).for_each(|(start, row)| *start = start_of(row));
+            short_cells(&self.starts[..rows.len()], delimiter, values, lengths);
+        }
+        (values, lengths)
+    }
+
     /// Moves the next cell of each of `rows` to `cells`. Most of the time of reading a file is spent here.
     #[inline(never)]
     fn read(
@@ -109,12 +125,7 @@ impl Tile {
         cells: &mut Cells,
         is_optional: bool,
     ) -> Option<()> {
-        let count = rows.len();
-        for (start, row) in self.starts.iter_mut().zip(&*rows) {
-            *start = if row.at > row.end { [0; 8] } else { eight_bytes(text.as_bytes(), row.at) };
-        }
-        let (values, lengths) = (&mut self.values[..count], &mut self.lengths[..count]);
-        short_cells(&self.starts[..count], delimiter, values, lengths);
+        let (values, lengths) = self.read_short(text.as_bytes(), delimiter, rows);
         if !lengths.contains(&NOT_SHORT) {
             cells.extend_written(values, lengths);
             rows.iter_mut()
@@ -122,7 +133,7 @@ impl Tile {
                 .for_each(|(row, length)| row.at += usize::from(*length) + 1);
             return Some(());
         }
-        for ((row, &mut value), &mut length) in rows.iter_mut().zip(values).zip(lengths) {
+        for ((row, &value), &length) in rows.iter_mut().zip(values).zip(lengths) {
             if length != NOT_SHORT {
                 cells.push_plain(value, length);
                 row.at += usize::from(length) + 1;

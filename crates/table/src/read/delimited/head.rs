@@ -12,6 +12,8 @@ use crate::{Error, limits, quoted};
 
 /// How far past the last named column a value may stand.
 const UNNAMED_COLUMNS: usize = 16;
+/// The delimiter is told from the whole lines among so many bytes.
+const SAMPLE_BYTES: usize = 1 << 13;
 /// The header is sought among at least so many line ends, however long the lines.
 const LEAST_LINE_ENDS: usize = 12;
 
@@ -91,12 +93,10 @@ fn take_separator_line(text: &mut String) -> Option<u8> {
 }
 
 fn detect_delimiter(source: &str, text: &str) -> Result<u8, Error> {
-    let bytes = &text.as_bytes()[..text.len().min(1 << 13)];
-    let sample = &bytes[..memchr::memchr_iter(b'\n', bytes)
-        .take(30)
-        .last()
-        .filter(|_| bytes.len() < text.len())
-        .unwrap_or(bytes.len())];
+    let bytes = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+    let ends: Vec<_> = memchr::memchr_iter(b'\n', bytes).take(header::SAMPLE_ROWS).collect();
+    let is_whole = bytes.len() == text.len() && ends.len() < header::SAMPLE_ROWS;
+    let sample = ends.last().filter(|_| !is_whole).map_or(bytes, |&end| &bytes[..end]);
     let found = Sniffer::new()
         .sniff_bytes(sample)
         .ok()
