@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::plain::{EXACT_WIDTH, plain_prefix, spell};
+use crate::plain::{COMMA, EXACT_WIDTH, plain_prefix, spell};
 use crate::words::Words;
 
 /// The width that marks a cell whose text is kept.
@@ -122,7 +122,7 @@ impl Cells {
 
     pub fn push_text(&mut self, text: &str) {
         let text = trim(text);
-        match plain_prefix(text.as_bytes()) {
+        match plain_prefix(text.as_bytes(), true) {
             Some(plain) if plain.length == text.len() => self.push_plain(plain.value, plain.width),
             _ if text.is_empty() => self.push_empty(),
             _ => self.push_word(text),
@@ -218,6 +218,17 @@ impl Cells {
         self.word_cells.sort();
     }
 
+    /// Whether a plain number has a decimal comma.
+    pub fn has_plain_comma(&self) -> bool {
+        // With no early exit, this is vectorised.
+        self.widths.iter().fold(false, |any, width| any | (COMMA..WORD).contains(width))
+    }
+
+    /// Whether any cell may have a comma.
+    pub fn has_comma(&self) -> bool {
+        self.words.has_comma() || self.has_plain_comma()
+    }
+
     /// Whether the cell in `row` is a word that `fits`.
     pub fn is_word(&self, row: usize, fits: impl Fn(&str) -> bool) -> bool {
         self.widths[row] == WORD && fits(&self.text(row))
@@ -230,6 +241,9 @@ impl Cells {
     /// The cell as it was written.
     pub fn text(&self, row: usize) -> Cow<'_, str> {
         match self.widths[row] {
+            WORD if self.word_cells.len() == self.len() => {
+                self.words.get(self.word_cells[row].1).into()
+            }
             WORD => {
                 let at = self.word_cells.partition_point(|&(other, _)| (other as usize) < row);
                 self.words.get(self.word_cells[at].1).into()

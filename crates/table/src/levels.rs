@@ -89,7 +89,7 @@ impl Levels {
             found.push((row, name));
             found.len() as u32 - 1
         };
-        let mut by_text = HashMap::new();
+        let mut by_text = HashMap::with_capacity(cells.words().len());
         let mut by_position = vec![None; cells.words().len()];
         for (row, position) in cells.word_cells() {
             codes[row] = *by_position[position as usize].get_or_insert_with(|| {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::cells::Cells;
 use crate::number::{Decimal, NotANumber, Written, parse_written};
-use crate::plain::spell;
+use crate::plain::{COMMA, spell};
 
 /// More distinct numbers than this are measurements rather than codes.
 const FEW_VALUES: usize = 10;
@@ -57,11 +57,13 @@ impl Marks {
             parse_written(text, None).is_ok_and(|number| number.proves == Some(mark))
         };
         let words_prove = |mark| cells.first_words().any(|(_, word)| proves(word, mark));
-        let mut fractions = cells.plain().filter(|&(_, value, _)| value.fract() != 0.0);
+        let mut fractions =
+            cells.plain().filter(|&(_, value, width)| width < COMMA && value.fract() != 0.0);
         let point = fractions.any(|(_, value, width)| proves(&spell(value, width), Decimal::Point));
         Self {
             point: point || words_prove(Decimal::Point),
-            comma: cells.words().has_comma() && words_prove(Decimal::Comma),
+            comma: cells.has_plain_comma()
+                || (cells.words().has_comma() && words_prove(Decimal::Comma)),
         }
     }
 
@@ -76,7 +78,7 @@ impl Marks {
 
 /// The decimal mark of a table that has commas in its cells, if all its numbers agree on one.
 pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
-    if !columns.iter().any(|cells| cells.words().has_comma()) {
+    if !columns.iter().any(Cells::has_comma) {
         return None;
     }
     let either = |a: Marks, b: Marks| Marks { point: a.point | b.point, comma: a.comma | b.comma };
@@ -86,8 +88,7 @@ pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
 impl Typing {
     /// Reads the words of `cells` as numbers where they are such. `decimal` is the table's mark.
     pub fn settle(cells: &mut Cells, decimal: Option<Decimal>) -> Self {
-        let decimal =
-            decimal.or_else(|| cells.words().has_comma().then(|| Marks::of(cells).sole())?);
+        let decimal = decimal.or_else(|| cells.has_comma().then(|| Marks::of(cells).sole())?);
         if decimal == Some(Decimal::Comma) {
             cells.keep_text_of_points();
         }

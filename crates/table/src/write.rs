@@ -11,7 +11,7 @@ use crate::plain::plain_prefix;
 fn is_formula(text: &str) -> bool {
     let bare = text.trim_start_matches('\'').trim_start();
     let is_number =
-        || plain_prefix(bare.as_bytes()).is_some_and(|plain| plain.length == bare.len());
+        || plain_prefix(bare.as_bytes(), false).is_some_and(|plain| plain.length == bare.len());
     bare.len() > 1 && bare.starts_with(['=', '+', '-', '@']) && !is_number()
 }
 

@@ -10,9 +10,11 @@ use crate::{Error, limits};
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
-pub(super) trait Seekable: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Seekable for T {}
+/// Bytes that can be read in any order.
+pub(super) enum Content {
+    File(File),
+    Memory(Vec<u8>),
+}
 
 /// The kind of file that the first bytes announce.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,11 +89,11 @@ impl<'a> Bytes<'a> {
         }
     }
 
-    /// The content, to be read in any order: the file itself if possible, and otherwise a copy in memory.
-    pub fn into_seekable(mut self) -> Result<Box<dyn Seekable>, Error> {
+    /// The file itself if possible, and otherwise a copy in memory.
+    pub fn into_content(mut self) -> Result<Content, Error> {
         match self.file.take().filter(|_| !self.is_gzip) {
-            Some(file) => Ok(Box::new(file)),
-            None => Ok(Box::new(Cursor::new(self.into_vec()?))),
+            Some(file) => Ok(Content::File(file)),
+            None => self.into_vec().map(Content::Memory),
         }
     }
 

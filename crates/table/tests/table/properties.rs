@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regretless_table::{Column, CsvWriter, ReadOptions, read_from};
+use regretless_table::{Column, CsvWriter, Decimal, ReadOptions, read_from};
 
 use crate::formats::workbook;
 use crate::try_read;
@@ -37,15 +37,20 @@ proptest! {
     }
 
     #[test]
-    fn a_cell_in_a_file_is_read_as_it_is_alone(cells in vec("-?[0-9]{0,4}\\.?[0-9]{0,4}|[0-9.eé -]{0,9}", 1..300), end in "\r?\n|,\n") {
-        let file: String = cells.iter().map(|cell| format!("x,{cell}{end}")).collect();
-        let options = ReadOptions { no_header: true, delimiter: ",".parse().ok(), ..ReadOptions::default() };
-        let table = read_from("t", format!("x,1{end}{file}").as_bytes(), &options).unwrap();
-        let (read, alone) = (&table.columns()[1], Column::from_text("x", cells.iter().map(Some)));
-        prop_assert_eq!(read.len(), cells.len() + 1);
-        for row in 0..cells.len() {
-            prop_assert_eq!(read.cell(row + 1), alone.cell(row));
-        }
+    fn a_cell_in_a_file_is_read_as_it_is_alone(cells in vec("-?[0-9]{0,4}[.,]?[0-9]{0,4}|[0-9.,eé -]{0,9}", 1..300), end in "\r?\n|;\n") {
+        let file: String = cells.iter().map(|cell| format!("x;{cell}{end}")).collect();
+        let options = ReadOptions { no_header: true, delimiter: ";".parse().ok(), ..ReadOptions::default() };
+        let table = read_from("t", file.as_bytes(), &options).unwrap();
+        let alone = Column::from_text("x", cells.iter().map(Some));
+        prop_assert_eq!(table.columns()[1].spellings(), alone.spellings());
+    }
+
+    #[test]
+    fn a_decimal_comma_gives_the_number_that_a_point_does(numerals in vec("-?[0-9]{1,9}(,[0-9]{1,12})?(e-[0-9])?", 50)) {
+        let options = ReadOptions { delimiter: ";".parse().ok(), decimal: Some(Decimal::Comma), ..ReadOptions::default() };
+        let table = read_from("t", format!("x\n{}", numerals.join("\n")).as_bytes(), &options).unwrap();
+        let expected: Vec<f64> = numerals.iter().map(|numeral| numeral.replace(',', ".").parse().unwrap()).collect();
+        prop_assert_eq!(table.columns()[0].numbers().unwrap(), expected);
     }
 
     #[test]

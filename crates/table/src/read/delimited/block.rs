@@ -1,16 +1,10 @@
 //! A block of whole rows, parsed into columns.
-//!
-//! The rows are found first, and then read a column at a time. The cells of a column are alike and do
-//! not wait on each other, so that SIMD can read several at once.
 
 use super::scanner::{Scanner, line_breaks};
-use crate::cells::{Cells, trim};
-use crate::plain::{NOT_SHORT, eight_bytes, plain_prefix, short_cells};
+use super::tile::{Row, TILE_ROWS, Tile};
+use crate::cells::Cells;
+use crate::quoted;
 use crate::read::header::is_remark;
-use crate::{limits, quoted};
-
-/// So many rows stay in the cache from one column to the next.
-const TILE_ROWS: usize = 128;
 
 /// What every row of a file has in common.
 #[derive(Debug, Clone, Copy)]
@@ -31,12 +25,6 @@ pub(super) struct Block {
     pub row_lines: Vec<usize>,
     pub lines: usize,
     rows: Vec<Row>,
-}
-
-/// What is left of a row. Once its last cell is read, `at` is past `end`.
-struct Row {
-    at: usize,
-    end: usize,
 }
 
 impl Block {
@@ -86,93 +74,6 @@ impl Block {
         }
         Some(())
     }
-}
-
-/// A column's cells in some rows, as far as [`short_cells`] can read them.
-struct Tile {
-    starts: [[u8; 8]; TILE_ROWS],
-    values: [f64; TILE_ROWS],
-    lengths: [u8; TILE_ROWS],
-}
-
-impl Tile {
-    fn new() -> Self {
-        Self { starts: [[0; 8]; TILE_ROWS], values: [0.0; TILE_ROWS], lengths: [0; TILE_ROWS] }
-    }
-
-    fn read_short(&mut self, bytes: &[u8], delimiter: u8, rows: &[Row]) -> (&[f64], &[u8]) {
-        let start_of =
-            |row: &Row| if row.at > row.end { [0; 8] } else { eight_bytes(bytes, row.at) };
-        let is_long = |row: &Row| start_of(row).iter().all(|&c| c != delimiter && c > b'\r');
-        let (values, lengths) = (&mut self.values[..rows.len()], &mut self.lengths[..rows.len()]);
-        // A column of long cells is not worth the try.
-        if rows.iter().take(8).all(is_long) {
-            lengths.fill(NOT_SHORT);
-        } else {
-            self.starts.iter_mut().zip(rows).for_each(|(start, row)| *start = start_of(row));
-            short_cells(&self.starts[..rows.len()], delimiter, values, lengths);
-        }
-        (values, lengths)
-    }
-
-    /// Moves the next cell of each of `rows` to `cells`. Most of the time of reading a file is spent here.
-    #[inline(never)]
-    fn read(
-        &mut self,
-        text: &str,
-        delimiter: u8,
-        rows: &mut [Row],
-        cells: &mut Cells,
-        is_optional: bool,
-    ) -> Option<()> {
-        let (values, lengths) = self.read_short(text.as_bytes(), delimiter, rows);
-        if !lengths.contains(&NOT_SHORT) {
-            cells.extend_written(values, lengths);
-            rows.iter_mut()
-                .zip(lengths)
-                .for_each(|(row, length)| row.at += usize::from(*length) + 1);
-            return Some(());
-        }
-        for ((row, &value), &length) in rows.iter_mut().zip(values).zip(lengths) {
-            if length != NOT_SHORT {
-                cells.push_plain(value, length);
-                row.at += usize::from(length) + 1;
-            } else if row.at > row.end {
-                is_optional.then(|| cells.push_empty())?;
-            } else {
-                row.at += read_cell(text, row, delimiter, cells)? + 1;
-            }
-        }
-        Some(())
-    }
-}
-
-/// Moves the next cell of `row` to `cells`, and gives its length.
-#[inline(always)]
-fn read_cell(text: &str, row: &Row, delimiter: u8, cells: &mut Cells) -> Option<usize> {
-    let bytes = &text.as_bytes()[row.at..];
-    if let Some(plain) = plain_prefix(bytes)
-        && (row.at + plain.length == row.end || bytes[plain.length] == delimiter)
-    {
-        cells.push_plain(plain.value, plain.width);
-        return Some(plain.length);
-    }
-    read_text(&text[row.at..row.end], delimiter, cells)
-}
-
-#[inline(never)]
-fn read_text(rest: &str, delimiter: u8, cells: &mut Cells) -> Option<usize> {
-    // What starts with a letter has no quotes and is no number.
-    if rest.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
-        let length = memchr::memchr(delimiter, rest.as_bytes()).unwrap_or(rest.len());
-        let word = trim(&rest[..length]);
-        limits::check_cell(word).ok()?;
-        cells.push_word(word);
-        return Some(length);
-    }
-    let mut scanner = Scanner::new(rest, delimiter);
-    cells.push_text(&scanner.cell().ok()?);
-    Some(scanner.at)
 }
 
 /// Whether `row` is data, and not blank or a remark. `None` if it is found to be broken.

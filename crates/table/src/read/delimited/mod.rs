@@ -3,6 +3,7 @@
 mod block;
 mod head;
 mod scanner;
+mod tile;
 
 use rayon::prelude::*;
 

@@ -1,9 +1,9 @@
 //! What stands between the library and the file. The library's readers of one `File` share its cursor,
 //! so threads would disturb each other, and it allocates whatever a page claims to need.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use parquet::basic::Encoding;
 use parquet::column::page::Page;
@@ -13,31 +13,40 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::Fault;
 use crate::limits;
-use crate::read::bytes::Seekable;
+use crate::read::bytes::Content;
 
 /// A file, and a position in it of this handle's own.
 #[derive(Clone)]
 pub(super) struct SharedFile {
-    file: Arc<Mutex<Box<dyn Seekable>>>,
+    content: Arc<Content>,
     length: u64,
     position: u64,
 }
 
 impl SharedFile {
-    pub fn new(mut file: Box<dyn Seekable>) -> io::Result<Self> {
-        Ok(Self {
-            length: file.seek(SeekFrom::End(0))?,
-            file: Arc::new(Mutex::new(file)),
-            position: 0,
-        })
+    pub fn new(content: Content) -> io::Result<Self> {
+        let length = match &content {
+            Content::File(file) => file.metadata()?.len(),
+            Content::Memory(bytes) => bytes.len() as u64,
+        };
+        Ok(Self { content: Arc::new(content), length, position: 0 })
     }
 }
 
 impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.position))?;
-        file.read(buffer).inspect(|&count| self.position += count as u64)
+        let count = match &*self.content {
+            #[cfg(unix)]
+            Content::File(file) => std::os::unix::fs::FileExt::read_at(file, buffer, self.position),
+            #[cfg(windows)]
+            Content::File(file) => {
+                std::os::windows::fs::FileExt::seek_read(file, buffer, self.position)
+            }
+            Content::Memory(bytes) => {
+                (&bytes[self.position.min(self.length) as usize..]).read(buffer)
+            }
+        };
+        count.inspect(|&count| self.position += count as u64)
     }
 }
 

@@ -65,7 +65,7 @@ impl Fault {
 impl Parquet {
     pub fn open(bytes: Bytes) -> Result<Self, Error> {
         let source = bytes.source.clone();
-        let file = SharedFile::new(bytes.into_seekable()?)
+        let file = SharedFile::new(bytes.into_content()?)
             .map_err(|cause| Error::reading(&source, cause))?;
         let allowance = Allowance::new(file.len());
         let most_cells = (file.len().saturating_mul(limits::EXPANSION) as usize)
