@@ -24,7 +24,7 @@ from benches.harness import Comparison, example, fastest, measure
 
 Reader = Callable[[Path], Any]
 
-TRIES = 5
+TRIES = 9
 
 CSV_PEERS: dict[str, Reader] = {
     "pandas": pd.read_csv,
@@ -41,12 +41,17 @@ PEERS: dict[str, dict[str, Reader]] = {
 
 
 def make_frame(kind: str, rows: int, columns: int) -> pd.DataFrame:
-    """`doubles` have 17 digits; `clinical` mixes short decimals, flags, words and gaps."""
+    """`doubles` have 17 digits; `clinical` mixes short decimals, flags, words and gaps.
+
+    `with ids` is `clinical` with an identifier, of which regretless alone makes categories.
+    """
     rng = np.random.default_rng(0)
 
     def column(at: int) -> Any:
         if kind == "doubles":
             return rng.normal(size=rows)
+        if kind == "with ids" and at == 0:
+            return [f"P{row:07}" for row in range(rows)]
         if at % 10 == 0:
             return rng.choice(["never", "former smoker", "current"], rows)
         if at % 2 == 0:
@@ -104,8 +109,12 @@ def cases(quick: bool) -> list[tuple[str, str, int, int]]:
         ("csv", "doubles", 50_000, 50),
         ("csv", "clinical", 50_000, 50),
         ("csv", "doubles", 200, 10_000),
+        ("csv", "with ids", 100_000, 20),
         ("csv.gz", "clinical", 50_000, 50),
         ("parquet", "clinical", 50_000, 50),
+        ("parquet", "doubles", 200, 5_000),
+        ("parquet", "with ids", 100_000, 20),
+        ("jsonl", "doubles", 20_000, 50),
         ("jsonl", "clinical", 50_000, 50),
         ("xlsx", "clinical", 2_000, 50),
     ]

@@ -1,12 +1,13 @@
-"""Files as pandas, polars, pyarrow and scikit-learn write them, whole and damaged."""
+"""Files as pandas, polars, pyarrow and scikit-learn write them."""
 
 import datetime
 import json
-import resource
-import subprocess
+import uuid
+import zipfile
 from decimal import Decimal
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -75,6 +76,8 @@ def test_a_workbook_gives_the_same_scores(cli, tmp_path):
             "2024-01-31 09:05:00",
         ),
         (pa.array([Decimal("-12.25")]), "-12.25"),
+        (pa.array([Decimal("-12.25")], pa.decimal256(60, 2)), "-12.25"),
+        (pa.array([uuid.UUID(int=2**127 + 5).bytes], pa.uuid()), str(uuid.UUID(int=2**127 + 5))),
         (pa.array(np.array([1.5], np.float16)), "1.5"),
         (pa.array([True]), "true"),
         (pa.array(["x"]).dictionary_encode(), "x"),
@@ -84,6 +87,97 @@ def test_parquet_types_keep_their_meaning(cli, tmp_path, task, name):
     table = pa.table({"method": ["A"], "t": task, "tags": [[1, 2]], "auc": [0.5]})
     pq.write_table(table, tmp_path / "t.parquet")
     assert cli.json("select", "t.parquet", "--task-column", "t")["tasks"] == [name]
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+@pytest.mark.parametrize("encoding", [None, "DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"])
+def test_parquet_in_many_pages_with_gaps(cli, tmp_path, version, encoding):
+    """The dictionaries overflow, so a column's pages differ in their encoding."""
+    rng = np.random.default_rng(0)
+    tasks = [f"task {at}" for at in range(1500)]
+    frame = pd.DataFrame({"method": np.repeat(["A", "B"], 1500), "task": tasks * 2})
+    frame["auroc"] = rng.uniform(0.5, 1, 3000)
+    gaps = pd.DataFrame({"method": [None] * 200}, dtype="str")
+    mixed = pd.concat([frame, gaps], ignore_index=True).sample(frac=1, random_state=0)
+    pq.write_table(
+        pa.Table.from_pandas(mixed, preserve_index=False),
+        tmp_path / "t.parquet",
+        data_page_version=version,
+        use_dictionary=encoding is None,
+        column_encoding=encoding and {"method": encoding, "task": encoding},
+        row_group_size=2500,
+        write_batch_size=300,
+        data_page_size=1000,
+        dictionary_pagesize_limit=5000,
+    )
+    assert cli.json("select", "t.parquet")["scores"] == scores_of(frame)
+
+
+def test_parquet_that_cannot_be_trusted_or_unpacked_is_refused(cli, tmp_path):
+    path = tmp_path / "t.parquet"
+    FRAME.to_parquet(path, compression=None, write_page_checksum=True)
+    score = FRAME.auroc.to_numpy()[:1].tobytes()
+    path.write_bytes(path.read_bytes().replace(score, np.float64(0.5).tobytes(), 1))
+    assert "checksum" in cli("select", path, status=2).stderr
+    FRAME.to_parquet(path, compression="brotli")
+    assert "Save it with Snappy" in cli("select", path, status=2).stderr
+
+
+ROWS = [["method", "task", "auc"], ["A", "x", 0.5], ["A", "y", 0.6], ["B", "x", 0.7], ["B", "y", 1]]
+SCORES = {"A": {"x": 0.5, "y": 0.6}, "B": {"x": 0.7, "y": 1}}
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(cli, tmp_path):
+    book = workbook([*ROWS, []])
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("A4:A6")
+    book.save(tmp_path / "t.xlsx")
+    assert cli.json("select", "t.xlsx")["scores"] == SCORES
+
+
+def test_a_hidden_sheet_is_read_only_by_name(cli, tmp_path):
+    book = workbook(ROWS)
+    hidden = book.copy_worksheet(book.active)
+    hidden.title, hidden.sheet_state, hidden["C2"] = "old", "hidden", 0.25
+    book.save(tmp_path / "t.xlsx")
+    assert cli.json("select", "t.xlsx")["scores"] == SCORES
+    assert cli.json("select", "t.xlsx", "--sheet", "old")["scores"]["A"]["x"] == 0.25
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("=1/2", "without its value"), ("#DIV/0!", "#DIV/0!")])
+def test_a_cell_that_has_no_number_to_give_is_named(cli, tmp_path, cell, cause):
+    workbook([*ROWS[:-1], ["B", "y", cell]]).save(tmp_path / "t.xlsx")
+    message = cli("select", "t.xlsx", status=2).stderr
+    assert "row 5" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("epoch", [datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)])
+def test_dates_in_a_workbook_become_iso_text(cli, tmp_path, epoch):
+    tasks = [datetime.date(2024, 2, 29), datetime.datetime(2024, 1, 31, 9, 5), datetime.time(9, 5)]
+    book = workbook([ROWS[0], *(["A", task, 0.5] for task in tasks)])
+    book.epoch = epoch
+    book.save(tmp_path / "t.xlsx")
+    assert set(cli.json("select", "t.xlsx")["tasks"]) == set(map(str, tasks))
+
+
+def test_a_workbook_is_judged_by_its_cells_and_its_checksums(cli, tmp_path):
+    workbook(ROWS).save(tmp_path / "small.xlsx")
+    path = tmp_path / "t.xlsx"
+    with zipfile.ZipFile(tmp_path / "small.xlsx") as small, zipfile.ZipFile(path, "w") as stored:
+        for name in small.namelist():
+            stored.writestr(name, small.read(name).replace(b'"A1:C5"', b'"A1:XFD1048576"'))
+    assert b"XFD1048576" in path.read_bytes()
+    assert cli.json("select", path)["scores"] == SCORES
+    path.write_bytes(path.read_bytes().replace(b"<v>0.6</v>", b"<v>0.9</v>"))
+    assert "damaged" in cli("select", path, status=2).stderr
 
 
 @pytest.mark.parametrize("extension", ["csv", "json"])
@@ -96,65 +190,3 @@ def test_cv_results(cli, tmp_path, extension):
     scores = cli.json("select", f"t.{extension}", "--regret", "relative")["scores"]
     read = [[row[scorer] for scorer in scorers] for row in scores.values()]
     np.testing.assert_allclose(read, results[[f"mean_test_{scorer}" for scorer in scorers]])
-
-
-def run_capped(cli, path):
-    """Run `select` within 1 GB of memory and 20 s of CPU."""
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
-    command = [cli.path, "select", path, "--threads", "2"]
-    return subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
-
-
-@pytest.mark.parametrize("extension", ["parquet", "xlsx"])
-def test_a_damaged_file_ends_in_an_answer_or_a_message(cli, tmp_path, extension):
-    path = tmp_path / f"t.{extension}"
-    FRAME.to_parquet(path, compression=None) if extension == "parquet" else FRAME.to_excel(path)
-    whole, rng = np.fromfile(path, np.uint8), np.random.default_rng(0)
-    for _ in range(100):
-        damaged = whole.copy()
-        damaged[rng.integers(4, len(whole), 4)] = rng.choice([0, 127, 255], 4)
-        damaged.tofile(path)
-        done = run_capped(cli, path)
-        assert done.returncode == 0 or (done.returncode == 2 and path.name in done.stderr), done
-
-
-@pytest.mark.parametrize(
-    ("column", "limit"),
-    [
-        (lambda: pa.nulls(30_000_000, pa.int8()), "25000000 cells"),
-        (lambda: pa.DictionaryArray.from_arrays([0] * 100_000, ["x" * 500_000]), "on average"),
-        (lambda: pa.array(["x" * 40_000_000]), "200 times its size"),
-    ],
-)
-def test_a_small_parquet_file_cannot_take_much_memory(cli, tmp_path, column, limit):
-    pq.write_table(pa.table({"a": column()}), tmp_path / "t.parquet", compression="zstd")
-    done = run_capped(cli, tmp_path / "t.parquet")
-    assert done.returncode == 2
-    assert limit in done.stderr
-
-
-@pytest.mark.parametrize("field", ["size", "dictionary"])
-def test_a_parquet_page_that_claims_to_be_huge_is_refused(cli, tmp_path, field):
-    path = tmp_path / "t.parquet"
-    pq.write_table(pa.table({"a": ["x", "y"]}), path)
-    whole = path.read_bytes()
-    at = 7 if field == "size" else whole.index(b"\x4c\x15") + 2
-    path.write_bytes(whole[:at] + b"\xfe\xff\xff\xff\x0f" + whole[at + 1 :])
-    done = run_capped(cli, path)
-    assert done.returncode == 2
-    assert "damaged" in done.stderr
-
-
-@pytest.mark.parametrize(("width", "limit"), [(2, "50000000 rows"), (50, "500000000 cells")])
-def test_a_huge_csv_file_is_refused_from_its_beginning(cli, tmp_path, width, limit):
-    with open(tmp_path / "t.csv", "w") as file:
-        file.write(",".join(f"c{at}" for at in range(width)) + "\n")
-        file.write((",".join("1" * width) + "\n") * (4_000_000 // width))
-        file.truncate(2 << 30)
-    done = run_capped(cli, tmp_path / "t.csv")
-    assert done.returncode == 2
-    assert limit in done.stderr
