@@ -91,16 +91,14 @@ def test_parquet_types_keep_their_meaning(cli, tmp_path, task, name):
 
 @pytest.mark.parametrize("version", ["1.0", "2.0"])
 @pytest.mark.parametrize("encoding", [None, "DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"])
-def test_parquet_in_many_pages_with_gaps(cli, tmp_path, version, encoding):
+def test_parquet_in_many_pages(cli, tmp_path, version, encoding):
     """The dictionaries overflow, so a column's pages differ in their encoding."""
     rng = np.random.default_rng(0)
     tasks = [f"task {at}" for at in range(1500)]
     frame = pd.DataFrame({"method": np.repeat(["A", "B"], 1500), "task": tasks * 2})
     frame["auroc"] = rng.uniform(0.5, 1, 3000)
-    gaps = pd.DataFrame({"method": [None] * 200}, dtype="str")
-    mixed = pd.concat([frame, gaps], ignore_index=True).sample(frac=1, random_state=0)
     pq.write_table(
-        pa.Table.from_pandas(mixed, preserve_index=False),
+        pa.Table.from_pandas(frame, preserve_index=False),
         tmp_path / "t.parquet",
         data_page_version=version,
         use_dictionary=encoding is None,

@@ -97,7 +97,7 @@ def test_a_huge_file_is_refused_from_its_beginning(cli, tmp_path, head, row, lim
     [
         (b"a,b\n", b"1,2\n", 2 * GIB, "for a pipe"),
         (joined("c{},", 49).encode() + b"y\n", b"0.5," * 49 + b"1\n", 2 * GIB, "for a pipe"),
-        (b"a,b\n", b"1," + b"x" * 999 + b"\n", GIB, "for a pipe"),
+        (b"a,b\n", b"1," + b"x" * 999 + b"\n" + b" " * 999, GIB, "for a pipe"),
         (b"a,b\n1,2\n", b"\n", GIB, "for a pipe"),
         (b"a,b\n" + b"1,2\n" * 40, b"x", GIB, "a row is past the limit"),
         (b"", gzip.compress(b"1," + b"x" * 999 + b"\n" * 100_000), GIB, "200 times its size"),
@@ -190,6 +190,7 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(cli, tmp_path, declared,
     openpyxl.Workbook().save(path)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b"<sst>" + b" " * 50_000_000 + b"</sst>")
-        part = archive.filelist[-1]
-        part.file_size = declared or part.file_size
+    size = 50_000_011
+    sizes = [count.to_bytes(4, "little") for count in (size, declared or size)]
+    path.write_bytes(path.read_bytes().replace(*sizes))
     assert cause in refusal(start_capped(cli, path))

@@ -8,6 +8,10 @@ use sirocco::{Format, inflate};
 use super::damaged;
 use crate::{Error, limits};
 
+/// So much is read at a time.
+pub(super) const PIECE_BYTES: usize = 1 << 18;
+const LARGE_STREAM_BYTES: usize = 64 << 20;
+
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 /// Bytes that can be read in any order.
@@ -103,20 +107,25 @@ impl<'a> Bytes<'a> {
         Some((file.stream_position().ok()? as f64 / file.metadata().ok()?.len() as f64).min(1.0))
     }
 
-    /// The size of the file, or 0 for a stream. One that is too large to hold in memory is refused.
-    pub fn size_to_hold(&self) -> Result<usize, Error> {
-        let size =
-            self.file.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |about| about.len());
-        limits::check_whole_size(&self.source, size).map(|()| size as usize)
+    /// How much room to set aside for all of it, once `held` bytes are in. Refuses it if it is too large.
+    ///
+    /// A large stream gets at once all that it may take: growing by steps would need twice as much.
+    pub fn room_to_hold(&self, held: usize) -> Result<usize, Error> {
+        let about = self.file.as_ref().and_then(|file| file.metadata().ok());
+        let size = about.map_or(0, |about| about.len()).max(held as u64);
+        limits::check_whole_size(&self.source, size)?;
+        let is_large_stream = (self.file.is_none() || self.is_gzip) && held > LARGE_STREAM_BYTES;
+        Ok(if is_large_stream { limits::WHOLE_FILE_BYTES } else { size as usize })
     }
 
     pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
-        let mut all = Vec::with_capacity(self.size_to_hold()?);
-        self.read(&mut all, limits::WHOLE_FILE_BYTES)?;
-        // A byte more would double the buffer.
-        let mut more = Vec::new();
-        self.read(&mut more, 1)?;
-        limits::check_whole_size(&self.source, (all.len() + more.len()) as u64)?;
+        let (mut all, mut piece, mut has_ended) = (Vec::new(), Vec::new(), false);
+        while !has_ended {
+            has_ended = self.read(&mut piece, PIECE_BYTES)?;
+            // If so much cannot be had, the stream may still turn out to fit.
+            _ = all.try_reserve(self.room_to_hold(all.len() + piece.len())? - all.len());
+            all.append(&mut piece);
+        }
         Ok(all)
     }
 }

@@ -3,10 +3,9 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use super::bytes::Bytes;
-use crate::{Error, limits};
+use super::bytes::{Bytes, PIECE_BYTES};
+use crate::Error;
 
-const PIECE_BYTES: usize = 1 << 18;
 const SAMPLE_BYTES: usize = 1 << 14;
 
 pub(super) struct Text<'a> {
@@ -86,15 +85,16 @@ impl<'a> Text<'a> {
     }
 
     pub fn into_string(mut self) -> Result<String, Error> {
-        let size = self.bytes.size_to_hold()?;
-        self.pending.reserve(size.saturating_sub(self.pending.len()));
-        let mut all = std::mem::take(&mut self.pending);
-        while !self.has_ended {
-            self.read_more()?;
-            limits::check_whole_size(self.source(), (all.len() + self.pending.len()) as u64)?;
+        let mut all = String::new();
+        loop {
+            _ = all
+                .try_reserve(self.bytes.room_to_hold(all.len() + self.pending.len())? - all.len());
             all.push_str(&self.pending);
+            if self.has_ended {
+                return Ok(all);
+            }
             self.pending.clear();
+            self.read_more()?;
         }
-        Ok(all)
     }
 }

@@ -6,6 +6,7 @@ mod formats;
 mod labels;
 mod limits;
 mod names;
+mod parquet;
 mod properties;
 mod writing;
 
