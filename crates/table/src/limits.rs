@@ -16,7 +16,7 @@ pub const CELL_BYTES: usize = 1 << 20;
 pub const LINE_BYTES: usize = 32 << 20;
 /// Bytes, once unpacked, of a file that has to be held in memory: a workbook, JSON or ARFF.
 pub const WHOLE_FILE_BYTES: usize = 1 << 30;
-/// Bytes, as text or in memory, of delimited text from a pipe that is read whole. A pipe does not tell its
+/// Bytes, as text or in memory, of CSV or JSON Lines from a pipe that is read whole. A pipe does not tell its
 /// size, so an endless one would take all that [`CELLS`] allows before it was refused.
 pub const PIPED_BYTES: usize = 512 << 20;
 /// How many times its own size a compressed file may unpack to, beyond [`FREELY_UNPACKED_BYTES`].

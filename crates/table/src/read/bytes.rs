@@ -9,7 +9,7 @@ use super::damaged;
 use crate::{Error, limits};
 
 /// So much is read at a time.
-pub(super) const PIECE_BYTES: usize = 1 << 18;
+pub(super) const PIECE_BYTES: usize = 1 << 16;
 const LARGE_STREAM_BYTES: usize = 64 << 20;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;

@@ -102,7 +102,7 @@ impl<'a> Batches<'a> {
             Container::Text => {
                 let text = Text::new(bytes)?;
                 if json::is_json(&text.pending) {
-                    Format::Whole(Some(json::read(&source, &text.into_string()?)?))
+                    Format::Whole(Some(json::read(text)?))
                 } else if arff::is_arff(&text.pending) {
                     Format::Whole(Some(arff::read(&source, &text.into_string()?)?))
                 } else {

@@ -6,6 +6,8 @@ use encoding_rs::{Decoder, DecoderResult, Encoding};
 use super::bytes::{Bytes, PIECE_BYTES};
 use crate::Error;
 
+/// The format and the header are told from so much.
+const HEAD_BYTES: usize = 1 << 18;
 const SAMPLE_BYTES: usize = 1 << 14;
 
 pub(super) struct Text<'a> {
@@ -19,12 +21,12 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// Starts reading, with the first piece pending.
+    /// Starts reading, with the head pending.
     pub fn new(bytes: Bytes<'a>) -> Result<Self, Error> {
         let piece = Vec::with_capacity(PIECE_BYTES);
         let mut text =
             Self { pending: String::new(), has_ended: false, bytes, piece, decoder: None };
-        text.read_more()?;
+        text.read_to(HEAD_BYTES)?;
         let head = &text.pending.as_bytes()[..text.pending.len().min(SAMPLE_BYTES)];
         if head.iter().filter(|&&c| c < b'\t').count() > head.len() / 50 + 1 {
             let problem = "it is not a table in a known format. Save it as CSV in UTF-8, xlsx, Parquet, JSON or ARFF";
@@ -40,6 +42,11 @@ impl<'a> Text<'a> {
     /// About what share of the file has been decoded, if its size is known.
     pub fn share_read(&self) -> Option<f64> {
         self.bytes.share_read()
+    }
+
+    /// Refuses a file that is too large to hold in memory, by its size or by the bytes `taken` so far.
+    pub fn check_size(&self, taken: usize) -> Result<(), Error> {
+        self.bytes.room_to_hold(taken).map(drop)
     }
 
     /// Decodes another piece, and goes on until `length` bytes are pending or the file ends.

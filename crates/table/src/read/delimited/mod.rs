@@ -17,7 +17,9 @@ use crate::cells::Cells;
 use crate::error::RowNumbers;
 use crate::{Error, limits};
 
-const BLOCKS_PER_BATCH: usize = 8;
+/// So many blocks are parsed at once. More would take fresh memory, which is slow to get.
+const BLOCKS_PER_WAVE: usize = 8;
+const BATCH_BYTES: usize = 2 << 20;
 /// A block has some dozens of rows even in a very wide table, since it pays a little for each column.
 const BLOCK_BYTES_PER_COLUMN: usize = 400;
 /// Text that stays unread until the file ends, so that the last batch holds the whole footer.
@@ -26,7 +28,7 @@ const HELD_BACK_BYTES: usize = 1 << 13;
 pub(super) struct Delimited<'a> {
     text: Text<'a>,
     names: Vec<String>,
-    /// The text of the next batch's blocks.
+    /// The text of the next blocks.
     texts: Vec<String>,
     parser: Parser,
     has_given_rows: bool,
@@ -44,7 +46,10 @@ impl<'a> Delimited<'a> {
         let shape = self.parser.shape;
         let mut rows = Rows { columns: vec![Cells::default(); shape.width], lines: Vec::new() };
         let mut bytes = 0;
-        while !self.texts.is_empty() && (amount == Amount::All || rows.lines.is_empty()) {
+        let has_room = |bytes, rows: &Rows| {
+            amount == Amount::All || bytes < BATCH_BYTES || rows.lines.is_empty()
+        };
+        while !self.texts.is_empty() && has_room(bytes, &rows) {
             let share_read = self.text.share_read();
             let is_first_of_all = amount == Amount::All && rows.lines.is_empty();
             let (next, parsed) = rayon::join(
@@ -59,7 +64,7 @@ impl<'a> Delimited<'a> {
             );
             parsed?;
             bytes += self.texts.iter().map(String::len).sum::<usize>();
-            if share_read.is_none() {
+            if share_read.is_none() && amount == Amount::All {
                 limits::check_piped(self.text.source(), bytes, rows.lines.len(), shape.width)?;
             }
             self.texts = next?;
@@ -109,7 +114,7 @@ impl Parser {
         }
         let expected = (rows.lines.len() as f64 / share.unwrap_or(1.0)) as usize;
         limits::check_shape(&self.source, expected, self.shape.width, limits::CELLS)?;
-        let expected = expected + share.map_or(0, |_| expected / 32);
+        let expected = expected + share.map_or(0, |_| expected / 8);
         rows.columns.par_iter_mut().enumerate().for_each(|(at, cells)| {
             cells.reserve(expected - cells.len());
             self.blocks.iter().for_each(|block| cells.append(&block.columns[at]));
@@ -141,7 +146,7 @@ fn read_blocks(text: &mut Text, shape: Shape) -> Result<Vec<String>, Error> {
     let least =
         (shape.width * BLOCK_BYTES_PER_COLUMN).clamp(4 * HELD_BACK_BYTES, limits::LINE_BYTES / 4);
     let mut texts = Vec::new();
-    while texts.len() < BLOCKS_PER_BATCH && !(text.has_ended && text.pending.is_empty()) {
+    while texts.len() < BLOCKS_PER_WAVE && !(text.has_ended && text.pending.is_empty()) {
         if text.pending.len() < least {
             text.read_to(least)?;
         }

@@ -11,10 +11,11 @@ use serde_json::{Deserializer, Value};
 
 use self::records::{Record, RecordList, Records};
 use super::draft::Draft;
-use crate::Error;
+use super::text::Text;
 use crate::plain::EXACT_WIDTH;
+use crate::{Error, limits};
 
-const PIECE_BYTES: usize = 1 << 18;
+const PIECE_BYTES: usize = 1 << 17;
 /// So many pieces are parsed at once, which bounds the memory that they take.
 const PIECES_PER_WAVE: usize = 16;
 
@@ -34,20 +35,21 @@ fn without_wrapping(text: &str) -> &str {
     text.trim_end().trim_end_matches('`')
 }
 
-pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
-    let text = without_wrapping(text);
-    if let Some(records) = read_lines(source, text) {
-        return Ok(records.into_draft());
+pub(super) fn read(mut text: Text) -> Result<Draft, Error> {
+    let source = text.source().to_owned();
+    let mut records = Records::new(&source);
+    let lines = read_lines(&mut text, &mut records)?;
+    let rest = text.into_string()?;
+    let rest = without_wrapping(&rest);
+    let outcome;
+    if lines == 0 {
+        (records, outcome) = parse_any_numbers(&source, rest, parse);
+    } else {
+        // Blank lines stand for those that were read, so that the parser names the right one.
+        outcome = parse_stream(&("\n".repeat(lines) + &quote_unusual_numbers(rest)), &mut records);
     }
-    match parse_any_numbers(source, text, parse) {
-        (records, Ok(())) => Ok(records.into_draft()),
-        (records, Err(reason)) => Err(records.refusal.unwrap_or_else(|| {
-            let problem = format!(
-                "it is not a table in JSON: {reason}. Correct it, or save the table as CSV"
-            );
-            Error::invalid(source, problem)
-        })),
-    }
+    outcome.map_err(|reason| records.error(&reason))?;
+    Ok(records.into_draft())
 }
 
 /// Parses `text` as it is, since few files have unusual numbers, and again if they may have been the trouble.
@@ -62,7 +64,7 @@ fn parse_any_numbers(
         (records, outcome)
     };
     let (records, outcome) = attempt(text);
-    if (outcome.is_err() && records.refusal.is_none() || records.may_have_lost_digits)
+    if (outcome.is_err() || records.may_have_lost_digits)
         && let Cow::Owned(quoted) = quote_unusual_numbers(text)
     {
         drop(records);
@@ -71,32 +73,41 @@ fn parse_any_numbers(
     (records, outcome)
 }
 
-/// A long file with a record on each line, read in parallel pieces. Any other file, and any fault,
-/// is left to the one parser that sees the whole text and so can name the place.
-fn read_lines(source: &str, text: &str) -> Option<Records> {
-    let (mut pieces, mut rest) = (Vec::new(), text);
-    while let Some(end) =
-        rest.as_bytes().get(PIECE_BYTES..).and_then(|after| memchr::memmem::find(after, b"\n{"))
-    {
+/// Takes lines off `text` for as long as they are whole records, in parallel pieces, and gives their number.
+/// The last few, any other kind of file and any fault are left to one parser, which can name the place.
+fn read_lines(text: &mut Text, all: &mut Records) -> Result<usize, Error> {
+    let (mut lines, mut bytes) = (0, 0);
+    loop {
+        text.check_size(bytes)?;
+        text.read_to(PIECES_PER_WAVE * PIECE_BYTES)?;
+        let (source, pieces) = (text.source(), whole_pieces(&text.pending));
+        let read_piece = |piece: &&str| {
+            let (records, outcome) = parse_any_numbers(source, piece, parse_stream);
+            (outcome.is_ok() && records.is_dense()).then_some(records)
+        };
+        let read: Option<Vec<_>> = pieces.par_iter().with_max_len(1).map(read_piece).collect();
+        let Some(read) = read.filter(|read| !read.is_empty()) else { return Ok(lines) };
+        let share_read = text.share_read();
+        all.append(&read, share_read).map_err(|reason| all.error(&reason))?;
+        let taken = pieces.iter().map(|piece| piece.len()).sum();
+        lines += memchr::memchr_iter(b'\n', &text.pending.as_bytes()[..taken]).count();
+        bytes += taken;
+        if share_read.is_none() {
+            limits::check_piped(source, bytes, all.rows, all.names.len())?;
+        }
+        text.pending.drain(..taken);
+    }
+}
+
+/// The start of `text` in pieces, each of which is followed by a line that opens an object.
+fn whole_pieces(mut text: &str) -> Vec<&str> {
+    let next_piece = || {
+        let end = memchr::memmem::find(text.as_bytes().get(PIECE_BYTES..)?, b"\n{")?;
         let piece;
-        (piece, rest) = rest.split_at(PIECE_BYTES + end);
-        pieces.push(piece);
-    }
-    if pieces.is_empty() {
-        return None;
-    }
-    pieces.push(rest);
-    let read_piece = |piece: &&str| {
-        let (records, outcome) = parse_any_numbers(source, piece, parse_stream);
-        (outcome.is_ok() && records.is_dense()).then_some(records)
+        (piece, text) = text.split_at(PIECE_BYTES + end + 1);
+        Some(piece)
     };
-    let mut all = Records::new(source);
-    for wave in pieces.chunks(PIECES_PER_WAVE) {
-        let read: Vec<_> =
-            wave.par_iter().with_max_len(1).map(read_piece).collect::<Option<_>>()?;
-        all.append(&read, pieces.len()).ok()?;
-    }
-    Some(all)
+    std::iter::from_fn(next_piece).collect()
 }
 
 fn parse(text: &str, records: &mut Records) -> serde_json::Result<()> {

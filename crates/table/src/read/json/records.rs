@@ -17,10 +17,10 @@ use crate::{Error, limits, quoted};
 #[derive(Default)]
 pub(super) struct Records {
     source: String,
-    names: Vec<String>,
+    pub names: Vec<String>,
     columns: Vec<Cells>,
     by_name: HashMap<String, usize>,
-    rows: usize,
+    pub rows: usize,
     filled: usize,
     /// The key being read, unless it is the likely one. Those of nested objects are joined with dots.
     key: String,
@@ -31,7 +31,7 @@ pub(super) struct Records {
     pub may_have_lost_digits: bool,
     pub notes: Vec<String>,
     /// Our own reason for stopping the parser.
-    pub refusal: Option<Error>,
+    refusal: Option<Error>,
 }
 
 impl Records {
@@ -48,20 +48,29 @@ impl Records {
         }
     }
 
+    /// Why the parser stopped: our own reason if there is one, or else its `reason`.
+    pub fn error(&mut self, reason: &serde_json::Error) -> Error {
+        let problem =
+            format!("it is not a table in JSON: {reason}. Correct it, or save the table as CSV");
+        self.refusal.take().unwrap_or_else(|| Error::invalid(&self.source, problem))
+    }
+
     /// Whether a fair share of the cells are filled.
     pub fn is_dense(&self) -> bool {
         self.rows * self.names.len() <= self.filled * 4
     }
 
-    /// Appends the records of `pieces`. The file has `all_pieces` of about their size.
-    pub fn append(&mut self, pieces: &[Self], all_pieces: usize) -> serde_json::Result<()> {
+    /// Appends the records of `pieces`. With them, about `share` of the file has been read.
+    pub fn append(&mut self, pieces: &[Self], share: Option<f64>) -> serde_json::Result<()> {
         let first_row = self.rows;
         for piece in pieces {
             (self.rows, self.filled) = (self.rows + piece.rows, self.filled + piece.filled);
             piece.names.iter().try_for_each(|name| self.column_called(name).map(drop))?;
             self.check_shape()?;
         }
-        let expected = if first_row == 0 { self.rows * all_pieces / pieces.len() } else { 0 };
+        let expected = share
+            .filter(|_| first_row == 0)
+            .map_or(0, |share| (1.25 * self.rows as f64 / share) as usize);
         let expected = expected.min(self.most_cells() / self.names.len().max(1));
         self.columns.par_iter_mut().zip(&self.names).for_each(|(cells, name)| {
             cells.reserve(expected);
