@@ -102,8 +102,8 @@ def test_a_huge_file_is_refused_from_its_beginning(cli, tmp_path, head, row, lim
         (b"a,b\n" + b"1,2\n" * 40, b"x", GIB, "a row is past the limit"),
         (b"", gzip.compress(b"1," + b"x" * 999 + b"\n" * 100_000), GIB, "200 times its size"),
         (b"", b'{"a": 1}\n', 2 * GIB, "for a pipe"),
-        (b"[", b'{"a": 1},', 2 * GIB, f"{GIB} bytes"),
-        (b"PAR1\x15", b"x", 2 * GIB, f"{GIB} bytes"),
+        (b"[", b'{"a": 1},', 5 * GIB // 2, f"{GIB} bytes"),
+        (b"PAR1\x15", b"x", 5 * GIB // 2, f"{GIB} bytes"),
     ],
     ids=["narrow", "wide", "words", "blank", "row", "gzip", "jsonl", "json", "parquet"],
 )
