@@ -164,7 +164,8 @@ def fastest_stack() -> dict[str, Learner]:
         solver = newton("f4") if x.shape[1] <= 1000 else estimator(LogisticRegression, "f4")
         return solver(x, y, z, seed)
 
-    elastic_net(0.5, np.eye(4, 1001), np.arange(4) % 2, np.eye(1, 1001), 0)  # skglm compiles once
+    wide = np.random.default_rng(0).normal(size=(40, 1001))
+    elastic_net(0.5, wide, (wide[:, 0] > 0).astype(int), wide, 0)  # skglm compiles on first use
     return stock_stack() | {
         "LogReg": ridge,
         "ElasticNet_LR": partial(elastic_net, 0.5),

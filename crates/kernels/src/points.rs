@@ -1,9 +1,11 @@
 //! Squared distances in single precision, from any rows to a fixed set of points.
 
+use std::ops::Range;
+
 use crate::panels::{HEIGHT, Line, WIDTH, accumulate_rows};
 use crate::simd::*;
 use crate::vector::{dot, dot_with};
-use crate::{parallel, transpose, vectorize};
+use crate::{Matrix, Scaler, parallel, transpose, vectorize};
 
 /// Products are summed this many features at a time: so few stay in the first-level cache, and the
 /// rounding error grows far more slowly than in one long sum.
@@ -40,10 +42,36 @@ impl Points {
     /// Packs rows of `features` values each.
     pub fn new<'a>(features: usize, rows: impl Iterator<Item = &'a [f32]>) -> Self {
         let rows = Vec::from_iter(rows);
-        let mut panels = vec![Line::default(); rows.len().div_ceil(WIDTH) * (features + 1)];
-        parallel::for_chunks(&mut panels, features + 1, rows.len() * features, |start, panel| {
-            let members = &rows[start / (features + 1) * WIDTH..];
-            vectorize!(simd => pack(simd, &members[..members.len().min(WIDTH)], panel));
+        Self::from_fn(
+            rows.len(),
+            features,
+            #[inline(always)]
+            |row, first, values| values.copy_from_slice(&rows[row][first..][..values.len()]),
+        )
+    }
+
+    /// Packs the standardised rows of `x`, without a copy in between.
+    pub fn standardised(x: &Matrix, scaler: &Scaler) -> Self {
+        Self::from_fn(
+            x.rows(),
+            x.cols(),
+            #[inline(always)]
+            |row, first, values| {
+                scaler.apply_from(first, &x.row(row)[first..], values, |z| z as f32)
+            },
+        )
+    }
+
+    /// `read(point, first, values)` writes some of a point's features, from `first` on.
+    fn from_fn(
+        count: usize,
+        features: usize,
+        read: impl Fn(usize, usize, &mut [f32]) + Sync,
+    ) -> Self {
+        let mut panels = vec![Line::default(); count.div_ceil(WIDTH) * (features + 1)];
+        parallel::for_chunks(&mut panels, features + 1, count * features, |start, panel| {
+            let first = start / (features + 1) * WIDTH;
+            vectorize!(simd => pack(simd, first..count.min(first + WIDTH), &read, panel));
         });
         Self { features, panels }
     }
@@ -125,25 +153,36 @@ impl Points {
 
 /// Fills a panel from at most [`WIDTH`] points.
 #[inline(always)]
-fn pack<S: Simd>(simd: S, points: &[&[f32]], panel: &mut [Line]) {
+fn pack<S: Simd>(
+    simd: S,
+    points: Range<usize>,
+    read: &impl Fn(usize, usize, &mut [f32]),
+    panel: &mut [Line],
+) {
     let (lanes, (lines, norms)) = (S::f32s::LEN, panel.split_at_mut(panel.len() - 1));
-    for (lines, first) in lines.chunks_mut(lanes).zip((0..).step_by(lanes)) {
-        for part in 0..Line::parts::<S>() {
-            let square = transpose::square::<S, f32>(
-                simd,
-                #[inline(always)]
-                |lane| points.get(part * lanes + lane).map_or(&[], |point| &point[first..]),
-            );
-            for lane in 0..lanes {
-                if let Some(line) = lines.get_mut(lane) {
-                    line.store::<S>(part, square[lane]);
+    norms[0][points.len()..].fill(f32::INFINITY);
+    let stride = lines.len().min(STRETCH).next_multiple_of(lanes);
+    let mut rows = Matrix::zeros(WIDTH, stride);
+    for (stretch, first) in lines.chunks_mut(STRETCH).zip((0..).step_by(STRETCH)) {
+        for (index, point) in points.clone().enumerate() {
+            let values = &mut rows.row_mut(index)[..stretch.len()];
+            read(point, first, values);
+            norms[0][index] += dot_with(simd, values, values);
+        }
+        for (lines, col) in stretch.chunks_mut(lanes).zip((0..).step_by(lanes)) {
+            for part in 0..Line::parts::<S>() {
+                let square = transpose::square::<S, f32>(
+                    simd,
+                    #[inline(always)]
+                    |lane| &rows.row(part * lanes + lane)[col..col + lanes],
+                );
+                for lane in 0..lanes {
+                    if let Some(line) = lines.get_mut(lane) {
+                        line.store::<S>(part, square[lane]);
+                    }
                 }
             }
         }
-    }
-    norms[0].fill(f32::INFINITY);
-    for (norm, point) in norms[0].iter_mut().zip(points) {
-        *norm = dot_with(simd, point, point);
     }
 }
 

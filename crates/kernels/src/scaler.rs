@@ -50,7 +50,13 @@ impl Scaler {
     }
 
     #[inline(always)]
-    fn apply_from<T>(&self, col: usize, row: &[f64], scaled: &mut [T], round: impl Fn(f64) -> T) {
+    pub(crate) fn apply_from<T>(
+        &self,
+        col: usize,
+        row: &[f64],
+        scaled: &mut [T],
+        round: impl Fn(f64) -> T,
+    ) {
         let scales = self.prescale[col..].iter().zip(&self.mean[col..]).zip(&self.factor[col..]);
         for ((slot, value), ((prescale, mean), factor)) in scaled.iter_mut().zip(row).zip(scales) {
             *slot = round(((value * prescale - mean) * factor).clamp(-FARTHEST, FARTHEST));

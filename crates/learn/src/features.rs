@@ -80,7 +80,7 @@ impl Features {
 
     pub(crate) fn reference(&self) -> &Arc<Reference> {
         cached(&self.reference, || {
-            Arc::new(Reference::new(self.raw.clone(), self.scaler().clone(), self.single()))
+            Arc::new(Reference::new(self.raw.clone(), self.scaler().clone()))
         })
     }
 

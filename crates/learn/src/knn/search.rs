@@ -23,9 +23,8 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    /// `single` is `raw` standardised by `scaler`.
-    pub fn new(raw: Arc<Matrix>, scaler: Arc<Scaler>, single: &Matrix<f32>) -> Self {
-        Self { points: Points::new(single.cols(), single.iter_rows()), raw, scaler }
+    pub fn new(raw: Arc<Matrix>, scaler: Arc<Scaler>) -> Self {
+        Self { points: Points::standardised(&raw, &scaler), raw, scaler }
     }
 
     pub fn len(&self) -> usize {
@@ -155,8 +154,6 @@ impl Stored for Reference {
     }
 
     fn load(reader: &mut Reader) -> Result<Self, LoadError> {
-        let (raw, scaler) = (reader.rows("rows")?, reader.shared::<Scaler>("scaler")?);
-        let single = scaler.transform_f32(&raw);
-        Ok(Self::new(Arc::new(raw), scaler, &single))
+        Ok(Self::new(Arc::new(reader.rows("rows")?), reader.shared("scaler")?))
     }
 }
