@@ -66,12 +66,6 @@ impl Column {
         }
     }
 
-    /// This column, with its numbers taken as codes of categories.
-    pub fn categorical(mut self) -> Self {
-        self.mark_categorical();
-        self
-    }
-
     pub(crate) fn mark_categorical(&mut self) {
         self.is_categorical = true;
     }

@@ -114,7 +114,7 @@ impl Levels {
     }
 
     /// Joins the levels that share a key, under their commonest spelling. A level with no key becomes missing.
-    pub fn join_by(self, key: impl Fn(&str) -> Option<String>) -> Self {
+    pub(crate) fn join_by(self, key: impl Fn(&str) -> Option<String>) -> Self {
         let counts = self.counts();
         let mut by_key = HashMap::with_capacity(self.names.len());
         let mut joined: Vec<(usize, String)> = Vec::new();

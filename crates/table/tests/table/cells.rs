@@ -54,10 +54,9 @@ fn a_stray_word_among_numbers_is_named() {
     assert_refused(column(&["1", "10²", "2"]).values(), &["row 1"]);
     assert_refused(column(&["0.9", "0.84 (1)", "0.8"]).values(), &["row 1"]);
     assert_refused(Column::from_numbers("x", vec![1.0, 2.0, f64::INFINITY]).values(), &["row 2"]);
-    assert_eq!(
-        show(&Table::new("t", vec![column(&["1", "2", "3a"]).categorical()]).unwrap()),
-        "x='1','2','3a'"
-    );
+    let mut codes = Table::new("t", vec![column(&["1", "2", "3a"])]).unwrap();
+    codes.mark_categorical(&["x".into()]).unwrap();
+    assert_eq!(show(&codes), "x='1','2','3a'");
 }
 
 #[test]

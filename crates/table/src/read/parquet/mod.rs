@@ -30,7 +30,8 @@ pub(super) struct Parquet {
     most_cells: usize,
     /// The columns with one value to a row, and their positions in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
-    chunks: Vec<Chunk>,
+    /// The chunks that a batch has left half read. The others give their memory back at once.
+    chunks: Vec<Option<Box<Chunk>>>,
     next_group: usize,
     left_in_group: usize,
     rows_given: Option<usize>,
@@ -115,33 +116,33 @@ impl Parquet {
 
     fn read_rows(&mut self, mut rows: usize) -> Result<Vec<Cells>, Fault> {
         let mut columns = vec![Cells::default(); self.columns.len()];
+        self.chunks.resize_with(self.columns.len(), || None);
         while rows > 0 {
             if self.left_in_group == 0 {
-                self.open_next_group()?;
+                self.left_in_group =
+                    self.file.metadata().row_group(self.next_group).num_rows() as usize;
+                self.next_group += 1;
             }
+            let group = self.file.get_row_group(self.next_group - 1)?;
             let count = rows.min(self.left_in_group);
-            let read = |(chunk, cells): (&mut Chunk, &mut Cells)| {
-                // The footer's count is trusted only so far, until the rows turn out to be there.
-                cells.reserve(rows.min(BATCH_CELLS));
-                chunk.read(count, cells, &self.allowance)
-            };
-            let work = self.chunks.par_iter_mut().zip(&mut columns).with_max_len(1);
+            let work = (&mut self.chunks, &mut columns, &self.columns).into_par_iter();
+            let outcomes =
+                work.with_max_len(1).map(|(kept, cells, (at, column))| -> Result<(), Fault> {
+                    let mut chunk = match kept.take() {
+                        Some(chunk) => chunk,
+                        None => Box::new(Chunk::new(column, group.get_column_page_reader(*at)?)),
+                    };
+                    // The footer's count is trusted only so far, until the rows turn out to be there.
+                    cells.reserve(if cells.len() == 0 { rows.min(BATCH_CELLS) } else { 0 });
+                    chunk.read(count, cells, &self.allowance)?;
+                    *kept = (count < self.left_in_group).then_some(chunk);
+                    Ok(())
+                });
             // The first column's fault is told, whichever thread is first.
-            work.map(read).find_first(Result::is_err).transpose()?;
+            outcomes.find_first(Result::is_err).transpose()?;
             (rows, self.left_in_group) = (rows - count, self.left_in_group - count);
         }
         Ok(columns)
-    }
-
-    fn open_next_group(&mut self) -> Result<(), Fault> {
-        let group = self.file.get_row_group(self.next_group)?;
-        let open = |(at, column): &(usize, ColumnDescPtr)| {
-            group.get_column_page_reader(*at).map(|pages| Chunk::new(column, pages))
-        };
-        self.chunks = self.columns.iter().map(open).collect::<Result<_, _>>()?;
-        self.left_in_group = group.metadata().num_rows() as usize;
-        self.next_group += 1;
-        Ok(())
     }
 }
 
