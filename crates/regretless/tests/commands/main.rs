@@ -5,3 +5,4 @@ mod evaluate;
 mod minimax;
 mod sandbox;
 mod select;
+mod simd_levels;
