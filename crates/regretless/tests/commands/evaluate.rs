@@ -41,6 +41,8 @@ fn a_run_leaves_its_five_files_and_other_commands_read_them() {
     assert!(predictions.starts_with("task,repeat,fold,row,label,LogReg,GBM_50,KNN_5,TrimmedMean,"));
 
     let record = stored("run/run.json");
+    // With another id, this command could not open the folders of earlier releases.
+    assert_eq!(record["id"], "69465dde496c0af4462e3afb462f43f36609e085048146d232a1ab2d922a57cb");
     assert_eq!((&record["pick"], &record["settings"]["repeats"]), (&printed["pick"], &4.into()));
     assert!(
         record["simd"].is_string()
