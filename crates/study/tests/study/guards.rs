@@ -334,7 +334,7 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
 
     // People of one sex and race share a survey's weight.
     let weight = |row: usize| scrambled(row / 3);
-    let sheet = Sheet::signal(3000, 1).with("y", |row| u8::from(scrambled(row) % 3 == 0));
+    let sheet = Sheet::signal(3000, 1).with("y", |row| u8::from(scrambled(row).is_multiple_of(3)));
     let sheet = sheet.with("weight", weight).with("sex", |row| weight(row) % 2);
     let sheet = sheet.with("race", |row| weight(row) % 5);
     assert_eq!(sheet.plan(json!({})).cohort().input().features, 9);
@@ -343,7 +343,8 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
 #[test]
 fn whole_numbers_that_never_repeat_stop_the_run_if_they_tell_of_the_outcome() {
     // Half the cases come from a registry with numbers of its own.
-    let number = |row: usize| (row + 1) * 7919 % 100_003 + 200_000 * usize::from(row % 6 == 0);
+    let number =
+        |row: usize| (row + 1) * 7919 % 100_003 + 200_000 * usize::from(row.is_multiple_of(6));
     let sheet = clean().with("ref", number);
     for sheet in [&sheet, &sheet.edit("ref", |row| (row == 1).then_some(""))] {
         sheet.refuses(json!({}), &["\"ref\"", "like an id", "--ignore", "--trust"]);
