@@ -28,6 +28,18 @@ def python(*pieces):
     return done.stdout
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_allocator_leaves_the_host_its_huge_pages():
+    printed = python("""
+        def setting():
+            return [line for line in open("/proc/self/status") if line.startswith("THP_enabled")]
+        before = setting()
+        import regretless._core
+        print(before == setting())
+    """)
+    assert printed == "True\n"
+
+
 def test_the_command_loads_no_heavy_library():
     printed = python("""
         import sys

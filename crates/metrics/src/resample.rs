@@ -7,6 +7,7 @@
 
 use rand::RngExt;
 use rayon::prelude::*;
+use regretless_kernels::vector::prefetch;
 use regretless_kernels::{Seed, vectorize};
 use regretless_select::Resamples;
 
@@ -85,9 +86,14 @@ impl<'a> Units<'a> {
 fn draw(units: usize, seed: Seed) -> Counts {
     let mut rng = seed.rng();
     let mut counts = vec![[0_u8; LANES]; units];
-    for lane in (0..units).flat_map(|_| 0..LANES) {
-        let count = &mut counts[rng.random_range(0..units as u32) as usize][lane];
-        *count = count.saturating_add(1);
+    for _ in 0..units {
+        // All the lanes' places are asked for first, so that their trips to memory overlap.
+        let drawn: [usize; LANES] =
+            std::array::from_fn(|_| rng.random_range(0..units as u32) as usize);
+        drawn.iter().for_each(|&unit| prefetch(&counts[unit][..1]));
+        for (lane, unit) in drawn.into_iter().enumerate() {
+            counts[unit][lane] = counts[unit][lane].saturating_add(1);
+        }
     }
     counts
 }

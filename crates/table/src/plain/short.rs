@@ -1,6 +1,6 @@
 //! Cells of a few characters, read with SIMD. Each gives what [`plain_prefix`](super::plain_prefix) would.
 
-use fearless_simd::{Level, dispatch};
+use regretless_kernels::vectorize;
 
 use super::COMMA;
 use super::eight::Eight;
@@ -16,7 +16,7 @@ pub(crate) fn short_cells(
     values: &mut [f64],
     widths: &mut [u8],
 ) {
-    dispatch!(Level::new(), _ => {
+    vectorize!(_ => {
         for ((&start, value), width) in starts.iter().zip(values).zip(widths) {
             (*value, *width) = short_cell(u64::from_le_bytes(start), delimiter);
         }
