@@ -6,8 +6,8 @@
 //! and a fold that happens to lose a class just drops out.
 
 use rand::RngExt;
+use rand_distr::{Binomial, Distribution};
 use rayon::prelude::*;
-use regretless_kernels::vector::prefetch;
 use regretless_kernels::{Seed, vectorize};
 use regretless_select::Resamples;
 
@@ -83,17 +83,24 @@ impl<'a> Units<'a> {
 }
 
 /// How often each unit is drawn, in each lane.
+///
+/// The draws are first dealt out to bands of units, so that counting them stays in the cache.
 fn draw(units: usize, seed: Seed) -> Counts {
-    let mut rng = seed.rng();
-    let mut counts = vec![[0_u8; LANES]; units];
-    for _ in 0..units {
-        // All the lanes' places are asked for first, so that their trips to memory overlap.
-        let drawn: [usize; LANES] =
-            std::array::from_fn(|_| rng.random_range(0..units as u32) as usize);
-        drawn.iter().for_each(|&unit| prefetch(&counts[unit][..1]));
-        for (lane, unit) in drawn.into_iter().enumerate() {
-            counts[unit][lane] = counts[unit][lane].saturating_add(1);
+    const BAND: usize = 8192;
+    let (mut rng, mut counts) = (seed.rng(), vec![[0_u8; LANES]; units]);
+    let (mut units_left, mut draws_left) = (units, [units as u64; LANES]);
+    for band in counts.chunks_mut(BAND) {
+        let share = band.len() as f64 / units_left as f64;
+        let draws =
+            draws_left.map(|left| Binomial::new(left, share).expect("a share").sample(&mut rng));
+        for step in 0..draws.into_iter().max().unwrap_or(0) {
+            for lane in (0..LANES).filter(|&lane| step < draws[lane]) {
+                let count = &mut band[rng.random_range(0..band.len() as u32) as usize][lane];
+                *count = count.saturating_add(1);
+            }
         }
+        units_left -= band.len();
+        draws_left = std::array::from_fn(|lane| draws_left[lane] - draws[lane]);
     }
     counts
 }
@@ -149,4 +156,25 @@ fn cell_scores(
         }
     }
     std::array::from_fn(|lane| sum[lane] / total[lane])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_in_bands_are_multinomial() {
+        let (units, counts) = (20_000, draw(20_000, Seed::new(0)));
+        let total = |units: &[[u8; LANES]], lane: usize| -> f64 {
+            units.iter().map(|unit| f64::from(unit[lane])).sum()
+        };
+        assert!((0..LANES).all(|lane| total(&counts, lane) == f64::from(units)));
+        // The first 8,000 lie in one band, and the last 4,000 mostly in the short one.
+        for part in [&counts[..8000], &counts[16_000..]] {
+            let size = part.len() as f64;
+            let variance = size * (1.0 - size / f64::from(units));
+            let squares = (0..LANES).map(|lane| (total(part, lane) - size).powi(2) / variance);
+            assert!((0.5..1.7).contains(&(squares.sum::<f64>() / LANES as f64)));
+        }
+    }
 }
