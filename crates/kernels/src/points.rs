@@ -176,9 +176,9 @@ fn pack<S: Simd>(
                     #[inline(always)]
                     |lane| &rows.row(part * lanes + lane)[col..col + lanes],
                 );
-                for lane in 0..lanes {
+                for (lane, &column) in square[..lanes].iter().enumerate() {
                     if let Some(line) = lines.get_mut(lane) {
-                        line.store::<S>(part, square[lane]);
+                        line.store::<S>(part, column);
                     }
                 }
             }

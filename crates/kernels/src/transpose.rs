@@ -96,9 +96,9 @@ impl Tile<'_> {
                     #[inline(always)]
                     |lane| values.get((row + lane) * stride + col..).unwrap_or_default(),
                 );
-                for lane in 0..lanes {
+                for (lane, &values) in square[..lanes].iter().enumerate() {
                     if let Some(column) = columns.get_mut(lane) {
-                        let converted = convert.convert(simd, col + lane, square[lane]);
+                        let converted = convert.convert(simd, col + lane, values);
                         store_clipped(simd, converted, &mut column[row - self.rows.start..]);
                     }
                 }

@@ -1,9 +1,10 @@
 //! Rows that repeat one another. A copy in the training rows lets a model remember instead of predict.
 
+use rand::seq::SliceRandom;
 use regretless_kernels::panels::WIDTH;
 use regretless_kernels::points::{BAND, Points};
 use regretless_kernels::vector::squared_distance_with;
-use regretless_kernels::{Matrix, Scaler, stop, vectorize};
+use regretless_kernels::{Matrix, Scaler, Seed, stop, vectorize};
 
 use super::{Cohort, Feature, renumbered};
 use crate::encoder::Scope;
@@ -118,34 +119,55 @@ pub(super) fn join_near_duplicates(cohort: &mut Cohort, features: &[Feature]) {
     // Standardised, a rare level would set its few rows far from all others, and so make twins of them.
     scaler.factor[encoder.numbers.len()..].fill(1.0);
     let points = scaler.transform_f32(&encoded);
-    let packed = Points::new(points.cols(), points.iter_rows());
-    let with_twins = |(row, [nearer @ .., (later, _)]): (usize, Nearest)| {
-        let is_twin = |square: f32| later.is_finite() && f64::from(square / later) < ratio * ratio;
-        let twins = nearer.iter().filter(|(square, _)| is_twin(*square));
-        Some(twins.map(|twin| twin.1).chain([row]).collect::<Vec<_>>()).filter(|set| set.len() > 1)
-    };
-    let sets_of_twins = |rows: &[usize]| {
-        let of_band = |band: &[usize]| {
-            stop::point();
-            let nearest = nearest_strangers(&points, &packed, &cohort.blocks, band);
-            Vec::from_iter(band.iter().copied().zip(nearest).filter_map(with_twins))
-        };
-        Vec::from_iter(parallel::map(rows.chunks(BAND), of_band).flatten())
-    };
     let checked = (MOST_WORK / points.as_slice().len())
         .clamp(MOST_CHECKED / 10, MOST_CHECKED)
         .min(rows.len());
-    let found =
-        sets_of_twins(&Vec::from_iter((0..checked).map(|step| step * rows.len() / checked))).len();
+    let sample = Vec::from_iter((0..checked).map(|step| step * rows.len() / checked));
+    let count_in = |points: &Matrix<f32>| with_twins(points, &cohort.blocks, &sample, ratio).len();
+    let found = count_in(&points);
     if found < 2 || 100 * found < checked {
+        return;
+    }
+    // Among a few coarse features chance makes many twins, as it does once the columns are shuffled.
+    let by_chance = count_in(&with_shuffled_columns(&points)) as f64;
+    if found as f64 <= by_chance + 6.0 * by_chance.sqrt() {
         return;
     }
     if cohort.groups.is_some() || rows.len() > MOST_SEARCHED {
         return cohort.notes.push(Note::NearDuplicates { rows: found, checked });
     }
-    let sets = sets_of_twins(&rows);
+    let sets = with_twins(&points, &cohort.blocks, &rows, ratio);
     cohort.notes.push(Note::NearDuplicatesJoined { rows: sets.len() });
     cohort.blocks = joined(&cohort.blocks, &sets);
+}
+
+fn with_shuffled_columns(points: &Matrix<f32>) -> Matrix<f32> {
+    let (mut shuffled, mut rng) = (points.clone(), Seed::new(0).rng());
+    let mut order = Vec::from_iter(0..points.rows());
+    for col in 0..points.cols() {
+        order.shuffle(&mut rng);
+        order
+            .iter()
+            .enumerate()
+            .for_each(|(row, &other)| shuffled[(row, col)] = points[(other, col)]);
+    }
+    shuffled
+}
+
+/// Each of `rows` that has twins, together with them.
+fn with_twins(points: &Matrix<f32>, blocks: &[u32], rows: &[usize], ratio: f64) -> Vec<Vec<usize>> {
+    let packed = Points::new(points.cols(), points.iter_rows());
+    let set_of = |(&row, [nearer @ .., (later, _)]): (&usize, Nearest)| {
+        let is_twin = |square: f32| later.is_finite() && f64::from(square / later) < ratio * ratio;
+        let twins = nearer.iter().filter(|(square, _)| is_twin(*square));
+        Some(twins.map(|twin| twin.1).chain([row]).collect::<Vec<_>>()).filter(|set| set.len() > 1)
+    };
+    let of_band = |band: &[usize]| {
+        stop::point();
+        let nearest = nearest_strangers(points, &packed, blocks, band);
+        Vec::from_iter(band.iter().zip(nearest).filter_map(set_of))
+    };
+    parallel::map(rows.chunks(BAND), of_band).flatten().collect()
 }
 
 /// Squared distances and numbers of rows, nearest first.

@@ -380,6 +380,18 @@ fn dates_are_left_out_and_numbers_like_ids_are_pointed_out() {
 }
 
 #[test]
+fn near_duplicates_among_few_features_must_be_more_than_chance_gives() {
+    let noise = normals(1200, 9);
+    let has_twins = |patients: usize| {
+        let sheet = Sheet::noise(1200, 0, 3).with("grade", |row| row % patients % 6);
+        let sheet = sheet.with("lactate", |row| noise[row % patients] + 1e-8 * row as f64);
+        let results = sheet.run(json!({"methods": ["NaiveBayes"], "repeats": 1}));
+        notes(&results).iter().any(|note| matches!(note, Note::NearDuplicatesJoined { .. }))
+    };
+    assert!(!has_twins(1200) && has_twins(900));
+}
+
+#[test]
 fn rare_levels_make_no_near_duplicates() {
     let sheet = clean().with("diagnosis", |row| format!("D{}", row * 7 % 61));
     assert_eq!(notes(&sheet.run(json!({}))), []);
