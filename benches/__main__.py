@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import subprocess
+import sys
 from pathlib import Path
 
 from benches.harness import Comparison
@@ -40,10 +42,16 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.topic) - set(topics()):
         parser.error(f"no topic {', '.join(unknown)}; choose from {', '.join(topics())}")
-    for topic in args.topic or topics():
-        rows = importlib.import_module(f"benches.{topic}").run(args.quick)
-        print(f"\n## {topic}\n\n| job | shape | regretless | peer | its time | ratio | note |")
-        print("|---" * 7 + "|", *map(line, rows), sep="\n", flush=True)
+    if len(args.topic) != 1:
+        # A process each, so that no topic inherits another's threads or memory.
+        for topic in args.topic or topics():
+            command = [sys.executable, "-m", "benches", topic] + ["--quick"] * args.quick
+            subprocess.run(command, check=True)
+        return
+    (topic,) = args.topic
+    rows = importlib.import_module(f"benches.{topic}").run(args.quick)
+    print(f"\n## {topic}\n\n| job | shape | regretless | peer | its time | ratio | note |")
+    print("|---" * 7 + "|", *map(line, rows), sep="\n")
 
 
 if __name__ == "__main__":
