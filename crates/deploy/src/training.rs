@@ -41,6 +41,8 @@ pub(crate) struct Moments {
     pub deviation: f64,
     /// A value outside these is likelier a code or another unit than a patient's.
     pub limits: [f64; 2],
+    /// What was written beside the numbers, if anything.
+    pub unit: Option<String>,
 }
 
 impl Training {
@@ -77,6 +79,7 @@ impl Training {
             mean,
             deviation,
             limits: limits(mean, deviation, [least, most]),
+            unit: None,
         };
         Self {
             rows,
@@ -101,7 +104,10 @@ impl Moments {
     pub fn is_wild(&self, value: f64) -> bool {
         let Self { mean, deviation, limits: [low, high], .. } = *self;
         let was_never_negative = low > -4.0 * deviation;
+        // Were its values free to be negative, so many so near to zero would have included some.
+        let stops_at_zero = self.count >= 100 && mean < 1.5 * deviation;
         let floor = match was_never_negative {
+            true if stops_at_zero => low.min(0.0),
             true => low.min(0.0).min(mean - WILD_NEGATIVE * deviation),
             false => mean - WILD_FACTOR * (mean - low),
         };
@@ -109,7 +115,8 @@ impl Moments {
     }
 
     fn of(table: &Table, name: &str) -> Result<Self, Error> {
-        let mut values = table.column(name)?.numbers()?.to_vec();
+        let column = table.column(name)?;
+        let mut values = column.numbers()?.to_vec();
         values.retain(|value| !value.is_nan());
         let (count, all) = (values.len(), values.iter().copied());
         let extremes = [all.clone().fold(f64::MAX, f64::min), all.fold(f64::MIN, f64::max)];
@@ -117,7 +124,8 @@ impl Moments {
         let mean = scaler.mean[0] / scaler.prescale[0];
         let deviation = scaler.deviation(0).min(f64::MAX);
         let limits = limits(mean, deviation, extremes);
-        Ok(Self { name: name.into(), count, mean, deviation, limits })
+        let unit = column.unit().map(|(_, unit)| unit.into());
+        Ok(Self { name: name.into(), count, mean, deviation, limits, unit })
     }
 }
 
@@ -128,7 +136,7 @@ fn limits(mean: f64, deviation: f64, [least, most]: [f64; 2]) -> [f64; 2] {
     // A smaller unit puts a positive quantity near zero, which is only a few deviations away.
     let floor = match least {
         _ if least > deviation / 2.0 => (least / 8.0).log2().floor().exp2(),
-        0.0.. => -3.0 * deviation,
+        0.0.. => 0.0,
         _ => f64::MIN,
     };
     let (low, high) = (mean - reach(mean - least), mean + reach(most - mean));

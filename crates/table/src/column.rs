@@ -103,7 +103,12 @@ impl Column {
 
     /// Whether its numbers were written as percentages. `91.8%` is read as 91.8.
     pub fn is_percent(&self) -> bool {
-        self.typing.is_percent
+        self.unit().is_some_and(|(_, unit)| unit == "%")
+    }
+
+    /// The first row whose number was written with a unit, as in `12 kg`, and that unit.
+    pub fn unit(&self) -> Option<(usize, &str)> {
+        self.typing.unit.as_ref().map(|(row, unit)| (*row, unit.as_str()))
     }
 
     /// The second number of cells such as `71.4 ± 0.3`, if any cell has one, and NaN in the other rows.

@@ -39,7 +39,8 @@ pub(crate) struct Typing {
     pub is_text: bool,
     /// The first cell that is neither a number nor missing.
     pub fault: Option<(usize, Fault)>,
-    pub is_percent: bool,
+    /// What stood beside the numbers, and the first row that has it.
+    pub unit: Option<(usize, String)>,
     /// What stood after `±` in each row.
     pub spreads: Option<Vec<f64>>,
 }
@@ -102,7 +103,7 @@ impl Typing {
         }
         let Tally { mut typing, units, strays, dashes } = tally;
         let odd_unit = units.first_odd_row(&numbers);
-        typing.is_percent = units.first == Some("%");
+        typing.unit = units.first.map(|unit| (units.rows[0], unit.into()));
         cells.numbers = numbers;
         let has_numbers =
             typing.fault.is_some() || cells.numbers.iter().any(|value| !value.is_nan());

@@ -29,6 +29,15 @@ impl<'a> Numbers<'a> {
 
     pub fn add(&mut self, table: &Table, column: &Column) -> Result<(), Error> {
         const FARTHEST: f64 = 1e100;
+        if let (Some((row, unit)), Some(learnt)) = (column.unit(), &self.training.unit)
+            && !unit.eq_ignore_ascii_case(learnt)
+        {
+            let (unit, learnt) = (quoted(unit), quoted(learnt));
+            let problem = format!(
+                "this is in {unit}, but the model was fitted to {learnt}. Convert the column to {learnt}"
+            );
+            return Err(column.error(row, problem));
+        }
         let Moments { mean, deviation, limits: [low, high], .. } = *self.training;
         for (row, &value) in column.numbers()?.iter().enumerate().filter(|cell| !cell.1.is_nan()) {
             let standard = ((value - mean) / deviation).clamp(-FARTHEST, FARTHEST);

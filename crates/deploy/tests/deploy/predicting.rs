@@ -116,6 +116,29 @@ fn a_wild_value_gets_no_answer_unless_its_column_is_trusted() {
     }
 }
 
+/// A model of `death` that also reads `crp`, a skewed laboratory value written in mg/L.
+fn with_crp() -> Model {
+    let crp =
+        |(row, line): (usize, String)| format!("{line},{} mg/L", 300.0 / (1 + row % 75) as f64);
+    let lines: Vec<_> = lines(300, 1).into_iter().enumerate().map(crp).collect();
+    let cohort = table(&format!("{HEADER},crp"), &lines);
+    let model: Model = fitted(&cohort, &settings(&["death"]), &method("LogReg")).classifier.into();
+    Model::from_bytes("model", &model.to_bytes().unwrap()).unwrap()
+}
+
+#[test]
+fn another_written_unit_or_a_negative_concentration_is_refused() {
+    let model = with_crp();
+    let row = |crp: &str| table(&format!("{FEATURES},crp"), &[format!("71,0,0,east,{crp}")]);
+    for same in ["60 mg/l", "60"] {
+        assert_eq!(risks(&model, &row(same)), risks(&model, &row("60 mg/L")));
+    }
+    let attempt = |crp| model.predict(&row(crp), &Default::default());
+    assert_refused(attempt("6 mg/dL"), &["\"crp\"", "\"mg/dL\"", "\"mg/L\""]);
+    assert_refused(attempt("-1"), &["\"crp\"", "code for missing"]);
+    assert!(attempt("0").is_ok());
+}
+
 #[test]
 fn a_rare_flag_is_not_far_out() {
     let flagged = |(row, line): (usize, String)| format!("{line},{}", u8::from(row == 7));
