@@ -70,6 +70,11 @@ impl Feature {
         self.values.iter().copied().filter(|value| !value.is_nan())
     }
 
+    /// Whether every value is a level or a whole number that could be a code. Huge doubles are whole by force.
+    pub fn is_whole(&self) -> bool {
+        self.present().all(|value| value.fract() == 0.0 && value.abs() < 1e20)
+    }
+
     /// The distinct values that are not missing, in rising order.
     pub fn distinct(&self) -> Vec<f64> {
         let mut values: Vec<f64> = self.present().collect();

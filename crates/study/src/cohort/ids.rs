@@ -139,9 +139,7 @@ fn require_together(
 /// Whether the feature is text unique to each row, or a running number: in order, or shuffled with few gaps.
 pub(super) fn numbers_the_rows(feature: &Feature) -> bool {
     let count = feature.present().count();
-    if count < FEWEST_ROWS.max(feature.values.len() / 2)
-        || feature.present().any(|value| value.fract() != 0.0)
-    {
+    if count < FEWEST_ROWS.max(feature.values.len() / 2) || !feature.is_whole() {
         return false;
     }
     let distinct = feature.distinct();
@@ -155,6 +153,6 @@ pub(super) fn never_repeats(feature: &Feature) -> bool {
     let count = feature.present().count();
     count >= 100
         && feature.levels.is_none()
-        && feature.present().all(|value| value.fract() == 0.0)
+        && feature.is_whole()
         && feature.distinct().len() == count
 }

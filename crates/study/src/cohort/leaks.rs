@@ -3,19 +3,19 @@
 use regretless_table::{abridged, quoted};
 
 use super::roles::Roles;
-use super::strength::Gauge;
+use super::strength::{Gauge, LEAK_AUROC};
 use super::{Cohort, Feature};
 use crate::chance::luck;
 use crate::{Error, FeatureStrength, Note, parallel};
 
-/// One feature this good is more likely a copy of the outcome than a predictor of it.
-const LEAK_AUROC: f64 = 0.98;
 /// The features listed for each target.
 const STRONGEST: usize = 5;
 /// The leaks spelt out in the error.
 const LEAKS_SHOWN: usize = 12;
 /// More columns than this that all look like ids are measurements, such as counts of reads.
 const MOST_IDS: usize = 3;
+/// A column of codes may number the patients if it has this many.
+const FEWEST_PATIENTS: usize = 6;
 
 /// Each target's strongest single features. A leak stops the run, or is noted if its column is trusted.
 pub(super) fn strongest_features(
@@ -26,7 +26,7 @@ pub(super) fn strongest_features(
     let gauge = Gauge::new(cohort);
     let aurocs: Vec<Vec<f64>> = parallel::map(features, |feature| gauge.aurocs(feature)).collect();
 
-    let mut leaks = Vec::new();
+    let (mut leaks, mut maybe_patients) = (Vec::new(), None);
     for (feature, aurocs) in features.iter().zip(&aurocs) {
         let best = aurocs.iter().zip(&cohort.targets).max_by(|a, b| a.0.total_cmp(b.0));
         let Some((&auroc, target)) = best.filter(|best| *best.0 >= LEAK_AUROC) else { continue };
@@ -37,6 +37,12 @@ pub(super) fn strongest_features(
                 auroc,
             });
         } else {
+            if cohort.groups.is_none()
+                && feature.is_whole()
+                && feature.distinct().len() >= FEWEST_PATIENTS
+            {
+                maybe_patients.get_or_insert(quoted(&feature.name));
+            }
             leaks.push(format!(
                 "{} alone predicts {} (AUROC {auroc:.3})",
                 quoted(&feature.name),
@@ -45,8 +51,14 @@ pub(super) fn strongest_features(
         }
     }
     if !leaks.is_empty() {
+        let or_group = maybe_patients.map_or(String::new(), |name| {
+            format!(
+                "If {name} says whose row it is, pass --group {name}: ignoring it would put one \
+                 patient's rows in different folds, and inflate every score. "
+            )
+        });
         let problem = format!(
-            "the outcome seems to leak into the features: {}. Add such a column to --ignore, or \
+            "the outcome seems to leak into the features: {}. {or_group}Add a leaking column to --ignore, or \
              to --trust if it really is known before the outcome",
             abridged(leaks, LEAKS_SHOWN)
         );

@@ -98,7 +98,7 @@ pub(super) fn check(
 /// A triple for each value that occurs in two blocks, unless the values are measured or one is common.
 fn triples(cohort: &Cohort, feature: &Feature, shuffled: &[usize]) -> Option<Vec<Triple>> {
     let values = &feature.values;
-    if feature.present().any(|value| value.fract() != 0.0) {
+    if !feature.is_whole() {
         return None;
     }
     let mut rows: Vec<usize> =

@@ -7,9 +7,12 @@ use std::ops::{Add, Range, Sub};
 
 use regretless_kernels::simd::*;
 use regretless_kernels::{Seed, vectorize};
+use regretless_table::Outcome;
 
 use super::{Cohort, Feature};
 
+/// One feature this good is more likely a copy of the outcome than a predictor of it.
+pub(super) const LEAK_AUROC: f64 = 0.98;
 /// The folds of this cross-validation.
 const FOLDS: usize = 5;
 /// Sixteen leaves: enough to tell apart the values of a code, too few to fit much noise.
@@ -32,9 +35,18 @@ impl<'a> Gauge<'a> {
     }
 
     /// The feature's AUROC for each target.
+    ///
+    /// Whole numbers may be codes in no order, too many for the tree. If they give the outcome away
+    /// as levels, that is their AUROC.
     pub fn aurocs(&self, feature: &Feature) -> Vec<f64> {
-        let (cells, targets) = (Cells::new(feature), self.cohort.targets.iter());
-        targets.map(|target| cells.auroc(&target.labels, &self.folds)).collect()
+        let (cells, is_text) = (Cells::new(feature), feature.levels.is_some());
+        let may_be_codes = !is_text && cells.values.len() > DEPTH + 1 && feature.is_whole();
+        let of_target = |target: &Outcome| {
+            let auroc = |as_levels| cells.auroc(&target.labels, &self.folds, as_levels);
+            let as_codes = may_be_codes.then(|| auroc(true)).filter(|&auroc| auroc >= LEAK_AUROC);
+            as_codes.unwrap_or_else(|| auroc(is_text))
+        };
+        self.cohort.targets.iter().map(of_target).collect()
     }
 }
 
@@ -76,7 +88,6 @@ impl Sub for Tally {
 struct Cells {
     values: Vec<f64>,
     of_row: Vec<usize>,
-    categorical: bool,
 }
 
 impl Cells {
@@ -92,11 +103,11 @@ impl Cells {
             }
             of_row[row] = values.len() - usize::from(!value.is_nan());
         }
-        Self { values, of_row, categorical: feature.levels.is_some() }
+        Self { values, of_row }
     }
 
     /// The share of the pairs within a fold that the other folds' tree puts in the right order.
-    fn auroc(&self, labels: &[Option<bool>], fold_of_row: &[usize]) -> f64 {
+    fn auroc(&self, labels: &[Option<bool>], fold_of_row: &[usize], as_levels: bool) -> f64 {
         let cells = self.values.len() + 1;
         let (mut all, mut by_fold) =
             (vec![Tally::default(); cells], vec![Tally::default(); FOLDS * cells]);
@@ -109,7 +120,7 @@ impl Cells {
         let everyone = Running::new(all.iter().copied());
         let of_fold = |held: &[Tally]| {
             let training = Running::new(all.iter().zip(held).map(|(&all, &held)| all - held));
-            ordered_pairs(self.leaves(&everyone, &training))
+            ordered_pairs(self.leaves(&everyone, &training, as_levels))
         };
         let folds = by_fold.chunks(cells).map(of_fold);
         let (ordered, pairs) = folds.fold((0.0, 0.0), |sum, fold| (sum.0 + fold.0, sum.1 + fold.1));
@@ -117,10 +128,10 @@ impl Cells {
     }
 
     /// Each leaf's rate of positives in training, and its held-out rows.
-    fn leaves(&self, everyone: &Running, training: &Running) -> Vec<(f64, Tally)> {
+    fn leaves(&self, everyone: &Running, training: &Running, as_levels: bool) -> Vec<(f64, Tally)> {
         let missing = self.values.len();
         let mut leaves = Vec::new();
-        if self.categorical {
+        if as_levels {
             leaves.extend((0..missing).map(|cell| cell..cell + 1));
         } else {
             self.grow(training, 0..missing, DEPTH, &mut leaves);

@@ -170,6 +170,23 @@ fn a_leak_of_a_common_or_a_rare_outcome_is_found_in_a_large_cohort() {
     }
 }
 
+/// Too few for the guard against repeats, and as integers too many for a small tree.
+#[test]
+fn a_few_patients_with_one_outcome_each_are_sent_to_group() {
+    let sheet = Sheet::noise(400, 4, 5).with("y", |row| row % 20 % 2);
+    for prefix in ["", "S"] {
+        let speakers = sheet.with("speaker", |row| format!("{prefix}{}", row % 20));
+        speakers.refuses(json!({}), &["--group \"speaker\""]);
+    }
+}
+
+#[test]
+fn huge_measurements_are_no_ids() {
+    let sheet = clean();
+    let huge = sheet.with("x0", |row| format!("{:e}", sheet.number("x0", row) * 1e300));
+    assert_eq!(notes(&huge.run(json!({}))), []);
+}
+
 #[test]
 fn too_few_positives_are_refused_and_few_are_warned_of() {
     let with_cases =
@@ -383,7 +400,7 @@ fn dates_are_left_out_and_numbers_like_ids_are_pointed_out() {
 fn near_duplicates_among_few_features_must_be_more_than_chance_gives() {
     let noise = normals(1200, 9);
     let has_twins = |patients: usize| {
-        let sheet = Sheet::noise(1200, 0, 3).with("grade", |row| row % patients % 6);
+        let sheet = Sheet::noise(1200, 0, 3).with("grade", |row| row % patients / 3 % 5);
         let sheet = sheet.with("lactate", |row| noise[row % patients] + 1e-8 * row as f64);
         let results = sheet.run(json!({"methods": ["NaiveBayes"], "repeats": 1}));
         notes(&results).iter().any(|note| matches!(note, Note::NearDuplicatesJoined { .. }))
