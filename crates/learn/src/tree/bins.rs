@@ -11,6 +11,8 @@ use super::histogram::LANES;
 const STRIP: usize = 8;
 /// The rows whose codes are written together.
 const BAND: usize = 64;
+/// The rows in the outermost bins of a large table.
+const SMALLEST_BIN: usize = 8;
 
 /// Each training value's bin. A feature with few distinct values has a bin for each.
 #[derive(Debug)]
@@ -120,7 +122,8 @@ fn assign<S: Simd>(simd: S, values: &[f64], ranges: &[(f64, f64)], codes: &mut [
 }
 
 /// The least and greatest value of at most `capacity` bins, about equally full. A frequent value,
-/// such as zero or an imputed median, gets a bin to itself, and no bin spans a wide gap.
+/// such as zero or an imputed median, gets a bin to itself, and no bin spans a wide gap. Toward
+/// each end the bins halve in size, since a few extreme values may be the ones that matter.
 fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
     let runs = || sorted.chunk_by(|a, b| a == b);
     let is_frequent = |run: &[f64]| run.len() * capacity > 2 * sorted.len();
@@ -134,7 +137,8 @@ fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
         last = run[0];
     }
     let mut cuts: Vec<(f64, f64)> = Vec::with_capacity(capacity.min(runs_left));
-    let (mut room, mut last) = (0, sorted[0]);
+    let (mut room, mut last, spread_rows) = (0, sorted[0], rows_left);
+    let halvings = (spread_rows / capacity / SMALLEST_BIN).checked_ilog2().unwrap_or(0) as usize;
     for run in runs() {
         let (free, apart) = (capacity - cuts.len(), is_frequent(run) | (run[0] - last > wide_gap));
         let joins = !apart && (free <= promised || (room > 0 && runs_left > free));
@@ -143,8 +147,11 @@ fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
             Some(open) if joins || free == 0 => open.1 = run[0],
             _ => {
                 cuts.push((run[0], run[0]));
-                let shared_by = free.saturating_sub(promised).max(1);
+                let shared_by = free.saturating_sub(promised + halvings).max(1);
                 room = if is_frequent(run) { 0 } else { (rows_left + shared_by / 2) / shared_by };
+                if halvings > 0 {
+                    room = room.min((rows_left / 2).min(spread_rows - rows_left).max(SMALLEST_BIN));
+                }
             }
         }
         room = room.saturating_sub(run.len());

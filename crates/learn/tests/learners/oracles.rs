@@ -66,6 +66,25 @@ fn a_forest_looks_past_constant_features_until_its_leaves_are_pure() {
     assert_eq!(found, Vec::from_iter(y.iter().map(|&y| f64::from(y))));
 }
 
+/// Bins of equal size would hide the 26 extreme rows among 200.
+#[test]
+fn boosting_finds_an_outcome_in_either_far_tail() {
+    let x = shifted(13_000, 20, 6).0;
+    for sign in [1.0, -1.0] {
+        let mut sorted = Vec::from_iter(x.column(9).map(|value| sign * value));
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let y = Vec::from_iter(x.column(9).map(|value| sign * value > sorted[26]));
+        let probes =
+            Matrix::from_fn(
+                2,
+                20,
+                |row, col| if col == 9 { sign * sorted[[5, 80][row]] } else { 0.0 },
+            );
+        let found = predict(&fit(&Learner::Boosting(Boosting::default()), &x, &y), &probes);
+        assert!(found[0] > 0.9 && found[1] < 0.01, "{found:?}");
+    }
+}
+
 /// Copies of every row change no split and no step, but need several shards, some of one class.
 #[test]
 fn boosting_in_shards_gives_the_model_of_one_piece() {
