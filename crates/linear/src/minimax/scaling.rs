@@ -13,7 +13,9 @@ use crate::{Error, SparseMatrix};
 /// Sparse storage is faster when at most one entry in this many is nonzero.
 const SPARSITY: usize = 5;
 /// A spread below this share of the values' size is rounding, and the column is constant.
-const ROUNDING: f64 = 1e-13;
+const ROUNDING: f64 = 1e-15;
+/// Below this share, rounding in the intercept would blur what the column adds to a score.
+const FAINT: f64 = 1e-13;
 
 /// The map `x → (x/size − centre)·factor`. Dividing by a power of two keeps squares in range.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,9 @@ impl Scale {
         let (mean, is_constant) = (first + rest, spread <= ROUNDING);
         let factor = match () {
             _ if largest == 0 || (is_constant && centres) => 0.0,
+            _ if centres && spread <= FAINT => {
+                return Err("varies only in its last digits; subtract its offset, or leave it out");
+            }
             _ if standardizes => if is_constant { mean.abs() } else { spread }.recip(),
             _ if (1e-50..1e50).contains(&size) => size,
             _ => {

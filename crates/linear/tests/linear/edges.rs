@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use regretless_kernels::Matrix;
-use regretless_linear::minimax::{self, Options, Penalty};
+use regretless_linear::minimax::{self, Data, Options, Penalty, Target};
 use regretless_linear::{Error, Loss, SparseMatrix, Status};
 
 use crate::support::{Sample, assert_near, every_kind, fixed};
@@ -79,6 +79,18 @@ fn duplicated_and_constant_columns_add_nothing() {
         });
         assert_eq!((fit.status, fit.model.selected()), (Status::Converged, vec![]));
     }
+}
+
+#[test]
+fn a_signal_in_the_last_digits_is_refused_and_rounding_is_constant() {
+    let labels = Vec::from_iter((0..40).map(|row| row % 2));
+    let options = Options { epsilon: Some(0.1), cv: false, ..Options::default() };
+    let fit_to = |values: [f64; 2]| {
+        let features = Matrix::from_fn(40, 1, |row, _| values[row % 2]);
+        minimax::fit(Data::new(&features, Target::Classes(&labels)), &options)
+    };
+    assert!(fit_to([1e15, 1e15 + 20.0]).unwrap_err().to_string().contains("last digits"));
+    assert_eq!(fit_to([0.3, 0.1 + 0.2]).unwrap().model.coefficients()[0], [0.0]);
 }
 
 #[test]
