@@ -181,4 +181,7 @@ def fastest_stack() -> dict[str, Learner]:
     }
 
 
-STACKS = {"stock": stock_stack, "fastest": fastest_stack}
+STACKS: dict[str, Callable[[], dict[str, Learner]]] = {
+    "stock": stock_stack,
+    "fastest": fastest_stack,
+}

@@ -105,8 +105,7 @@ def _cells(series: pd.Series[Any]) -> Cells:
             return numbers
     # The core reads text as it would read the frame's CSV file.
     if pd.api.types.infer_dtype(series) == "string":
-        texts: list[str | None] = series.to_numpy(object, na_value=None).tolist()
-        return texts
+        return list(np.where(series.isna(), np.array(None), series.to_numpy(object)))
     values = (series.astype(str) if series.dtype.kind == "M" else series).tolist()
     return [None if gap else str(value) for value, gap in zip(values, series.isna(), strict=True)]
 
