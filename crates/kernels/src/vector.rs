@@ -66,11 +66,6 @@ pub fn dot_with<S: Simd, T: Real>(simd: S, a: &[T], b: &[T]) -> T {
 }
 
 /// `Σ (a[i] − b[i])²`.
-pub fn squared_distance<T: Real>(a: &[T], b: &[T]) -> T {
-    vectorize!(simd => squared_distance_with(simd, a, b))
-}
-
-/// `Σ (a[i] − b[i])²`.
 #[inline(always)]
 pub fn squared_distance_with<S: Simd, T: Real>(simd: S, a: &[T], b: &[T]) -> T {
     sum_pairs::<S, T, true>(simd, a, b)

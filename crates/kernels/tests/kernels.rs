@@ -6,12 +6,16 @@ use regretless_kernels::math::{exp_f32, exp_f64, ln_1p_unit};
 use regretless_kernels::panels::Line;
 use regretless_kernels::points::Points;
 use regretless_kernels::simd::*;
-use regretless_kernels::vector::{axpy, dot, squared_distance};
+use regretless_kernels::vector::{axpy, dot, squared_distance_with};
 use regretless_kernels::{Matrix, Moments, Scaler, Seed, vectorize};
 
 fn random(rows: usize, cols: usize) -> Matrix {
     let mut rng = Seed::new(rows as u64).child(cols as u64).rng();
     Matrix::from_fn(rows, cols, |_, _| rng.random_range(-1.0..1.0))
+}
+
+fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
 }
 
 #[track_caller]
@@ -37,11 +41,8 @@ fn check_sums() {
         let both = random(2, len);
         let (a, b) = (both.row(0), both.row(1));
         assert_near(dot(a, b), a.iter().zip(b).map(|(a, b)| a * b).sum(), 1e-13);
-        assert_near(
-            squared_distance(a, b),
-            a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum(),
-            1e-12,
-        );
+        let found = vectorize!(simd => squared_distance_with(simd, a, b));
+        assert_near(found, squared_distance(a, b), 1e-12);
         let mut sum = a.to_vec();
         axpy(&mut sum, 3.0, b);
         (0..len).for_each(|i| assert_near(sum[i], a[i] + 3.0 * b[i], 1e-15));

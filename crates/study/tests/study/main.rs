@@ -11,4 +11,5 @@ mod imported;
 mod leakage;
 mod methods;
 mod outside;
+mod repeats;
 mod sites;
