@@ -7,7 +7,7 @@ use regretless_fuzz::{sealed, use_one_thread};
 use regretless_study::{Plan, Settings, UnitResult, Watch};
 use regretless_table::read_from;
 
-/// A seed starts like this, so that it does not depend on the run's id.
+/// A seed starts like this, so that it depends on neither the run's id nor the release.
 const START: &[u8] = br#"{"run":"""#;
 
 struct Run {
@@ -30,23 +30,38 @@ static RUN: LazyLock<Run> = LazyLock::new(|| {
     };
     let plan = Plan::new(&table, &settings).unwrap();
     let run = |unit| plan.run_unit(unit, Watch::default()).unwrap();
-    let units = (0..plan.outline().units()).map(run).collect();
-    let start = format!(r#"{{"run":{}"#, serde_json::json!(plan.outline())["id"]);
-    Run { plan, units, start }
+    let units = Vec::from_iter((0..plan.outline().units()).map(run));
+    let real = units[0].to_bytes(plan.outline());
+    let header: serde_json::Value =
+        serde_json::from_slice(real.split(|&byte| byte == b'\n').next().unwrap()).unwrap();
+    let start = format!(r#"{{"run":{},"release":{}"#, header["run"], header["release"]);
+    let run = Run { plan, units, start };
+    // Without this, a change of format could leave the fuzzer trying only the first checks.
+    assert!(
+        run.conclude_with(include_bytes!("../seeds/checkpoint/unit")).is_some(),
+        "a stale seed"
+    );
+    run
 });
+
+impl Run {
+    fn conclude_with(&self, input: &[u8]) -> Option<()> {
+        let outline = self.plan.outline();
+        let file = input
+            .strip_prefix(START)
+            .map_or(input.to_vec(), |rest| [self.start.as_bytes(), rest].concat());
+        let loaded = UnitResult::from_bytes(&sealed(&file), outline).ok()?;
+        assert!(UnitResult::from_bytes(&loaded.to_bytes(outline), outline).is_ok());
+        let (unit, mut units) = (loaded.unit(), self.units.clone());
+        units[unit] = loaded;
+        let results = outline.conclude(units, &Default::default()).ok()?;
+        results.write_scores(&mut std::io::sink()).unwrap();
+        results.write_predictions(&mut std::io::sink()).unwrap();
+        Some(())
+    }
+}
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     use_one_thread();
-    let outline = RUN.plan.outline();
-    let file = input
-        .strip_prefix(START)
-        .map_or(input.to_vec(), |rest| [RUN.start.as_bytes(), rest].concat());
-    let Ok(loaded) = UnitResult::from_bytes(&sealed(&file), outline) else { return };
-    assert!(UnitResult::from_bytes(&loaded.to_bytes(outline), outline).is_ok());
-    let (unit, mut units) = (loaded.unit(), RUN.units.clone());
-    units[unit] = loaded;
-    if let Ok(results) = outline.conclude(units, &Default::default()) {
-        results.write_scores(&mut std::io::sink()).unwrap();
-        results.write_predictions(&mut std::io::sink()).unwrap();
-    }
+    RUN.conclude_with(input);
 });
