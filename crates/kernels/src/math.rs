@@ -1,4 +1,4 @@
-//! Elementary functions on whole registers.
+//! Elementary functions, on single values and on whole registers.
 
 use crate::simd::*;
 
@@ -13,6 +13,23 @@ pub fn sigmoid(z: f64) -> f64 {
 #[inline]
 pub fn softplus(z: f64) -> f64 {
     z.max(0.0) + (-z.abs()).exp().ln_1p()
+}
+
+/// An integer that sorts as `value` does under [`f64::total_cmp`], and faster.
+#[inline(always)]
+pub fn sort_key(value: f64) -> i64 {
+    flip_negative(value.to_bits().cast_signed())
+}
+
+/// The value that has this [`sort_key`].
+#[inline(always)]
+pub fn from_sort_key(key: i64) -> f64 {
+    f64::from_bits(flip_negative(key).cast_unsigned())
+}
+
+#[inline(always)]
+fn flip_negative(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) & i64::MAX)
 }
 
 /// `1/k!` for `k = 13` down to 0.

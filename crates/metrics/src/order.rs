@@ -1,5 +1,7 @@
 //! Rows from the highest probability down, in groups of ties.
 
+use regretless_kernels::math::sort_key;
+
 /// The rows that share one probability.
 pub(crate) struct Tie<'a> {
     pub probability: f64,
@@ -35,6 +37,5 @@ impl Tie<'_> {
 
 /// An integer that falls as `value` rises, and sorts faster than a float. Adding 0 turns −0 into 0.
 fn falling(value: f64) -> i64 {
-    let bits = (value + 0.0).to_bits() as i64;
-    !(bits ^ ((bits >> 63) & i64::MAX))
+    !sort_key(value + 0.0)
 }

@@ -1,6 +1,7 @@
 //! Features as small integers, cut at the training rows' quantiles.
 
 use rayon::prelude::*;
+use regretless_kernels::math::{from_sort_key, sort_key};
 use regretless_kernels::simd::*;
 use regretless_kernels::vector::load_padded;
 use regretless_kernels::{Matrix, parallel, vectorize};
@@ -88,10 +89,10 @@ fn bin_strip(x: &Matrix, first: usize, capacity: usize, codes: &mut [u8]) -> Vec
     }
     let (mut keys, mut sorted) = (Vec::new(), Vec::new());
     let bin_column = |(column, codes): (&[f64], &mut [u8])| {
-        keys.extend(column.iter().map(|value| flip_negative(value.to_bits() as i64)));
+        keys.extend(column.iter().copied().map(sort_key));
         keys.sort_unstable();
         sorted.clear();
-        sorted.extend(keys.drain(..).map(|key| f64::from_bits(flip_negative(key) as u64)));
+        sorted.extend(keys.drain(..).map(from_sort_key));
         let ranges = cut(&sorted, capacity);
         vectorize!(simd => assign(simd, column, &ranges, codes));
         ranges
@@ -160,9 +161,4 @@ fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
         last = run[0];
     }
     cuts
-}
-
-/// Turns a double's bits into an integer that sorts as the double does, and back.
-fn flip_negative(bits: i64) -> i64 {
-    bits ^ ((bits >> 63) & i64::MAX)
 }

@@ -5,6 +5,7 @@
 
 use std::ops::{Add, Range, Sub};
 
+use regretless_kernels::math::sort_key;
 use regretless_kernels::simd::*;
 use regretless_kernels::{Seed, vectorize};
 use regretless_table::Outcome;
@@ -92,7 +93,9 @@ struct Cells {
 
 impl Cells {
     fn new(feature: &Feature) -> Self {
-        let key = |(row, value): (usize, &f64)| u128::from(sortable(*value)) << 64 | row as u128;
+        // A missing value comes last, whatever its sign.
+        let rank = |value: f64| if value.is_nan() { i64::MAX } else { sort_key(value) };
+        let key = |(row, &value): (usize, &f64)| i128::from(rank(value)) << 64 | row as i128;
         let mut sorted = Vec::from_iter(feature.values.iter().enumerate().map(key));
         sorted.sort_unstable();
         let (mut values, mut of_row) = (Vec::with_capacity(sorted.len()), vec![0; sorted.len()]);
@@ -163,16 +166,6 @@ impl Cells {
         let cut = cut + self.values[cut..next].partition_point(|&value| value <= middle);
         self.grow(training, node.start..cut, depth - 1, leaves);
         self.grow(training, cut..node.end, depth - 1, leaves);
-    }
-}
-
-/// An integer that sorts as the value does, with NaN last.
-fn sortable(value: f64) -> u64 {
-    let bits = value.to_bits();
-    if value.is_nan() {
-        u64::MAX
-    } else {
-        bits ^ ((bits.cast_signed() >> 63).cast_unsigned() | 1 << 63)
     }
 }
 
