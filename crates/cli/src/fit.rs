@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use regretless_deploy::{FitOptions, Fitted, Model, Run};
+use regretless_report::render_fit;
 
 use crate::flags::{FormatFlag, InputFlags};
 use crate::study_flags::{self, StudyFlags};
@@ -65,5 +66,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     summary.warnings.extend(run.and_then(|run| run.difference(&summary.input)));
     output::notes(&summary.notes);
     output::warnings(&summary.warnings);
-    output::print(|out| out.write_all(summary.render(args.format.format).as_bytes()))
+    output::print(|out| out.write_all(render_fit(&summary, args.format.format).as_bytes()))
 }

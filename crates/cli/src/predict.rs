@@ -4,8 +4,8 @@ use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use regretless_deploy::{Model, PredictOptions, render_predictions};
-use regretless_report::Format;
+use regretless_deploy::{Model, PredictOptions};
+use regretless_report::{Format, render_predictions};
 use regretless_table::{batches, write_atomically};
 
 use crate::flags::{InputFlags, one_of};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use regretless_deploy::{Model, ValidateOptions};
-use regretless_report::Format;
+use regretless_report::{Format, render_validation};
 
 use crate::flags::{FormatFlag, InputFlags};
 use crate::output;
@@ -39,5 +39,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if matches!(format, Format::Csv | Format::Json) {
         output::warnings(&validation.warnings);
     }
-    output::print(|out| out.write_all(validation.render(format).as_bytes()))
+    output::print(|out| out.write_all(render_validation(&validation, format).as_bytes()))
 }

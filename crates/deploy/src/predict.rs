@@ -107,7 +107,7 @@ impl<'a> Predictor<'a> {
 }
 
 /// The name of the column that says whether a target's probability reaches its threshold.
-pub(crate) fn call_column(target: &str) -> String {
+pub fn call_column(target: &str) -> String {
     format!("{target}_call")
 }
 

@@ -1,6 +1,6 @@
 //! A saved model on a later or an outside cohort.
 
-use regretless_report::number::count;
+use regretless_table::figures::count;
 use regretless_table::{Table, listed, quoted};
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use regretless_deploy::{self as deploy, Predicted};
 use regretless_minimax::Class;
-use regretless_report::Format;
+use regretless_report::{Format, render_fit, render_validation};
 use regretless_study::{Encoder, NumberRule};
 
 use crate::error::{of_study, refused};
@@ -40,7 +40,10 @@ impl Model {
             let (table, outside) = (frame.into_table()?, outside::learners(estimators));
             let fitted =
                 deploy::fit(&table, &settings, &options, &outside, watch).map_err(of_study)?;
-            Ok((Self(Arc::new(fitted.classifier.into())), fitted.summary.render(Format::Json)))
+            Ok((
+                Self(Arc::new(fitted.classifier.into())),
+                render_fit(&fitted.summary, Format::Json),
+            ))
         })
     }
 
@@ -128,10 +131,8 @@ impl Model {
     ) -> PyResult<String> {
         let (model, options) = (self.0.clone(), keywords::parse(options)?);
         pool::run(py, threads, move || {
-            Ok(model
-                .validate(&frame.into_table()?, &options)
-                .map_err(of_study)?
-                .render(Format::Json))
+            let validation = model.validate(&frame.into_table()?, &options).map_err(of_study)?;
+            Ok(render_validation(&validation, Format::Json))
         })
     }
 

@@ -5,13 +5,13 @@
 
 mod chart;
 mod cohort;
+mod deploy;
 mod document;
 mod escape;
 mod format;
 mod grid;
 mod json;
 mod minimax;
-pub mod number;
 mod page;
 mod ranking;
 mod summary;
@@ -22,6 +22,9 @@ use std::io::{self, Write};
 use regretless_select::Selection;
 use regretless_study::Evaluation;
 
+pub use regretless_table::figures as number;
+
+pub use crate::deploy::{render_fit, render_predictions, render_validation};
 pub use crate::document::{Document, Markup};
 pub use crate::format::Format;
 pub use crate::grid::{Cell, Grid};

@@ -17,6 +17,7 @@
 mod cells;
 mod column;
 mod error;
+pub mod figures;
 mod labels;
 mod levels;
 pub mod limits;

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use regretless_metrics::Goal;
-use regretless_report::number::counted;
 use regretless_study::{AGGREGATORS, Input, OutsideLearner, Recipe, RunRecord, Settings};
+use regretless_table::figures::counted;
 use regretless_table::{Names, Table};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! What the measures say against a model, or against the test of it.
 
 use regretless_metrics::Goal;
-use regretless_report::number::{exact_percent, fine_percent, plain};
+use regretless_table::figures::{exact_percent, fine_percent, plain};
 use regretless_table::quoted;
 
 use super::{Interval, Measure, Performance};

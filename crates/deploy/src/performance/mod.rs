@@ -15,7 +15,8 @@ use self::sample::Noise;
 pub(crate) use self::sample::Sample;
 use crate::Threshold;
 
-pub(crate) const DEFAULT_ALPHA: f64 = 0.05;
+/// The chance that an interval may miss, unless another is asked for.
+pub const DEFAULT_ALPHA: f64 = 0.05;
 
 /// One target's measures on some labelled rows.
 #[derive(Clone, Debug, Default, Serialize)]

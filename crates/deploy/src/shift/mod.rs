@@ -5,7 +5,7 @@ mod numbers;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use regretless_report::number::{count, counted, percent};
+use regretless_table::figures::{count, counted, percent};
 use regretless_table::{Column, Table, abridged, category_key, listed, quoted};
 
 use self::numbers::{Numbers, SURE_SHIFT};

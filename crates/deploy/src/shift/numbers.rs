@@ -1,6 +1,6 @@
 //! A numeric column of the new rows beside the same column in training.
 
-use regretless_report::number::plain;
+use regretless_table::figures::plain;
 use regretless_table::{Column, Error, Table, quoted};
 
 use crate::training::Moments;

@@ -1,5 +1,4 @@
 use regretless_deploy::{FitOptions, Interval, Measure, Model, ValidateOptions, Validation};
-use regretless_report::Format;
 use regretless_study::Settings;
 use regretless_table::Table;
 
@@ -132,7 +131,6 @@ fn what_is_undefined_is_null_and_never_nan() {
                 .flatten()
                 .all(|interval| interval.value.is_finite())
         );
-        assert!(Format::ALL.iter().all(|&format| !validation.render(format).contains("NaN")));
     }
     assert_eq!(validated(&model, &one_class).targets[0].get(Measure::Auroc), None);
     let perfect = validated(&model, &separated).targets[0].get(Measure::Auroc).unwrap();

@@ -1,6 +1,6 @@
 //! Numbers for people. Nothing that is not zero is shown as zero, and a bound is rounded outward.
 
-pub use regretless_table::{count, counted};
+pub use crate::{count, counted};
 
 /// Which way the last digit goes.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,57 +1,55 @@
 //! A fit's summary, a validation and predictions, in every format.
 
+use regretless_deploy::{
+    DEFAULT_ALPHA, FitSummary, Interval, Measure, Performance, Predicted, Predictions, Threshold,
+    Validation, call_column,
+};
 use regretless_metrics::{CalibrationBin, Goal};
-use regretless_report::number::{self, counted, exact_percent, plain};
-use regretless_report::{Cell, Document, Format, Grid, Markup};
 use serde::Serialize;
 
-use crate::performance::DEFAULT_ALPHA;
-use crate::predict::call_column;
-use crate::{
-    FitSummary, Interval, Measure, Performance, Predicted, Predictions, Threshold, Validation,
-};
+use crate::number::{self, counted, exact_percent, plain};
+use crate::{Cell, Document, Format, Grid, Markup};
 
-impl FitSummary {
-    /// The summary, ending in a newline. Only JSON includes the warnings and the notes.
-    pub fn render(&self, format: Format) -> String {
-        render(self, &self.targets, format, || {
-            let calibrated = if self.calibrated { ", and calibrated it" } else { "" };
-            let (rows, features) =
-                (counted(self.input.rows, "row"), counted(self.input.features, "feature"));
-            let headline = format!("Fitted {} to {rows} with {features}{calibrated}.", self.method);
-            let document = Document::default().paragraph([headline]);
-            if self.targets.iter().all(|target| target.measures.is_empty()) {
-                return document.list(self.targets.iter().map(size));
-            }
-            let caveat = self.targets.iter().any(|target| target.threshold.is_some()).then_some(
+/// The summary, ending in a newline. Only JSON includes the warnings and the notes.
+pub fn render_fit(summary: &FitSummary, format: Format) -> String {
+    render(summary, &summary.targets, format, || {
+        let calibrated = if summary.calibrated { ", and calibrated it" } else { "" };
+        let (rows, features) =
+            (counted(summary.input.rows, "row"), counted(summary.input.features, "feature"));
+        let headline = format!("Fitted {} to {rows} with {features}{calibrated}.", summary.method);
+        let document = Document::default().paragraph([headline]);
+        if summary.targets.iter().all(|target| target.measures.is_empty()) {
+            return document.list(summary.targets.iter().map(size));
+        }
+        let caveat = summary.targets.iter().any(|target| target.threshold.is_some()).then_some(
                 "The threshold was chosen on these same predictions, and the predictive values hold at this \
                  cohort's prevalence. Confirm them with validate on other patients.",
             );
-            let source =
-                ["The measures are from out-of-fold predictions."].into_iter().chain(caveat);
-            let section = |document, target| section(document, target, DEFAULT_ALPHA);
-            self.targets.iter().fold(document, section).paragraph(source)
-        })
-    }
+        let source = ["The measures are from out-of-fold predictions."].into_iter().chain(caveat);
+        let section = |document, target| section(document, target, DEFAULT_ALPHA);
+        summary.targets.iter().fold(document, section).paragraph(source)
+    })
 }
 
-impl Validation {
-    /// The validation, ending in a newline. CSV has the measures without the warnings.
-    pub fn render(&self, format: Format) -> String {
-        render(self, &self.targets, format, || {
-            let grouped =
-                self.group.as_ref().map_or(String::new(), |name| format!(", grouped by {name}"));
-            let headline =
-                format!("Measured {} on {}{grouped}.", self.method, counted(self.rows, "row"));
-            let document = Document::default().paragraph([headline]).list(&self.warnings);
-            self.targets
-                .iter()
-                .fold(document, |document, target| section(document, target, self.alpha))
-        })
-    }
+/// The validation, ending in a newline. CSV has the measures without the warnings.
+pub fn render_validation(validation: &Validation, format: Format) -> String {
+    render(validation, &validation.targets, format, || {
+        let grouped =
+            validation.group.as_ref().map_or(String::new(), |name| format!(", grouped by {name}"));
+        let headline = format!(
+            "Measured {} on {}{grouped}.",
+            validation.method,
+            counted(validation.rows, "row")
+        );
+        let document = Document::default().paragraph([headline]).list(&validation.warnings);
+        validation
+            .targets
+            .iter()
+            .fold(document, |document, target| section(document, target, validation.alpha))
+    })
 }
 
-/// Predictions as a table, ending in a newline. Unlike [`predict_to_csv`](crate::Model::predict_to_csv),
+/// Predictions as a table, ending in a newline. Unlike [`predict_to_csv`](regretless_deploy::Model::predict_to_csv),
 /// it holds all the rows at once.
 pub fn render_predictions(predictions: &Predictions, format: Format) -> String {
     let add = |grid: Grid, (name, column): (&String, &Predicted)| match column {
