@@ -3,12 +3,14 @@
 //! A [`Frame`] holds features and an [`Outcome`] what happened to the same rows. A model's
 //! [`Prediction`] is scored against the [`Truth`] of each of the outcome's tasks.
 
+pub mod folds;
 mod follow_up;
 mod frame;
 mod outcome;
 mod prediction;
 mod target;
 mod truth;
+pub mod tuning;
 
 pub use follow_up::{FollowUp, Status};
 pub use frame::{Frame, Schema, median};
@@ -18,6 +20,6 @@ pub use target::Target;
 pub use truth::Truth;
 
 /// The values at `rows`, in that order.
-fn gather<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+pub fn gather<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
     rows.iter().map(|&row| values[row]).collect()
 }
