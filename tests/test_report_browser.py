@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,6 +18,8 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# DejaVu is as wide as Verdana, Liberation and Nimbus are Arial and Helvetica, and Noto is the tallest.
+FONTS = ["DejaVu Sans", "Liberation Sans", "Nimbus Sans", "Noto Sans"]
 PHONE = {"width": 360, "height": 740}
 WORKED_EXAMPLE = {
     "TrimmedMean": {"Myeloid": 0.918, "Mixed": 0.808, "AnyBlast": 0.941},
@@ -25,6 +28,9 @@ WORKED_EXAMPLE = {
     "AdaptiveSelect": {"Myeloid": 0.925, "Mixed": 0.756, "AnyBlast": 0.948},
 }
 
+SET_FONT = (
+    "(font) => document.querySelectorAll('svg').forEach((svg) => svg.style.fontFamily = font)"
+)
 # The text in any chart that is cut off by the chart's edge, or that runs into other level text.
 UNREADABLE_TEXT = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
     const frame = svg.getBoundingClientRect();
@@ -107,9 +113,17 @@ def live_ranking(page):
 
 def assert_readable(page):
     page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
-    assert page.evaluate(UNREADABLE_TEXT) == []
+    for font in [*FONTS, "serif", "monospace"]:
+        page.evaluate(SET_FONT, font)
+        assert page.evaluate(UNREADABLE_TEXT) == [], font
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_usual_fonts_are_among_those_tried(require):
+    listed = shutil.which("fc-list") and subprocess.check_output(["fc-list"], text=True)
+    for font in FONTS:
+        require(font in (listed or ""), f"the font {font}")
 
 
 def test_the_pick_gives_way_at_its_weight_tolerance(report, visit):
@@ -176,8 +190,13 @@ def test_names_stay_text_on_the_page_and_in_saved_charts(report, visit):
         random_scores(2, 2),
         random_scores(24, 11),
         random_scores(121, 38, "{kind}_WITH_A_VERY_LONG_AND_WIDE_NAME_" * 2 + "{index}"),
+        random_scores(9, 7, "Шкала 脳卒中の転帰 é{kind}{index}"),
+        {
+            method: {task: 0.9 + score * 1e-5 for task, score in row.items()}
+            for method, row in random_scores(6, 4).items()
+        },
     ],
-    ids=["1x1", "2x2", "24x11", "121x38"],
+    ids=["1x1", "2x2", "24x11", "121x38", "other scripts", "long numbers"],
 )
 def test_it_stays_readable_at_any_size(report, visit, scores):
     path = report(scores)

@@ -1,5 +1,7 @@
 //! Axes with round ticks.
 
+use super::text::widest;
+
 /// A range of values, and the ticks to mark on it.
 pub(crate) struct Axis {
     pub(super) title: String,
@@ -55,6 +57,11 @@ impl Axis {
         let ticks = (1..=last).filter(|whole| *whole == 1 || whole % step == 0);
         let ticks = ticks.map(|whole| (whole as f64, whole.to_string())).collect();
         Self { title: title.to_owned(), ticks, start: 1.0, end: last as f64, logarithmic: false }
+    }
+
+    /// The room that the widest tick's label needs.
+    pub(super) fn label_width(&self) -> f64 {
+        widest(self.ticks.iter().map(|(_, label)| label.as_str()), f64::INFINITY)
     }
 
     /// The greatest value that the axis shows.

@@ -55,15 +55,15 @@ pub(crate) struct Plot {
 impl Plot {
     /// A plot of one quantity against another.
     pub(crate) fn new(title: &str, (width, height): Point, across: Axis, up: Axis) -> Self {
-        let left = 26.0 + widest(up.ticks.iter().map(|(_, label)| label.as_str()), 90.0);
-        let frame = Frame { left, right: width - 18.0, top: TOP, bottom: height - BOTTOM };
+        let (left, right) = (28.0 + up.label_width(), width - 4.0 - across.label_width() / 2.0);
+        let frame = Frame { left, right, top: TOP, bottom: height - BOTTOM };
         let mut chart = Chart::new(title, width, height);
         for (value, label) in &up.ticks {
             let y = frame.bottom - up.share(*value) * (frame.bottom - frame.top);
             chart.line([(frame.left, y), (frame.right, y)], paint::GRID_LINE);
             chart.text(Text::new((frame.left - 6.0, y), label).flush_right().muted().small());
         }
-        let middle = (8.0, (frame.top + frame.bottom) / 2.0);
+        let middle = (10.0, (frame.top + frame.bottom) / 2.0);
         chart.text(Text::name(middle, &up.title, frame.bottom + 8.0).centred().turned(-90.0));
         Self { chart, across, up: Some(up), frame, taken: Vec::new() }.with_ticks()
     }
@@ -78,7 +78,9 @@ impl Plot {
     ) -> Self {
         let room = widest(names.iter().copied(), 215.0);
         let bottom = TOP + ROW_HEIGHT * names.len() as f64;
-        let frame = Frame { left: room + 14.0, right: COLUMN_WIDTH - margin, top: TOP, bottom };
+        let right = COLUMN_WIDTH - margin.max(across.label_width() / 2.0);
+        let frame =
+            Frame { left: room.max(across.label_width() / 2.0) + 14.0, right, top: TOP, bottom };
         let mut chart = Chart::new(title, COLUMN_WIDTH, bottom + BOTTOM);
         for (row, name) in names.iter().enumerate() {
             let (top, is_pick) = (TOP + ROW_HEIGHT * row as f64, pick == Some(row));
@@ -98,7 +100,7 @@ impl Plot {
     fn with_ticks(mut self) -> Self {
         let Frame { left, right, top, bottom } = self.frame;
         let ticks = &self.across.ticks;
-        let needed = 6.0 + widest(ticks.iter().map(|(_, label)| label.as_str()), 90.0);
+        let needed = 6.0 + self.across.label_width();
         let stride =
             (needed * (ticks.len() as f64 - 1.0) / (right - left)).ceil().max(1.0) as usize;
         for (index, (value, label)) in ticks.iter().enumerate() {
@@ -112,7 +114,7 @@ impl Plot {
         let room = self.chart.width - 8.0;
         let half = text_width(&self.across.title).min(room) / 2.0;
         let middle = ((left + right) / 2.0).min(self.chart.width - half - 2.0);
-        self.chart.text(Text::name((middle, bottom + 29.0), &self.across.title, room).centred());
+        self.chart.text(Text::name((middle, bottom + 30.0), &self.across.title, room).centred());
         self
     }
 
@@ -156,7 +158,8 @@ impl Plot {
     /// A row's value, in the right margin.
     pub(crate) fn value(&mut self, row: usize, value: &str) {
         let at = (self.chart.width - 4.0, self.at((0.0, row as f64)).1);
-        self.chart.text(Text::new(at, value).flush_right().small());
+        let room = at.0 - self.frame.right - 6.0;
+        self.chart.text(Text::new(at, value).flush_right().small().within(room));
     }
 
     pub(crate) fn marker(&mut self, point: Point, marker: Marker) -> &mut Chart {
@@ -185,7 +188,7 @@ impl Plot {
                 // The margin at the far end keeps the name from seeming to belong to another point.
                 let reserved = half + 5.0;
                 let place =
-                    Frame::around((anchor.0 + side.signum() * reserved, anchor.1), reserved, 6.5);
+                    Frame::around((anchor.0 + side.signum() * reserved, anchor.1), reserved, 7.5);
                 if !self.frame.holds(&place)
                     || self.taken.iter().any(|other| other.overlaps(&place))
                 {

@@ -1,9 +1,24 @@
 //! Text in charts, and how much room it takes.
+//!
+//! The reader's fonts are unknown. So each text is laid out at its width in Helvetica, and SVG's
+//! `textLength` makes any other font take exactly that width.
+
+use unicode_width::UnicodeWidthChar;
 
 use super::{Point, paint, pixel};
 use crate::escape::{printable, shortened};
 
 const FONT_SIZE: f64 = 12.0;
+/// How much wider bold type runs.
+const BOLD: f64 = 1.08;
+/// Helvetica's widths from ' ' to '~', in thousandths of an em. Arial's are the same.
+const ASCII_WIDTHS: [u16; 95] = [
+    278, 278, 355, 556, 556, 889, 667, 191, 333, 333, 389, 584, 278, 333, 278, 278, 556, 556, 556,
+    556, 556, 556, 556, 556, 556, 556, 278, 278, 584, 584, 584, 556, 1015, 667, 667, 722, 722, 667,
+    611, 778, 722, 278, 500, 667, 556, 833, 722, 778, 667, 778, 722, 667, 611, 722, 667, 944, 667,
+    667, 611, 278, 278, 278, 469, 556, 333, 556, 556, 500, 556, 556, 278, 556, 556, 222, 222, 500,
+    222, 833, 556, 556, 556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
+];
 
 /// A line of text, centred vertically on its position.
 pub(crate) struct Text {
@@ -17,6 +32,8 @@ pub(crate) struct Text {
     pub(super) size: Option<f64>,
     pub(super) angle: Option<f64>,
     pub(super) bold: bool,
+    /// The most pixels that it may take.
+    room: f64,
 }
 
 impl Text {
@@ -31,6 +48,7 @@ impl Text {
             size: None,
             angle: None,
             bold: false,
+            room: f64::INFINITY,
         }
     }
 
@@ -38,6 +56,17 @@ impl Text {
     pub(crate) fn name(at: Point, name: &str, room: f64) -> Self {
         let (shown, whole) = (fitted(name, room), printable(name));
         Self { tip: (shown != whole).then(|| whole.into_owned()), ..Self::new(at, &shown) }
+    }
+
+    /// Squeezes a number, which must not be cut, into `room` pixels.
+    pub(crate) fn within(self, room: f64) -> Self {
+        Self { room, ..self }
+    }
+
+    /// The width that it takes in any font.
+    pub(super) fn length(&self) -> f64 {
+        let size = self.size.unwrap_or(FONT_SIZE) * if self.bold { BOLD } else { 1.0 };
+        pixel((size * ems(&self.content)).min(self.room))
     }
 
     pub(crate) fn centred(self) -> Self {
@@ -70,18 +99,23 @@ impl Text {
     }
 }
 
-/// A generous estimate of the width of text in Helvetica, which leaves room for bold.
+fn ems(text: &str) -> f64 {
+    let em = |character: char| match character {
+        ' '..='~' => f64::from(ASCII_WIDTHS[character as usize - 32]) / 1000.0,
+        '…' | '—' => 1.0,
+        _ => match character.width() {
+            Some(2) => 1.0,
+            Some(1) if character.is_uppercase() => 0.72,
+            Some(1) => 0.57,
+            _ => 0.0,
+        },
+    };
+    text.chars().map(em).sum()
+}
+
+/// The room that text needs, bold or not.
 pub(crate) fn text_width(text: &str) -> f64 {
-    let ems = text.chars().map(|character| match character {
-        'i' | 'j' | 'l' | 'I' | '.' | ',' | ' ' | '\'' | '|' | '/' => 0.29,
-        'f' | 'r' | 't' | '-' | '(' | ')' | ':' => 0.37,
-        'm' | 'w' | 'M' | 'W' | '%' | '@' => 0.9,
-        'A'..='Z' | '&' => 0.72,
-        '\0'..='\u{24f}' => 0.58,
-        '\u{250}'..='\u{fff}' => 0.7,
-        _ => 1.0,
-    });
-    FONT_SIZE * ems.sum::<f64>()
+    BOLD * FONT_SIZE * ems(text)
 }
 
 /// The room that the widest of these names needs, up to `limit`.
@@ -91,7 +125,7 @@ pub(crate) fn widest<'a>(names: impl IntoIterator<Item = &'a str>, limit: f64) -
 
 fn fitted(name: &str, room: f64) -> String {
     let name = &printable(name);
-    let longest = name.chars().count().min((room / (0.29 * FONT_SIZE)) as usize + 1);
+    let longest = name.chars().count().min((room / (0.2 * FONT_SIZE)) as usize + 1);
     let mut cuts = (1..=longest).rev().map(|limit| shortened(name, limit));
     cuts.find(|cut| text_width(cut) <= room).unwrap_or_default()
 }

@@ -115,7 +115,7 @@ impl Classes {
 
 /// Task names are in small print, and so a little narrower than their room.
 fn is_slanted(heading_room: f64, cell_width: f64) -> bool {
-    0.92 * heading_room > cell_width
+    0.87 * heading_room > cell_width - 2.0
 }
 
 struct HeatMap<'a> {
@@ -150,7 +150,9 @@ impl<'a> HeatMap<'a> {
 
     fn draw(&self) -> Chart {
         let bottom = self.corner.1 + ROW_HEIGHT * self.methods.len() as f64;
-        let width = (self.right() + WORST_WIDTH).max(COLUMN_WIDTH);
+        // The last slanted heading leans half its length to the right.
+        let overhang = (self.heading_room - self.cell_width) / 2.0 + 8.0;
+        let width = (self.right() + WORST_WIDTH.max(overhang)).max(COLUMN_WIDTH);
         let mut chart = Chart::new("Regret of each method on each task", width, bottom + 62.0);
         self.headings(&mut chart);
         for row in 0..self.methods.len() {
@@ -214,6 +216,7 @@ impl<'a> HeatMap<'a> {
             Text::new((self.right() + WORST_WIDTH - 4.0, middle), &worst)
                 .flush_right()
                 .small()
+                .within(WORST_WIDTH - 8.0)
                 .picked(row == 0),
         );
     }
@@ -240,7 +243,7 @@ impl<'a> HeatMap<'a> {
         };
         chart.rectangle((x, y), (width, height), Paint::fill(HEAT[class]));
         if self.cell_width >= NUMBERED_WIDTH {
-            let text = Text::new(middle, &shown).centred().small();
+            let text = Text::new(middle, &shown).centred().small().within(width - 4.0);
             chart.text(if is_dark { text.coloured(paint::WHITE) } else { text });
         } else {
             chart.tip(&format!("{}: {shown}", shortened(&self.selection.tasks[task], 32)));
@@ -266,8 +269,8 @@ impl<'a> HeatMap<'a> {
         for (class, colour) in HEAT.into_iter().enumerate() {
             let (left, label) = (10.0 + STEP * class as f64, self.classes.label(class));
             chart.rectangle((left, top + 10.0), (STEP - 1.0, 11.0), Paint::fill(colour));
-            chart
-                .text(Text::new((left + STEP / 2.0, top + 31.0), &label).centred().muted().small());
+            let label = Text::new((left + STEP / 2.0, top + 31.0), &label);
+            chart.text(label.centred().muted().small().within(STEP - 4.0));
         }
     }
 }
