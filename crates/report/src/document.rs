@@ -1,10 +1,8 @@
 //! A few sentences and tables, written once and set as text, Markdown or LaTeX.
 
-use crate::grid::Grid;
-use crate::{Format, escape};
-
-/// The column at which terminal text is wrapped.
-pub(crate) const LINE_WIDTH: usize = 100;
+use crate::escape;
+use crate::format::Format;
+use crate::grid::{Grid, LINE_WIDTH};
 
 /// The formats that people read, as opposed to programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

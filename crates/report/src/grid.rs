@@ -6,8 +6,11 @@ use comfy_table::{CellAlignment, presets};
 use regretless_table::CsvWriter;
 use serde_json::Value;
 
-use crate::document::LINE_WIDTH;
-use crate::{Format, escape, number};
+use crate::format::Format;
+use crate::{escape, number};
+
+/// The column at which terminal text is wrapped.
+pub(crate) const LINE_WIDTH: usize = 100;
 
 /// The longest name that a terminal's table shows in full.
 const LONGEST_NAME: usize = 64;
@@ -74,6 +77,24 @@ impl Cell {
     }
 }
 
+impl From<&String> for Cell {
+    fn from(text: &String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(value: f64) -> Self {
+        Self::figure(value)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Missing, Into::into)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     key: String,
@@ -123,6 +144,22 @@ impl Grid {
         self
     }
 
+    /// Starts a table with a row for each item.
+    pub(crate) fn of<T: Copy>(items: impl IntoIterator<Item = T>) -> GridOf<T> {
+        GridOf { items: items.into_iter().collect(), grid: Self::default() }
+    }
+
+    /// The first `rows` rows.
+    pub(crate) fn head(&self, rows: usize) -> Self {
+        let mut head = self.clone();
+        head.columns.iter_mut().for_each(|column| column.cells.truncate(rows));
+        head
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.columns.iter().map(|column| column.cells.len()).max().unwrap_or(0)
+    }
+
     /// Keeps only the columns with these keys, in their present order.
     pub(crate) fn only(mut self, keys: &[&str]) -> Self {
         self.columns.retain(|column| keys.contains(&column.key.as_str()));
@@ -150,8 +187,7 @@ impl Grid {
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<&Cell>> {
-        let height = self.columns.iter().map(|column| column.cells.len()).max().unwrap_or(0);
-        (0..height).map(|row| {
+        (0..self.height()).map(|row| {
             let cells = self.columns.iter().map(|column| column.cells.get(row));
             cells.map(|cell| cell.unwrap_or(&Cell::Missing)).collect()
         })
@@ -241,5 +277,24 @@ impl Grid {
         format!(
             "\\noindent\\begin{{tabular}}{{{sides}}}\n\\hline\n{body}\\hline\n\\end{{tabular}}\n"
         )
+    }
+}
+
+/// A table for people, whose columns are functions of its rows' items.
+pub(crate) struct GridOf<T> {
+    items: Vec<T>,
+    grid: Grid,
+}
+
+impl<T: Copy> GridOf<T> {
+    pub(crate) fn column<C: Into<Cell>>(mut self, heading: &str, cell: impl Fn(T) -> C) -> Self {
+        let cells = self.items.iter().map(|&item| cell(item).into());
+        self.grid = self.grid.column(heading, heading, cells);
+        self
+    }
+
+    /// The table, without the columns that have nothing to show.
+    pub(crate) fn finish(self) -> Grid {
+        self.grid.without_empty_columns()
     }
 }

@@ -4,7 +4,8 @@ use regretless_select::{Ranked, Selection};
 
 use crate::grid::{Cell, Grid};
 use crate::number::{self, percent};
-use crate::words::{capitalised, terms};
+use crate::words::grammar::capitalised;
+use crate::words::terms;
 
 /// The columns that fit a terminal or a printed page.
 const MAIN_COLUMNS: [&str; 8] = [
@@ -17,11 +18,6 @@ const MAIN_COLUMNS: [&str; 8] = [
     "mean_regret",
     "plausible",
 ];
-
-/// The main columns of the first `limit` lines.
-pub(crate) fn brief(selection: &Selection, limit: usize) -> Grid {
-    chosen(selection, limit, &[])
-}
 
 /// The main columns and some more, leaving out any that is empty or repeats another.
 pub(crate) fn chosen(selection: &Selection, limit: usize, more: &[&str]) -> Grid {
@@ -75,14 +71,10 @@ fn columns(selection: &Selection, lines: &[Ranked], unranked: &[(String, Vec<Str
             "Mean rank",
             each(|line| Cell::number(line.mean_rank, |rank| format!("{rank:.2}"))),
         )
-        .column(
-            "dominated_by",
-            "Dominated by",
-            each(|line| line.dominated_by.as_ref().map_or(Cell::Missing, Cell::text)),
-        )
+        .column("dominated_by", "Dominated by", each(|line| line.dominated_by.as_ref().into()))
         .column(
             "family",
             "Family",
-            each(|line| line.family.map_or(Cell::Missing, |family| Cell::text(family.name()))),
+            each(|line| line.family.map(|family| Cell::text(family.name())).into()),
         )
 }

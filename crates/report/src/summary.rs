@@ -1,62 +1,83 @@
-//! The answer for a terminal or a document: the verdict, the ranking, and what else was found.
+//! The answer for a terminal, a document or a program.
+
+use std::io::{self, Write};
 
 use regretless_select::Selection;
-use regretless_study::{Evaluation, TaskReport};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::document::{Document, Markup};
-use crate::grid::Cell;
+use crate::format::Format;
 use crate::number::counted;
+use crate::ranking;
+use crate::report::{Cohort, Report};
 use crate::words::{criteria, findings, terms};
-use crate::{Report, cohort, ranking};
 
-/// The lines of the ranking that a terminal shows.
-const SCREEN_LINES: usize = 10;
-/// The tasks of a cohort that it shows.
-const SCREEN_TASKS: usize = 12;
+/// The rows of the ranking, and of any other table, that a terminal shows.
+const SCREEN_METHODS: usize = 10;
+const SCREEN_ROWS: usize = 15;
 
-pub(crate) fn summary(report: &Report, markup: Markup) -> String {
-    let (selection, verdict) = (report.selection, report.verdict());
-    let limit = if markup == Markup::Text { SCREEN_LINES } else { usize::MAX };
-    let unshown = selection.ranking.len().saturating_sub(limit);
-    let rest = format!("{}: --format csv lists them all.", counted(unshown, "more method"));
-    let answer = [format!("{} {}", verdict.headline, verdict.claim), verdict.certainty];
-    let mut document = Document::default()
-        .paragraph(answer.into_iter().chain(verdict.description).chain([verdict.basis]))
-        .list(verdict.warnings.into_iter().chain(verdict.remarks))
-        .grid(ranking::brief(selection, limit))
-        .paragraph((unshown > 0).then_some(rest))
-        .list(further_findings(selection, markup));
-    if let Some(evaluation) = report.evaluation {
-        document = with_cohort(
-            document,
-            evaluation,
-            if markup == Markup::Text { SCREEN_TASKS } else { usize::MAX },
-        );
-    }
-    document.render(markup)
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    selection: &'a Selection,
+    verdict: String,
+    warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cohort: Option<Value>,
 }
 
-fn with_cohort(document: Document, evaluation: &Evaluation, limit: usize) -> Document {
-    let by_task = &evaluation.selection.by_task;
-    let summary = |task: &TaskReport| by_task.iter().find(|summary| summary.task == task.name);
-    let tasks = || evaluation.tasks.iter().take(limit).filter_map(summary);
-    let metric = evaluation.metric.label();
-    let grid = cohort::size_grid(evaluation, limit)
-        .column(
-            "score",
-            format!("Pick's {metric}"),
-            tasks().map(|task| Cell::figure(task.pick_score)),
-        )
-        .column("best", "Best", tasks().map(|task| Cell::figure(task.best_score)))
-        .column("oracle", "Best method", tasks().map(|task| Cell::text(&task.oracle)));
-    let unshown = evaluation.tasks.len().saturating_sub(limit);
-    let rest = (unshown > 0)
-        .then(|| format!("{}: report.html shows them all.", counted(unshown, "more task")));
-    let document = document.grid(grid).paragraph(rest);
-    if evaluation.decomposition.is_empty() {
-        document
-    } else {
-        document.grid(cohort::decomposition_grid(evaluation))
+impl Report<'_> {
+    /// Writes the answer, ending in a newline.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.render(format).as_bytes())
+    }
+
+    /// What [`write`](Self::write) writes.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Text => self.summary(Markup::Text),
+            Format::Markdown => self.summary(Markup::Markdown),
+            Format::Latex => self.summary(Markup::Latex),
+            Format::Csv => ranking::complete(self.selection).render(format),
+            Format::Json => self.json(),
+        }
+    }
+
+    fn json(&self) -> String {
+        let verdict = self.verdict();
+        let json = Json {
+            selection: self.selection,
+            verdict: [verdict.headline, verdict.claim, verdict.certainty].join(" "),
+            warnings: verdict.warnings,
+            cohort: self.cohort.map(Cohort::to_json),
+        };
+        serde_json::to_string_pretty(&json).expect("every key is text") + "\n"
+    }
+
+    fn summary(&self, markup: Markup) -> String {
+        let (selection, verdict) = (self.selection, self.verdict());
+        let (methods, rows) = if markup == Markup::Text {
+            (SCREEN_METHODS, SCREEN_ROWS)
+        } else {
+            (usize::MAX, usize::MAX)
+        };
+        let rest = |size: usize, limit: usize, noun: &str, place: &str| {
+            (size > limit)
+                .then(|| format!("{}: {place} has them all.", counted(size - limit, noun)))
+        };
+        let answer = [format!("{} {}", verdict.headline, verdict.claim), verdict.certainty];
+        let mut document = Document::default()
+            .paragraph(answer.into_iter().chain(verdict.description).chain([verdict.basis]))
+            .list(verdict.warnings.into_iter().chain(verdict.remarks))
+            .grid(ranking::chosen(selection, methods, &[]))
+            .paragraph(rest(selection.ranking.len(), methods, "more method", "the CSV format"))
+            .list(further_findings(selection, markup));
+        for table in self.cohort.into_iter().flat_map(Cohort::tables) {
+            let rest = rest(table.height(), rows, "more row", "report.html");
+            document = document.grid(table.head(rows)).paragraph(rest);
+        }
+        document.render(markup)
     }
 }
 
@@ -71,9 +92,7 @@ fn further_findings(selection: &Selection, markup: Markup) -> Vec<String> {
     found.extend(criteria::disagreements(selection));
     found.push(findings::weight_tolerance(selection));
     found.extend(findings::without_task(selection));
-    if !findings::deciding_methods(selection).is_empty() {
-        found.push(findings::without_method(selection));
-    }
+    found.extend(findings::without_method(selection));
     if markup != Markup::Text {
         found.extend(findings::resampling(selection));
         found.push(findings::game(selection));

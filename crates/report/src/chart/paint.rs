@@ -1,7 +1,8 @@
 //! Colours and strokes. Series use Okabe and Ito's colour-blind-safe hues and differ in dash or
 //! shape too; the heat ramp darkens steadily. So no chart needs colour vision or a colour printer.
 
-use super::{Marker, Outline};
+/// A position in pixels, or in the units of a plot's axes.
+pub(crate) type Point = (f64, f64);
 
 pub(crate) const INK: &str = "#1c2430";
 pub(crate) const MUTED: &str = "#5a6472";
@@ -32,11 +33,22 @@ pub(crate) const RIVAL_LINES: [Paint; 6] = [
 ];
 
 pub(crate) const PICK_MARKER: Marker =
-    Marker { outline: Outline::Diamond, radius: 6.5, paint: Paint::fill(PICK).edged(WHITE, 0.8) };
-pub(crate) const SOLID_MARKER: Marker =
-    Marker { outline: Outline::Circle, radius: 4.0, paint: Paint::fill(INK).edged(WHITE, 0.6) };
-pub(crate) const HOLLOW_MARKER: Marker =
-    Marker { outline: Outline::Circle, radius: 3.5, paint: Paint::fill(WHITE).edged(MUTED, 1.2) };
+    Marker { is_diamond: true, ..Marker::disc(6.5, Paint::fill(PICK).edged(WHITE, 0.8)) };
+pub(crate) const SOLID_MARKER: Marker = Marker::disc(4.0, Paint::fill(INK).edged(WHITE, 0.6));
+pub(crate) const HOLLOW_MARKER: Marker = Marker::disc(3.5, Paint::fill(WHITE).edged(MUTED, 1.2));
+
+#[derive(Clone, Copy)]
+pub(crate) struct Marker {
+    pub(crate) is_diamond: bool,
+    pub(crate) radius: f64,
+    pub(crate) paint: Paint,
+}
+
+impl Marker {
+    pub(crate) const fn disc(radius: f64, paint: Paint) -> Self {
+        Self { is_diamond: false, radius, paint }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Paint {
@@ -62,4 +74,9 @@ impl Paint {
     pub(crate) const fn dashed(self, pattern: &'static str) -> Self {
         Self { dash: Some(pattern), ..self }
     }
+}
+
+/// Rounds to a tenth of a pixel, which keeps the page small.
+pub(super) fn pixel(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0 + 0.0
 }

@@ -1,7 +1,9 @@
 //! A chart with axes, drawn on in the data's own units.
 
-use super::paint::{self, Paint};
-use super::{Axis, COLUMN_WIDTH, Chart, Marker, Point, Text, text_width, widest};
+use super::axis::Axis;
+use super::canvas::{COLUMN_WIDTH, Chart};
+use super::paint::{self, Marker, Paint, Point};
+use super::text::{Text, text_width, widest};
 
 const TOP: f64 = 10.0;
 /// The room for the ticks and the title of the horizontal axis.

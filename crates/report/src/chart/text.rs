@@ -5,7 +5,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Point, paint, pixel};
+use super::paint::{self, Point, pixel};
 use crate::escape::{printable, shortened};
 
 const FONT_SIZE: f64 = 12.0;

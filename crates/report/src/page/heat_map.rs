@@ -2,9 +2,10 @@
 
 use regretless_select::Selection;
 
+use super::emphasis::deciding_tasks;
 use super::layout::Panel;
-use crate::chart::paint::{self, HEAT, Paint};
-use crate::chart::{COLUMN_WIDTH, Chart, Key, Marker, PAGE_WIDTH, Point, Text, widest};
+use crate::chart::paint::{self, HEAT, Marker, Paint};
+use crate::chart::{COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Point, Text, widest};
 use crate::escape::shortened;
 use crate::number::{beside, count, counted, figure, plain};
 use crate::words::terms;
@@ -19,12 +20,11 @@ const ROW_HEIGHT: f64 = 20.0;
 const NUMBERED_WIDTH: f64 = 46.0;
 const WORST_WIDTH: f64 = 56.0;
 const WORST_OUTLINE: Paint = Paint::stroke(paint::INK, 1.8);
-const BEST_MARKER: Marker =
-    Marker { radius: 2.5, paint: Paint::fill(paint::PICK), ..paint::SOLID_MARKER };
+const BEST_MARKER: Marker = Marker::disc(2.5, Paint::fill(paint::PICK));
 const MISSING_DASH: Paint = Paint::stroke(paint::MUTED, 1.0);
 
 pub(super) fn panel(selection: &Selection) -> Panel {
-    let (rows, tasks) = (rows(selection), super::deciding_tasks(selection, MOST_COLUMNS));
+    let (rows, tasks) = (rows(selection), deciding_tasks(selection, MOST_COLUMNS));
     let open = &rows[..rows.len().min(OPEN_ROWS)];
     let map = |rows| HeatMap::new(selection, rows, &tasks).draw();
     let hardest = selection.by_task.iter().find(|task| task.task == selection.critical_task);

@@ -1,11 +1,15 @@
 //! The frame of a page: a verdict, then sections of panels. The templates escape all of its text.
 
 use askama::Template;
+use serde_json::Value;
 
-use super::weights::WeightControl;
 use crate::chart::{COLUMN_WIDTH, Chart};
 use crate::escape::printable;
 use crate::grid::Grid;
+use crate::number::count;
+
+/// The most rows of a table, which keeps the page small.
+const MOST_ROWS: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -62,43 +66,36 @@ pub(crate) struct Panel {
     title: String,
     finding: String,
     parts: Vec<Part>,
-    span: Span,
-}
-
-/// The room that a panel takes in the page's two columns.
-#[derive(Clone, Copy, PartialEq)]
-enum Span {
-    Single,
-    /// Both columns.
-    Wide,
-    /// One column, beside the next two panels.
-    Tall,
+    is_wide: bool,
 }
 
 impl Panel {
     pub(crate) fn new(title: impl Into<String>, finding: impl Into<String>) -> Self {
-        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), span: Span::Single }
+        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), is_wide: false }
     }
 
     pub(crate) fn wide(self) -> Self {
-        Self { span: Span::Wide, ..self }
-    }
-
-    pub(crate) fn tall(self) -> Self {
-        Self { span: Span::Tall, ..self }
-    }
-
-    pub(crate) fn is_wide(&self) -> bool {
-        self.span == Span::Wide
+        Self { is_wide: true, ..self }
     }
 
     pub(crate) fn with(mut self, part: impl Into<Part>) -> Self {
         let part = part.into();
-        if matches!(&part, Part::Chart(chart) if chart.width > COLUMN_WIDTH) {
-            self.span = Span::Wide;
-        }
+        self.is_wide |= matches!(&part, Part::Chart(chart) if chart.width > COLUMN_WIDTH);
         self.parts.push(part);
         self
+    }
+
+    /// Adds a table's first `open` rows, and folds the whole of a longer one.
+    pub(crate) fn table(self, grid: Grid, open: usize) -> Self {
+        let panel = if open == 0 { self } else { self.with(grid.head(open)) };
+        match grid.height() {
+            rows if rows <= open => panel,
+            rows if rows <= MOST_ROWS => panel.folded(format!("All {} rows", count(rows)), grid),
+            rows => panel.folded(
+                format!("The first {} of {} rows", count(MOST_ROWS), count(rows)),
+                grid.head(MOST_ROWS),
+            ),
+        }
     }
 
     /// Adds small print on how to read what is above it.
@@ -122,13 +119,21 @@ pub(crate) enum Part {
     Chart(Chart),
     /// Small charts side by side.
     Strip(Vec<Chart>),
-    /// A table, and whether its first row is the pick's.
-    Grid(Grid, bool),
+    Grid(Grid),
     Weights(WeightControl),
     /// Text to copy into a manuscript.
     Quotation(String),
     Note(String),
     Folded(String, Box<Part>),
+}
+
+#[derive(Template)]
+#[template(path = "weights.html")]
+pub(crate) struct WeightControl {
+    /// The names of the tasks that have a slider.
+    pub(super) tasks: Vec<String>,
+    /// JSON for the script. It travels in an attribute, where the template escapes it.
+    pub(super) methods: Value,
 }
 
 impl Part {
@@ -145,6 +150,6 @@ impl From<Chart> for Part {
 
 impl From<Grid> for Part {
     fn from(grid: Grid) -> Self {
-        Self::Grid(grid, false)
+        Self::Grid(grid)
     }
 }

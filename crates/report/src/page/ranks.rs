@@ -2,6 +2,7 @@
 
 use regretless_select::{Friedman, Ranked, Selection};
 
+use super::emphasis::painted;
 use super::layout::{Panel, Section};
 use crate::chart::paint::{self, Paint};
 use crate::chart::{Axis, COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Plot, Text, widest};
@@ -12,7 +13,6 @@ use crate::words::{findings, terms};
 const DIAGRAM_METHODS: usize = 24;
 const PROFILES: usize = 6;
 const OPEN_TESTS: usize = 8;
-const MOST_TESTS: usize = 1000;
 const CLIQUE_LINE: Paint = Paint::stroke(paint::INK, 3.5);
 
 pub(super) fn section(selection: &Selection) -> Option<Section> {
@@ -129,7 +129,7 @@ fn profiles(selection: &Selection) -> Option<Panel> {
     );
     let mut legend = Vec::new();
     for (method, steps, paint) in
-        super::painted(selection, shown().map(|profile| (profile.method.as_str(), &profile.steps)))
+        painted(selection, shown().map(|profile| (profile.method.as_str(), &profile.steps)))
     {
         let mut points = vec![(0.0, 0.0)];
         for &[regret, share] in steps.iter().chain([&[end, 1.0]]) {
@@ -155,26 +155,13 @@ fn signed_ranks(selection: &Selection) -> Option<Panel> {
             counted(pairs.len(), "other method")
         ),
     };
-    let grid = |limit: usize| {
-        let rows = || pairs.iter().take(limit);
-        Grid::default()
-            .column("method", "The pick against", rows().map(|pair| Cell::text(&pair.second)))
-            .column("p", "p", rows().map(|pair| Cell::number(pair.p_value, number::p_value)))
-            .column(
-                "holm",
-                "p, corrected",
-                rows().map(|pair| Cell::number(pair.adjusted_p_value, number::p_value)),
-            )
-    };
+    let grid = Grid::of(pairs)
+        .column("The pick against", |pair| &pair.second)
+        .column("p", |pair| Cell::number(pair.p_value, number::p_value))
+        .column("p, corrected", |pair| Cell::number(pair.adjusted_p_value, number::p_value));
     let family =
         if wilcoxon.against_pick_only { "the pairs with the pick" } else { "all pairs of methods" };
     let note =
         format!("Two-sided, with Holm's correction over {family}. A difference may go either way.");
-    let panel = Panel::new("Signed-rank tests", finding).with(grid(OPEN_TESTS)).note(note);
-    Some(match pairs.len() {
-        tests if tests <= OPEN_TESTS => panel,
-        tests => {
-            panel.folded(format!("{} methods", count(tests.min(MOST_TESTS))), grid(MOST_TESTS))
-        }
-    })
+    Some(Panel::new("Signed-rank tests", finding).table(grid.finish(), OPEN_TESTS).note(note))
 }

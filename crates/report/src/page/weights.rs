@@ -1,13 +1,13 @@
 //! Sliders with which the reader weighs the tasks and watches the ranking follow.
 
-use askama::Template;
 use regretless_select::{Ranked, Selection};
 use serde_json::{Value, json};
 
-use super::layout::{Panel, Part};
+use super::emphasis::deciding_tasks;
+use super::layout::{Panel, Part, WeightControl};
 use crate::escape::printable;
 use crate::number::count;
-use crate::words::terms;
+use crate::words::{findings, terms};
 
 const MOST_SLIDERS: usize = 40;
 /// The regrets kept from tasks with no slider: the worst for the ranking, the rest to break ties.
@@ -15,17 +15,8 @@ const KEPT_OF_THE_REST: usize = 4;
 /// The most regrets in a page, which keeps it small for thousands of methods.
 const MOST_REGRETS: usize = 50_000;
 
-#[derive(Template)]
-#[template(path = "weights.html")]
-pub(crate) struct WeightControl {
-    /// The names of the tasks that have a slider.
-    tasks: Vec<String>,
-    /// JSON for the script. It travels in an attribute, where the template escapes it.
-    methods: Value,
-}
-
 pub(super) fn panel(selection: &Selection) -> Panel {
-    let sliders = super::deciding_tasks(selection, MOST_SLIDERS);
+    let sliders = deciding_tasks(selection, MOST_SLIDERS);
     let lines = &selection.ranking;
     let lines = &lines[..lines.len().min(MOST_REGRETS / (sliders.len() + KEPT_OF_THE_REST))];
     let rest: Vec<usize> =
@@ -34,8 +25,10 @@ pub(super) fn panel(selection: &Selection) -> Panel {
         tasks: sliders.iter().map(|&task| printable(&selection.tasks[task]).into_owned()).collect(),
         methods: lines.iter().map(|line| method(selection, line, &sliders, rest.clone())).collect(),
     };
-    let finding = "Make a task count more or less, and the ranking follows. Each regret is multiplied by its task's weight.";
-    let mut note = "This ranks the observed scores and makes no allowance for noise.".to_owned();
+    let finding = findings::weight_tolerance(selection);
+    let mut note =
+        "Move a slider, and the ranking follows: each regret is multiplied by its task's weight."
+            .to_owned();
     if selection.weights.is_some() {
         note += " The sliders act on top of the weights that were given.";
     }
@@ -49,7 +42,7 @@ pub(super) fn panel(selection: &Selection) -> Panel {
     if lines.len() < selection.ranking.len() {
         note += &format!(" Only the leading {} methods take part.", count(lines.len()));
     }
-    Panel::new("Try your own weights", finding).wide().with(Part::Weights(control)).note(note)
+    Panel::new("If some tasks matter more", finding).wide().with(Part::Weights(control)).note(note)
 }
 
 /// A method's weighted regrets: on each task with a slider, then its worst few on the others.

@@ -2,7 +2,8 @@
 
 use regretless_select::{Criterion, Disagreement, Selection};
 
-use super::{capitalised, joined, terms};
+use super::grammar::{capitalised, joined};
+use super::terms;
 use crate::number::plain;
 
 /// A sentence for each method that another criterion picks, or one saying that all agree.

@@ -2,7 +2,8 @@
 
 use regretless_select::{PathPoint, Portfolio, Selection};
 
-use super::{agreeing, alternatives, joined, listed, terms};
+use super::grammar::{agreeing, alternatives, joined, listed};
+use super::terms;
 use crate::number::{self, count, counted, percent, plain, trimmed};
 
 /// The most changes of pick that a sentence follows.
@@ -76,22 +77,17 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
     })
 }
 
-/// The removals of another method that change the pick, with the new pick.
-pub(crate) fn deciding_methods(selection: &Selection) -> Vec<(&str, &str)> {
+pub(crate) fn without_method(selection: &Selection) -> Option<String> {
     let changes = selection.without_method.iter().filter(|(_, pick)| **pick != selection.pick);
-    changes.map(|(removed, pick)| (removed, pick.as_str())).collect()
-}
-
-pub(crate) fn without_method(selection: &Selection) -> String {
-    match deciding_methods(selection).as_slice() {
-        [] => "Leaving out any one other method keeps the pick.".to_owned(),
+    match changes.collect::<Vec<_>>().as_slice() {
+        [] => None,
         [(removed, pick)] => {
-            format!("Without {removed} in the comparison, the pick would be {pick}.")
+            Some(format!("Without {removed} in the comparison, the pick would be {pick}."))
         }
-        many => format!(
+        many => Some(format!(
             "The pick changes if any one of {} is left out of the comparison.",
             alternatives(many.iter().map(|(removed, _)| removed))
-        ),
+        )),
     }
 }
 

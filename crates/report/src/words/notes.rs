@@ -2,8 +2,8 @@
 
 use regretless_select::{Note, Selection};
 
-use super::verdict::unscored_tasks;
-use super::{agreeing, listed, terms};
+use super::grammar::{agreeing, listed};
+use super::terms;
 use crate::number::{counted, plain};
 
 /// The most incomplete methods that get a sentence each.
@@ -25,6 +25,12 @@ pub(super) fn worded(selection: &Selection) -> (Vec<String>, Vec<String>) {
     }
     remarks.extend(incomplete(selection));
     (warnings, remarks)
+}
+
+/// The tasks on which the pick has no score and was counted as the worst method.
+pub(super) fn unscored_tasks(selection: &Selection) -> Vec<&str> {
+    let unscored = selection.by_task.iter().filter(|task| task.pick_score.is_none());
+    unscored.map(|task| task.task.as_str()).collect()
 }
 
 fn warning(selection: &Selection, note: &Note) -> Option<String> {
@@ -57,16 +63,7 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
         Note::TasksWithoutShare { tasks } => {
             format!("The task mix that you gave has no share for {}.", listed(tasks))
         }
-        Note::OneTask
-        | Note::TieBroken { .. }
-        | Note::MissingCountedWorst { .. }
-        | Note::TasksDropped { .. }
-        | Note::BorrowedErrors { .. }
-        | Note::RerunsOnly => return None,
-        // The verdict's own sentences and the findings say these.
-        Note::CannotSeparate { .. } | Note::NoBounds { .. } | Note::DependsOnMenu { .. } => {
-            return None;
-        }
+        _ => return None,
     })
 }
 

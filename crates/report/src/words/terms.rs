@@ -2,7 +2,8 @@
 
 use regretless_select::{Better, Criterion, Direction, Divergence, Scale, Selection, Source};
 
-use crate::number::{count, exact_percent};
+use super::grammar::capitalised;
+use crate::number::{count, exact_percent, plain};
 
 pub(crate) fn criterion(criterion: Criterion) -> &'static str {
     match criterion {
@@ -28,6 +29,23 @@ pub(crate) fn measure(criterion: Criterion) -> &'static str {
         Criterion::Maximin => "worst score",
         Criterion::Wins => "tasks won",
         Criterion::MeanRank => "mean rank",
+    }
+}
+
+/// The quantity that the pick makes least, in full.
+pub(crate) fn objective(selection: &Selection) -> String {
+    match (&selection.robust, selection.tail) {
+        (Some(robust), _) => format!(
+            "worst expected regret over the task mixes within a {} radius of {} of {}",
+            divergence(robust.divergence),
+            plain(robust.radius),
+            robust.cases.map_or("the given mix".to_owned(), |cases| format!(
+                "the {} cases seen",
+                plain(cases)
+            )),
+        ),
+        (_, Some(tail)) => format!("mean regret over its worst {} of tasks", exact_percent(tail)),
+        _ => measure(selection.criterion).to_owned(),
     }
 }
 
@@ -59,7 +77,7 @@ pub(crate) fn with_unit(quantity: &str, selection: &Selection) -> String {
         (Scale::Relative, _) => "relative",
         (Scale::Range, _) => "share of range",
     };
-    format!("{} ({unit})", super::capitalised(quantity))
+    format!("{} ({unit})", capitalised(quantity))
 }
 
 pub(crate) fn direction(selection: &Selection) -> String {

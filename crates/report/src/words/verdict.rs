@@ -2,11 +2,15 @@
 
 use regretless_select::{Better, Criterion, Direction, Scale, Selection};
 
-use super::{listed, notes, terms};
-use crate::number::{self, count, counted, exact_percent, plain, trimmed};
+use super::grammar::listed;
+use super::notes::{self, unscored_tasks};
+use super::terms;
+use crate::number::{self, count, counted, plain, trimmed};
 
 pub(crate) struct Verdict {
     pub(crate) headline: String,
+    /// The headline as a manuscript would report it.
+    pub(crate) result: String,
     /// What was observed of the pick.
     pub(crate) claim: String,
     /// How much of that may be noise.
@@ -24,6 +28,7 @@ impl Verdict {
         let (warnings, remarks) = notes::worded(selection);
         Self {
             headline: format!("Use {}.", selection.pick),
+            result: format!("{} was selected.", selection.pick),
             claim: claim(selection),
             certainty: certainty(selection),
             description: None,
@@ -40,27 +45,11 @@ impl Verdict {
 }
 
 fn claim(selection: &Selection) -> String {
-    let value = plain(selection.best().value);
-    let reason = match (&selection.robust, selection.tail) {
-        (Some(robust), _) => format!(
-            "For task mixes within a {} radius of {} of {}, it has the least worst expected \
-             regret, {value}. ",
-            terms::divergence(robust.divergence),
-            plain(robust.radius),
-            robust
-                .cases
-                .map_or("yours".to_owned(), |cases| format!("the {} cases seen", plain(cases))),
-        ),
-        (_, Some(tail)) => format!(
-            "It has the least mean regret over its worst {} of tasks, {value}. ",
-            exact_percent(tail)
-        ),
-        _ if selection.criterion == Criterion::WeightedMinimaxRegret => {
-            format!("With your task weights, it has the least worst weighted regret, {value}. ")
-        }
-        _ => String::new(),
-    };
-    reason + &reach(selection)
+    if selection.criterion == Criterion::MinimaxRegret {
+        return reach(selection);
+    }
+    let (objective, value) = (terms::objective(selection), plain(selection.best().value));
+    format!("It has the least {objective}: {value}. {}", reach(selection))
 }
 
 /// How far the pick ever fell from the best, without weights.
@@ -115,12 +104,6 @@ fn yardstick(selection: &Selection) -> String {
         }
         _ => "the larger of the two scores".to_owned(),
     }
-}
-
-/// The tasks on which the pick has no score and was counted as the worst method.
-pub(super) fn unscored_tasks(selection: &Selection) -> Vec<&str> {
-    let unscored = selection.by_task.iter().filter(|task| task.pick_score.is_none());
-    unscored.map(|task| task.task.as_str()).collect()
 }
 
 fn certainty(selection: &Selection) -> String {

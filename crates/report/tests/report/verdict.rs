@@ -59,11 +59,10 @@ fn it_names_the_criterion_that_the_user_chose() {
         ..Options::default()
     };
     let text = text_of(&worked_example(), prior);
-    assert!(
-        text.starts_with(
-            "Use AdaptiveSelect. For task mixes within a total-variation radius of 0.1"
-        )
-    );
+    assert!(text.starts_with(
+        "Use AdaptiveSelect. It has the least worst expected regret over the task mixes within \
+             a total-variation radius of 0.1"
+    ));
     assert_says(&text, "within 0.056 AUROC");
     assert_says(&text, "the pick becomes TrimmedMean from 0.125");
 
@@ -72,9 +71,7 @@ fn it_names_the_criterion_that_the_user_chose() {
         ..Options::default()
     };
     let text = text_of(&worked_example(), weights);
-    assert!(text.starts_with(
-        "Use TrimmedMean_2. With your task weights, it has the least worst weighted regret, 0.0013."
-    ));
+    assert!(text.starts_with("Use TrimmedMean_2. It has the least worst weighted regret: 0.0013."));
     assert_says(&text, "within 0.013 AUROC");
 
     let tail = Options { tail: Some(0.5), ..Options::default() };

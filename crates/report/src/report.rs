@@ -1,0 +1,57 @@
+//! A selection, and where its scores came from.
+
+use std::fmt::Debug;
+
+use regretless_select::Selection;
+use serde_json::Value;
+
+use crate::grid::Grid;
+use crate::page::layout::Section;
+use crate::words::verdict::Verdict;
+
+/// A result, ready to be written in any format.
+#[derive(Clone, Debug)]
+pub struct Report<'a> {
+    pub(crate) selection: &'a Selection,
+    pub(crate) cohort: Option<&'a dyn Cohort>,
+    /// The input's name and hash.
+    pub(crate) input: Option<(String, String)>,
+    pub(crate) notes: &'a [String],
+}
+
+/// What a study of a cohort adds to the report on its scores.
+pub(crate) trait Cohort: Debug + Sync {
+    /// The selection's verdict, with what only the cohort can tell.
+    fn verdict(&self) -> Verdict;
+    /// The pick's score on each task, then any other tables for a terminal or a document.
+    fn tables(&self) -> Vec<Grid>;
+    fn sections(&self) -> Vec<Option<Section>>;
+    /// What was done to the data, as opposed to what should worry the reader.
+    fn record(&self) -> Vec<String>;
+    /// How the scores were made, in sentences for a manuscript.
+    fn protocol(&self) -> Vec<String>;
+    /// The release that made them.
+    fn version(&self) -> &str;
+    fn to_json(&self) -> Value;
+}
+
+impl<'a> Report<'a> {
+    /// The report on a table of scores.
+    pub fn new(selection: &'a Selection) -> Self {
+        Self { selection, cohort: None, input: None, notes: &[] }
+    }
+
+    /// Names the input and its BLAKE3 hash, for the page's methods paragraph.
+    pub fn with_input(self, name: impl Into<String>, hash: impl Into<String>) -> Self {
+        Self { input: Some((name.into(), hash.into())), ..self }
+    }
+
+    /// Adds what the reader of the input did, such as leaving out a column, to the page.
+    pub fn with_notes(self, notes: &'a [String]) -> Self {
+        Self { notes, ..self }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.cohort.map_or_else(|| Verdict::of(self.selection), Cohort::verdict)
+    }
+}
