@@ -71,11 +71,23 @@ def portfolio(regrets, size):
 
 
 def weight_tolerance(regrets, pick):
-    ratios = [
-        max(1, np.delete(regrets[rival], task).max() / regrets[pick, task])
-        for rival, task in np.argwhere(regrets < regrets[pick] - 1e-12)
-    ]
-    return min(ratios, default=np.inf)
+    """The least weight on one task that changes the pick, by bisection."""
+
+    def least(task):
+        def holds(weight):
+            return (
+                minimax(regrets * np.where(np.arange(regrets.shape[1]) == task, weight, 1)) == pick
+            )
+
+        low, high = 1, 1e6
+        if holds(high):
+            return np.inf
+        while high > low * (1 + 1e-11):
+            middle = np.sqrt(low * high)
+            low, high = (middle, high) if holds(middle) else (low, middle)
+        return high
+
+    return min(map(least, range(regrets.shape[1])))
 
 
 def holm(p_values):

@@ -1,6 +1,6 @@
 //! Each shortcut against the slow way to the same answer.
 
-use regretless_select::{Divergence, Options, Scores, Selection, TaskValues, select};
+use regretless_select::{Divergence, Options, Scores, Selection, TaskValues, Weights, select};
 
 use crate::tables::{assert_close, from_json, plain, random_rows, small_tables, table};
 
@@ -162,5 +162,29 @@ fn resampling_two_tasks_picks_each_specialist_a_quarter_of_the_time() {
     let selection = plain(&table(&[[0.9, 0.1], [0.1, 0.9], [0.8, 0.8], [0.8, 0.8]]));
     for line in &selection.ranking {
         assert_close(line.task_pick_frequency, 0.25, 0.03);
+    }
+}
+
+/// With few levels most methods share their worst regret, so the tie-break decides.
+#[test]
+fn the_weight_tolerance_is_where_the_pick_first_changes() {
+    for (rows, options) in small_tables(60) {
+        let (scores, tasks) = (table(&rows), rows[0].len());
+        let pick_with = |weight: &dyn Fn(usize) -> f64| {
+            let weights = TaskValues((0..tasks).map(|t| (format!("t{t}"), weight(t))).collect());
+            let weights = Some(Weights::Given(weights));
+            select(&scores, &Options { weights, ..options.clone() }).unwrap().pick
+        };
+        let tolerance = select(&scores, &options).unwrap().weight_tolerance;
+        let within = (tolerance.ratio.unwrap_or(1e6) * (1.0 - 1e-7)).max(1.0);
+        for heavy in 0..1_usize << tasks {
+            let pick = pick_with(&|t| if heavy >> t & 1 == 1 { within } else { 1.0 });
+            assert_eq!(pick, tolerance.method, "{rows:?}");
+        }
+        if let Some(ratio) = tolerance.ratio {
+            let is_named = |t: usize| tolerance.task == Some(format!("t{t}"));
+            let pick = pick_with(&|t| if is_named(t) { ratio * (1.0 + 1e-7) } else { 1.0 });
+            assert_eq!(Some(pick), tolerance.rival, "{rows:?}");
+        }
     }
 }
