@@ -1,12 +1,9 @@
 //! Makes the pick, runs every analysis of it, and gathers the results.
 
-use rayon::prelude::*;
-
-use crate::contest::Contest;
-use crate::criteria::Figures;
-use crate::problem::Problem;
+use crate::criteria::CriterionValues;
+use crate::decision::Decision;
 use crate::ranks::{Ranks, wilcoxon};
-use crate::rule::{Measure, Rule};
+use crate::rule::RiskMeasure;
 use crate::uncertainty::Evidence;
 use crate::{Error, Options, RadiusCurve, Robust, Scores, Selection};
 use crate::{game::game, portfolio::portfolios, robust::radius_curve, tolerance::weight_tolerance};
@@ -20,73 +17,25 @@ pub fn select(scores: &Scores, options: &Options) -> Result<Selection, Error> {
     Ok(Decision::new(scores, options)?.selection(options))
 }
 
-/// The ranking, and what every analysis of it starts from.
-pub struct Decision<'a> {
-    pub problem: Problem<'a>,
-    pub rule: Rule,
-    /// The candidates' regrets without weights.
-    pub plain: Contest,
-    weighted: Option<Contest>,
-    /// Each candidate's value by the rule.
-    pub values: Vec<f64>,
-    /// The candidates, best first.
-    pub ranking: Vec<usize>,
-    /// For each candidate, the best-ranked one above it that is never worse.
-    pub covered_by: Vec<Option<usize>>,
-    /// The candidates that none covers, by standing. Only they can win on a subset of the tasks.
-    pub contenders: Vec<usize>,
-}
-
-impl<'a> Decision<'a> {
-    fn new(scores: &'a Scores, options: &Options) -> Result<Self, Error> {
-        let problem = Problem::new(scores, options)?;
-        let rule = Rule::new(options, &scores.tasks, &problem.tasks)?;
-        let simpler_then_by_name = |m: usize| (problem.method(m).family, m);
-        let plain =
-            Contest::new(problem.regret.select_rows(0..problem.candidates), simpler_then_by_name);
-        let weighted = rule.weights.as_ref().map(|weights| plain.weighted(weights));
-        let contest = weighted.as_ref().unwrap_or(&plain);
-        let value = |m: usize| rule.measure.of(contest.falling(m), &rule.mix);
-        let mut values: Vec<f64> = (0..contest.methods()).into_par_iter().map(value).collect();
-        let ranking = contest.ranked(&mut values);
-        let covered_by = plain.covered_by(&ranking);
-        let contenders =
-            contest.standings.iter().copied().filter(|&m| covered_by[m].is_none()).collect();
-        Ok(Self { problem, rule, plain, weighted, values, ranking, covered_by, contenders })
-    }
-
-    /// The candidates' regrets, weighted if there are weights.
-    pub fn contest(&self) -> &Contest {
-        self.weighted.as_ref().unwrap_or(&self.plain)
-    }
-
-    pub fn pick(&self) -> usize {
-        self.ranking[0]
-    }
-
-    /// The best-ranked method that is never worse than `m`, and somewhere better.
-    pub fn dominated_by(&self, m: usize) -> Option<usize> {
-        self.covered_by[m].filter(|&other| self.plain.regret.row(other) != self.plain.regret.row(m))
-    }
-
+impl Decision<'_> {
     fn selection(&self, options: &Options) -> Selection {
-        let Self { problem, rule, plain, ranking, .. } = self;
-        let contest = self.contest();
+        let Self { problem, rule, unweighted, ranking, .. } = self;
+        let regrets = self.regrets();
         // On a large table the game, which uses one thread, takes as long as all the rest.
         let (game, (evidence, (portfolio, portfolios), radius_curve, without_method, ranks)) =
             rayon::join(
-                || game(problem, contest),
+                || game(problem, regrets),
                 || {
                     (
                         Evidence::new(self, options.alpha),
-                        portfolios(problem, contest, &self.contenders, options.portfolio),
-                        radius_curve(problem, plain, &rule.mix, options.divergence),
+                        portfolios(problem, regrets, &self.undominated, options.portfolio),
+                        radius_curve(problem, unweighted, &rule.mix, options.divergence),
                         self.without_method(),
                         Ranks::new(problem),
                     )
                 },
             );
-        let figures = Figures::new(self, ranks.means.clone());
+        let figures = CriterionValues::new(self, ranks.means.clone());
         let (criteria, disagreements) = self.criteria(&figures);
         let picks_without_task = self.picks_without_task();
         let (scores, regret) = self.grids();
@@ -114,7 +63,7 @@ impl<'a> Decision<'a> {
             families: self.families(),
             uncertainty: evidence.ok().map(|evidence| evidence.summary),
             game,
-            weight_tolerance: weight_tolerance(problem, contest),
+            weight_tolerance: weight_tolerance(problem, regrets),
             robust,
             radius_curve,
             portfolio,
@@ -122,7 +71,7 @@ impl<'a> Decision<'a> {
             without_task: self.without_task(&picks_without_task),
             without_method,
             friedman: ranks.friedman(options.alpha),
-            wilcoxon: wilcoxon(problem, plain, ranking),
+            wilcoxon: wilcoxon(problem, unweighted, ranking),
             profiles: self.profiles(),
             scores,
             regret,
@@ -130,7 +79,7 @@ impl<'a> Decision<'a> {
     }
 
     fn robust(&self, curve: &RadiusCurve) -> Option<Robust> {
-        let Measure::Robust(ball) = self.rule.measure else { return None };
+        let RiskMeasure::Robust(ball) = self.rule.measure else { return None };
         Some(Robust {
             radius: ball.radius,
             pick: self.problem.method_name(self.pick()),

@@ -20,10 +20,11 @@
 
 mod analysis;
 mod cells;
-mod contest;
 mod criteria;
+mod decision;
 mod error;
 mod game;
+pub mod metric_names;
 mod notes;
 mod numeric;
 mod options;
@@ -31,6 +32,7 @@ mod portfolio;
 mod problem;
 mod ranks;
 mod regret;
+mod regret_matrix;
 mod result;
 mod robust;
 mod rule;
@@ -42,6 +44,7 @@ mod uncertainty;
 
 pub use analysis::select;
 pub use error::Error;
+pub use metric_names::MetricName;
 pub use options::{Better, Divergence, Missing, Options, Scale, TaskValues, Weights};
 pub use result::*;
 pub use scores::{Cell, Design, Family, Method, Resamples, Scores, Task};

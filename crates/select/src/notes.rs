@@ -1,7 +1,7 @@
 //! Finds what the reader should be told about the pick.
 
 use crate::uncertainty::{Evidence, NoNoise};
-use crate::{Family, Named, Note, Source, analysis::Decision, numeric};
+use crate::{Family, Named, Note, Source, decision::Decision, numeric};
 
 /// The aggregator that a fitted one has to beat.
 const SIMPLE_DEFAULT: &str = "TrimmedMean";
@@ -54,7 +54,7 @@ impl Decision<'_> {
     fn equals(&self, throughout: bool) -> Option<Vec<String>> {
         let pick = self.pick();
         let same = |m: usize| {
-            self.contest().compare(m, pick).is_eq() && self.plain.compare(m, pick).is_eq()
+            self.regrets().compare(m, pick).is_eq() && self.unweighted.compare(m, pick).is_eq()
         };
         let level = self.ranking[1..].iter().take_while(|&&m| self.values[m] == self.values[pick]);
         unless_empty(
@@ -113,7 +113,7 @@ impl Decision<'_> {
 
     /// The incomplete methods whose known regrets are all below the minimax pick's worst.
     fn unproven_rivals(&self) -> Option<Vec<String>> {
-        let (problem, contest) = (&self.problem, self.contest());
+        let (problem, regrets) = (&self.problem, self.regrets());
         let known_worst = |m: usize| {
             numeric::max(
                 problem
@@ -125,7 +125,7 @@ impl Decision<'_> {
             )
         };
         let promising =
-            |&m: &usize| (0.0..contest.worst(contest.leader())).contains(&known_worst(m));
+            |&m: &usize| (0.0..regrets.worst(regrets.minimax_pick())).contains(&known_worst(m));
         unless_empty(
             (problem.candidates..problem.methods.len())
                 .filter(promising)

@@ -22,7 +22,7 @@ pub fn sorted(values: &[f64]) -> Vec<(f64, usize)> {
 }
 
 /// Makes values that are equal but for rounding exactly equal, so that plain comparisons see ties.
-pub fn snap(values: &mut [f64], tolerance: f64) {
+pub fn merge_ties(values: &mut [f64], tolerance: f64) {
     let mut anchor = f64::NAN;
     for (value, index) in sorted(values) {
         if within(anchor, value, tolerance) {

@@ -62,7 +62,7 @@ impl<'a> Problem<'a> {
             spans[t].regret(scale, utility.row(t)[m])
         })
         .transposed();
-        numeric::snap(regret.as_mut_slice(), REGRET_TIE);
+        numeric::merge_ties(regret.as_mut_slice(), REGRET_TIE);
 
         let mut listed_tasks: Vec<usize> = (0..tasks.len()).collect();
         listed_tasks.sort_unstable_by_key(|&t| tasks[t]);
@@ -130,7 +130,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The first method that really has this utility on a task.
-    pub fn holder(&self, t: usize, utility: f64) -> usize {
+    pub fn method_with(&self, t: usize, utility: f64) -> usize {
         let holds =
             |&m: &usize| self.utility.row(t)[m] == utility && !self.means.row(t)[m].is_nan();
         (0..self.methods.len())
@@ -173,7 +173,7 @@ fn utilities(tasks: &[&Task], means: &Matrix, candidates: usize) -> (Matrix, Vec
         Matrix::from_fn(means.rows(), means.cols(), |t, m| tasks[t].better.orient(means.row(t)[m]));
     let spans = (0..tasks.len()).map(|t| {
         let row = utility.row_mut(t);
-        numeric::snap(row, SCORE_TIE);
+        numeric::merge_ties(row, SCORE_TIE);
         let span = Span::of(row.iter().copied());
         row[..candidates]
             .iter_mut()

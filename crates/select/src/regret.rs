@@ -29,14 +29,14 @@ impl Span {
 
     /// How far `score` is behind `rival`. 0 ÷ 0 is 0, and a missing score stays NaN.
     #[inline(always)]
-    pub fn lag(self, scale: Scale, rival: f64, score: f64) -> f64 {
+    pub fn gap(self, scale: Scale, rival: f64, score: f64) -> f64 {
         let unit = self.unit(scale, rival, score);
         if unit > 0.0 { (rival - score) / unit } else { rival - score }
     }
 
     #[inline(always)]
     pub fn regret(self, scale: Scale, score: f64) -> f64 {
-        self.lag(scale, self.best, score)
+        self.gap(scale, self.best, score)
     }
 
     /// The [`regret`](Self::regret) in each lane, each with a span of its own.

@@ -8,7 +8,7 @@ const DEFAULT_RADIUS: f64 = 0.2;
 
 /// The options, checked, with a number for each task where names were given.
 pub struct Rule {
-    pub measure: Measure,
+    pub measure: RiskMeasure,
     pub weights: Option<Vec<f64>>,
     /// The task mix: the prior, or else equal shares.
     pub mix: Vec<f64>,
@@ -20,19 +20,23 @@ pub struct Rule {
 
 /// How a method's regrets become one number.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Measure {
+pub enum RiskMeasure {
     Worst,
     Tail(f64),
     Robust(Ball),
 }
 
-impl Measure {
+impl RiskMeasure {
     /// The value of `(task, regret)` pairs, given worst first, under a task mix.
-    pub fn of(self, mut falling: impl Iterator<Item = (usize, f64)> + Clone, mix: &[f64]) -> f64 {
+    pub fn of(
+        self,
+        mut worst_first: impl Iterator<Item = (usize, f64)> + Clone,
+        mix: &[f64],
+    ) -> f64 {
         match self {
-            Self::Worst => falling.next().map_or(0.0, |(_, regret)| regret),
-            Self::Tail(fraction) => top_mass(falling, mix, fraction) / fraction,
-            Self::Robust(ball) => ball.worst(falling, mix),
+            Self::Worst => worst_first.next().map_or(0.0, |(_, regret)| regret),
+            Self::Tail(fraction) => top_mass(worst_first, mix, fraction) / fraction,
+            Self::Robust(ball) => ball.worst(worst_first, mix),
         }
     }
 
@@ -60,7 +64,7 @@ impl Rule {
         check_numbers(options)?;
         check_combination(options)?;
         let mut rule = Self {
-            measure: options.tail.map_or(Measure::Worst, Measure::Tail),
+            measure: options.tail.map_or(RiskMeasure::Worst, RiskMeasure::Tail),
             weights: options
                 .weights
                 .as_ref()
@@ -83,16 +87,16 @@ impl Rule {
         }
         let from_counts = rule.cases.map(|cases| radius_for(cases, used.len(), options.alpha));
         let radius = options.radius.or(from_counts).unwrap_or(DEFAULT_RADIUS);
-        rule.measure = Measure::Robust(Ball { divergence: options.divergence, radius });
+        rule.measure = RiskMeasure::Robust(Ball { divergence: options.divergence, radius });
         Ok(rule)
     }
 
     pub fn criterion(&self) -> Criterion {
         match self.measure {
-            Measure::Worst if self.weights.is_some() => Criterion::WeightedMinimaxRegret,
-            Measure::Worst => Criterion::MinimaxRegret,
-            Measure::Tail(_) => Criterion::TailRegret,
-            Measure::Robust(_) => Criterion::Robust,
+            RiskMeasure::Worst if self.weights.is_some() => Criterion::WeightedMinimaxRegret,
+            RiskMeasure::Worst => Criterion::MinimaxRegret,
+            RiskMeasure::Tail(_) => Criterion::TailRegret,
+            RiskMeasure::Robust(_) => Criterion::Robust,
         }
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use regretless_kernels::Matrix;
 
 use crate::{Direction, FamilySummary, Grid, Named, Profile, Ranked, TaskSummary};
-use crate::{analysis::Decision, criteria::Figures, uncertainty::Evidence};
+use crate::{criteria::CriterionValues, decision::Decision, uncertainty::Evidence};
 
 /// The leading methods that get a performance profile, and roughly the most steps in one.
 const PROFILES: usize = 24;
@@ -24,7 +24,7 @@ impl Decision<'_> {
 
     pub fn metric(&self) -> Option<String> {
         let metric = |t: usize| &self.problem.task(t).metric;
-        metric(0).clone().filter(|_| (0..self.plain.tasks()).all(|t| metric(t) == metric(0)))
+        metric(0).clone().filter(|_| (0..self.unweighted.tasks()).all(|t| metric(t) == metric(0)))
     }
 
     /// The scores and the regrets, in the input's order.
@@ -44,14 +44,18 @@ impl Decision<'_> {
         (grid(&problem.means.transposed()), grid(&problem.regret))
     }
 
-    pub fn ranking_lines(&self, figures: &Figures, evidence: Option<&Evidence>) -> Vec<Ranked> {
-        let (problem, contest) = (&self.problem, self.contest());
+    pub fn ranking_lines(
+        &self,
+        figures: &CriterionValues,
+        evidence: Option<&Evidence>,
+    ) -> Vec<Ranked> {
+        let (problem, regrets) = (&self.problem, self.regrets());
         let task_frequencies = self.task_frequencies();
         let line = |&m: &usize| Ranked {
             method: problem.method_name(m),
             index: problem.methods[m],
-            max_regret: contest.worst(m),
-            worst_task: problem.task_name(contest.worst_task(m)),
+            max_regret: regrets.worst(m),
+            worst_task: problem.task_name(regrets.worst_task(m)),
             mean_regret: figures.mean_regret[m],
             upper_bound: evidence.map(|evidence| evidence.upper_bounds[m]),
             plausible: evidence.map(|evidence| evidence.plausible[m]),
@@ -78,18 +82,18 @@ impl Decision<'_> {
 
     /// For each task, the number of methods whose worst it is. A method with no regret has none.
     fn worst_for(&self) -> Vec<usize> {
-        let contest = self.contest();
-        let mut counts = vec![0; contest.tasks()];
-        (0..contest.methods())
-            .filter(|&m| contest.worst(m) > 0.0)
-            .for_each(|m| counts[contest.worst_task(m)] += 1);
+        let regrets = self.regrets();
+        let mut counts = vec![0; regrets.tasks()];
+        (0..regrets.methods())
+            .filter(|&m| regrets.worst(m) > 0.0)
+            .for_each(|m| counts[regrets.worst_task(m)] += 1);
         counts
     }
 
     /// Of the tasks that are the worst for the most methods, the one on which the pick does worst.
     pub fn critical_task(&self) -> String {
         let counts = self.worst_for();
-        let tasks = self.contest().falling(self.pick()).rev().map(|(t, _)| t);
+        let tasks = self.regrets().worst_first(self.pick()).rev().map(|(t, _)| t);
         self.problem.task_name(tasks.max_by_key(|&t| counts[t]).unwrap_or(0))
     }
 
@@ -98,11 +102,11 @@ impl Decision<'_> {
         let summary = |&t: &usize| {
             let (task, means) = (problem.task(t), problem.means.row(t));
             let pick_score = Some(means[pick]).filter(|score| !score.is_nan());
-            let pick_regret = self.plain.regret.row(pick)[t];
+            let pick_regret = self.unweighted.row(pick)[t];
             let oracle = if pick_regret == 0.0 && pick_score.is_some() {
                 pick
             } else {
-                problem.holder(t, problem.spans[t].best)
+                problem.method_with(t, problem.spans[t].best)
             };
             TaskSummary {
                 task: task.name.clone(),
@@ -128,12 +132,12 @@ impl Decision<'_> {
     }
 
     pub fn families(&self) -> Vec<FamilySummary> {
-        let (problem, contest) = (&self.problem, self.contest());
+        let (problem, regrets) = (&self.problem, self.regrets());
         let families: BTreeSet<_> =
-            (0..contest.methods()).filter_map(|m| problem.method(m).family).collect();
+            (0..regrets.methods()).filter_map(|m| problem.method(m).family).collect();
         let summary = |family| {
-            let members: Vec<usize> = contest
-                .standings
+            let members: Vec<usize> = regrets
+                .minimax_order
                 .iter()
                 .copied()
                 .filter(|&m| problem.method(m).family == Some(family))
@@ -142,19 +146,20 @@ impl Decision<'_> {
                 family,
                 methods: members.len(),
                 best: problem.method_name(members[0]),
-                least: contest.worst(members[0]),
-                mean: members.iter().map(|&m| contest.worst(m)).sum::<f64>() / members.len() as f64,
-                greatest: contest.worst(members[members.len() - 1]),
+                least: regrets.worst(members[0]),
+                mean: members.iter().map(|&m| regrets.worst(m)).sum::<f64>() / members.len() as f64,
+                greatest: regrets.worst(members[members.len() - 1]),
             }
         };
         families.into_iter().map(summary).collect()
     }
 
     pub fn profiles(&self) -> Vec<Profile> {
-        let tasks = self.plain.tasks();
+        let tasks = self.unweighted.tasks();
         let stride = tasks.div_ceil(PROFILE_STEPS);
         let profile = |&m: &usize| {
-            let rising: Vec<f64> = self.plain.falling(m).rev().map(|(_, regret)| regret).collect();
+            let rising: Vec<f64> =
+                self.unweighted.worst_first(m).rev().map(|(_, regret)| regret).collect();
             let kept = (0..tasks).step_by(stride).chain([tasks - 1]).map(|at| rising[at]);
             let mut steps: Vec<[f64; 2]> = kept
                 .map(|regret| {

@@ -8,7 +8,7 @@ mod simplex;
 
 use regretless_kernels::{Matrix, vector};
 
-use crate::{Game, contest::Contest, numeric, problem::Problem};
+use crate::{Game, numeric, problem::Problem, regret_matrix::RegretMatrix};
 
 const FIRST_SIZE: usize = 32;
 /// The most cells in a part. Past it, the best solution so far is returned with its gap.
@@ -22,10 +22,10 @@ struct Strategy {
     value: f64,
 }
 
-pub fn game(problem: &Problem, contest: &Contest) -> Game {
-    let (mix, prior) = solve(contest);
+pub fn game(problem: &Problem, regrets: &RegretMatrix) -> Game {
+    let (mix, prior) = solve(regrets);
     let mut used: Vec<usize> =
-        contest.standings.iter().copied().filter(|&m| mix.shares[m] > 0.0).collect();
+        regrets.minimax_order.iter().copied().filter(|&m| mix.shares[m] > 0.0).collect();
     used.sort_by(|&a, &b| mix.shares[b].total_cmp(&mix.shares[a]));
     Game {
         value: mix.value,
@@ -35,13 +35,14 @@ pub fn game(problem: &Problem, contest: &Contest) -> Game {
     }
 }
 
-fn solve(contest: &Contest) -> (Strategy, Strategy) {
-    let (regret, leader) = (&contest.regret, contest.leader());
-    let minimax = contest.worst(leader);
+fn solve(regrets: &RegretMatrix) -> (Strategy, Strategy) {
+    let (regret, leader) = (&regrets.regret, regrets.minimax_pick());
+    let minimax = regrets.worst(leader);
     let mut mix = Strategy { shares: spread(&[leader], &[1.0], regret.rows()), value: minimax };
     let mut prior = Strategy { shares: numeric::uniform(regret.cols()), value: 0.0 };
-    let mut methods: Vec<usize> = contest.standings.iter().copied().take(FIRST_SIZE).collect();
-    let mut tasks: Vec<usize> = contest.falling(leader).map(|(t, _)| t).take(FIRST_SIZE).collect();
+    let mut methods: Vec<usize> = regrets.minimax_order.iter().copied().take(FIRST_SIZE).collect();
+    let mut tasks: Vec<usize> =
+        regrets.worst_first(leader).map(|(t, _)| t).take(FIRST_SIZE).collect();
     let slack = TOLERANCE * minimax;
 
     while minimax > 0.0 && methods.len() * tasks.len() <= MOST_CELLS {

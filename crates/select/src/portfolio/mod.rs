@@ -9,7 +9,7 @@ use cover::{Cover, Outcome};
 use rayon::prelude::*;
 use regretless_kernels::Matrix;
 
-use crate::{Portfolio, contest::Contest, numeric, problem::Problem};
+use crate::{Portfolio, numeric, problem::Problem, regret_matrix::RegretMatrix};
 
 /// The sizes that are always reported.
 const USUAL_SIZES: usize = 5;
@@ -21,22 +21,22 @@ const UNDECIDED: usize = 4;
 
 /// The set of the size asked for, and the sets of the usual sizes.
 ///
-/// `contenders` lists the methods that no other covers, by standing.
+/// `undominated` lists the methods that no other weakly dominates, in minimax order.
 pub fn portfolios(
     problem: &Problem,
-    contest: &Contest,
-    contenders: &[usize],
+    regrets: &RegretMatrix,
+    undominated: &[usize],
     asked: Option<usize>,
 ) -> (Option<Portfolio>, Vec<Portfolio>) {
-    let regret = contest.regret.select_rows(contenders.iter().copied());
+    let regret = regrets.regret.select_rows(undominated.iter().copied());
     let best = |size: usize| {
         let search =
             Search::run(&regret, size, if Some(size) == asked { ASKED_WORK } else { USUAL_WORK });
-        let mut set: Vec<usize> = search.set.iter().map(|&row| contenders[row]).collect();
+        let mut set: Vec<usize> = search.set.iter().map(|&row| undominated[row]).collect();
         let spare: Vec<usize> =
-            contest.standings.iter().copied().filter(|m| !set.contains(m)).collect();
+            regrets.minimax_order.iter().copied().filter(|m| !set.contains(m)).collect();
         set.extend(spare.into_iter().take(size - set.len()));
-        set.sort_by_key(|&m| contest.place[m]);
+        set.sort_by_key(|&m| regrets.place[m]);
         Portfolio {
             methods: set.into_iter().map(|m| problem.method_name(m)).collect(),
             max_regret: search.value,
@@ -45,7 +45,7 @@ pub fn portfolios(
         }
     };
     let mut usual: Vec<Portfolio> =
-        (1..=USUAL_SIZES.min(contest.methods())).into_par_iter().map(best).collect();
+        (1..=USUAL_SIZES.min(regrets.methods())).into_par_iter().map(best).collect();
     let asked = asked.map(|size| usual.get(size - 1).cloned().unwrap_or_else(|| best(size)));
     if let Some(last) = usual.iter().position(|portfolio| portfolio.max_regret == 0.0) {
         usual.truncate(last + 1);

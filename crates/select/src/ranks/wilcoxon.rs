@@ -7,26 +7,25 @@ use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::numeric::{self, REGRET_TIE};
-use crate::{PairTest, Wilcoxon, contest::Contest, problem::Problem};
+use crate::{PairTest, Wilcoxon, problem::Problem, regret_matrix::RegretMatrix};
 
 /// With more methods than this, only the pairs with the pick are tested.
 const MOST_FOR_ALL_PAIRS: usize = 50;
 const EXACT_UNTIED: usize = 50;
 const EXACT_TIED: usize = 13;
 
-pub fn wilcoxon(problem: &Problem, contest: &Contest, ranking: &[usize]) -> Option<Wilcoxon> {
-    if ranking.len() < 2 || contest.tasks() < 2 {
+pub fn wilcoxon(problem: &Problem, regrets: &RegretMatrix, ranking: &[usize]) -> Option<Wilcoxon> {
+    if ranking.len() < 2 || regrets.tasks() < 2 {
         return None;
     }
     let against_pick_only = ranking.len() > MOST_FOR_ALL_PAIRS;
     let firsts = 0..if against_pick_only { 1 } else { ranking.len() };
     let pairs: Vec<(usize, usize)> =
         firsts.flat_map(|at| ranking[at + 1..].iter().map(move |&b| (ranking[at], b))).collect();
-    let untied = (contest.tasks() <= EXACT_UNTIED)
-        .then(|| null_cdf((1..=contest.tasks()).map(|rank| rank as f64)));
-    let test = |&(a, b): &(usize, usize)| {
-        signed_rank(contest.regret.row(a), contest.regret.row(b), untied.as_deref())
-    };
+    let untied = (regrets.tasks() <= EXACT_UNTIED)
+        .then(|| null_cdf((1..=regrets.tasks()).map(|rank| rank as f64)));
+    let test =
+        |&(a, b): &(usize, usize)| signed_rank(regrets.row(a), regrets.row(b), untied.as_deref());
     let p_values: Vec<f64> = pairs.par_iter().map(test).collect();
     let tests = pairs.iter().zip(&p_values).zip(holm(&p_values)).map(
         |((&(a, b), &p_value), adjusted_p_value)| PairTest {
@@ -43,7 +42,7 @@ fn signed_rank(a: &[f64], b: &[f64], untied: Option<&[f64]>) -> f64 {
     let differences: Vec<f64> =
         a.iter().zip(b).map(|(a, b)| a - b).filter(|&difference| difference != 0.0).collect();
     let mut sizes: Vec<f64> = differences.iter().map(|difference| difference.abs()).collect();
-    numeric::snap(&mut sizes, REGRET_TIE);
+    numeric::merge_ties(&mut sizes, REGRET_TIE);
     let (ranks, ties) = numeric::ranks(&sizes);
     let n = ranks.len() as f64;
     let total = n * (n + 1.0) / 2.0;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Named;
+use super::maps::Named;
 use crate::Divergence;
 
 /// Where the standard errors come from.

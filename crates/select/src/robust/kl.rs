@@ -1,16 +1,16 @@
 //! Kullback–Leibler divergence: the adversary tilts the prior, `q ∝ p · exp(β · regret)`.
 
-use super::Switches;
-use crate::{contest::Contest, numeric};
+use super::switches::Switches;
+use crate::{numeric, regret_matrix::RegretMatrix};
 
 /// The radii searched for changes of pick, evenly spaced in their square root.
 const SEARCH_STEPS: usize = 1000;
 /// How closely a change of pick is located.
 const PRECISION: f64 = 1e-11;
 
-pub fn worst(falling: impl Iterator<Item = (usize, f64)>, prior: &[f64], radius: f64) -> f64 {
+pub fn worst(worst_first: impl Iterator<Item = (usize, f64)>, prior: &[f64], radius: f64) -> f64 {
     let mut points: Vec<(f64, f64)> =
-        falling.map(|(t, regret)| (prior[t], regret)).filter(|&(p, _)| p > 0.0).collect();
+        worst_first.map(|(t, regret)| (prior[t], regret)).filter(|&(p, _)| p > 0.0).collect();
     let (Some(&(_, highest)), Some(&(_, lowest))) = (points.first(), points.last()) else {
         return 0.0;
     };
@@ -54,13 +54,13 @@ impl Tilt {
 
 /// The mean under the tilt whose divergence is `radius`, by Newton's method within a bracket.
 fn tilted_mean(points: &[(f64, f64)], radius: f64) -> f64 {
-    let plain = Tilt::new(points, 0.0);
+    let unweighted = Tilt::new(points, 0.0);
     if radius < 1e-11 {
         // Here the divergence drowns in rounding, and its quadratic term is enough.
-        return plain.mean + (2.0 * radius * plain.variance).sqrt();
+        return unweighted.mean + (2.0 * radius * unweighted.variance).sqrt();
     }
     let (mut low, mut high) = (0.0, f64::INFINITY);
-    let mut beta = (2.0 * radius / plain.variance).sqrt().min(50.0);
+    let mut beta = (2.0 * radius / unweighted.variance).sqrt().min(50.0);
     let mut value = 0.0;
     for _ in 0..200 {
         let tilt = Tilt::new(points, beta);
@@ -84,7 +84,7 @@ pub fn last_radius(prior: &[f64]) -> f64 {
 }
 
 struct Search<'a> {
-    contest: &'a Contest,
+    regrets: &'a RegretMatrix,
     prior: &'a [f64],
     switches: Switches,
 }
@@ -100,12 +100,12 @@ struct Stop {
 impl Search<'_> {
     /// Values rise with the radius, so a method already above the best need not be computed.
     fn advance(&self, from: &Stop, radius: f64) -> Stop {
-        let value = |m: usize| worst(self.contest.falling(m), self.prior, radius);
+        let value = |m: usize| worst(self.regrets.worst_first(m), self.prior, radius);
         let Stop { mut pick, mut floors, .. } = from.clone();
         floors[pick] = value(pick);
-        for &m in self.contest.standings.iter().filter(|&&m| m != from.pick) {
+        for &m in self.regrets.minimax_order.iter().filter(|&&m| m != from.pick) {
             let preferred = |floors: &[f64]| match numeric::tied(floors[m], floors[pick]) {
-                true => self.contest.place[m] < self.contest.place[pick],
+                true => self.regrets.place[m] < self.regrets.place[pick],
                 false => floors[m] < floors[pick],
             };
             if preferred(&floors) {
@@ -129,9 +129,10 @@ impl Search<'_> {
     }
 }
 
-pub(super) fn switches(contest: &Contest, prior: &[f64]) -> Switches {
-    let mut search = Search { contest, prior, switches: Switches::default() };
-    let start = Stop { radius: 0.0, pick: contest.leader(), floors: vec![0.0; contest.methods()] };
+pub(super) fn switches(regrets: &RegretMatrix, prior: &[f64]) -> Switches {
+    let mut search = Search { regrets, prior, switches: Switches::default() };
+    let start =
+        Stop { radius: 0.0, pick: regrets.minimax_pick(), floors: vec![0.0; regrets.methods()] };
     let mut low = search.advance(&start, 0.0);
     search.switches.push(0.0, low.pick);
     let last = last_radius(prior);

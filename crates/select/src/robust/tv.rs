@@ -3,28 +3,45 @@
 //! A method's worst expected regret is piecewise linear in the radius, so the switch points are
 //! intersections of line segments.
 
-use super::{SAME_RADIUS, Switches, top_mass};
-use crate::{contest::Contest, numeric::tied};
+use super::switches::{SAME_RADIUS, Switches};
+use crate::{numeric::tied, regret_matrix::RegretMatrix};
+
+/// `Σ share · regret` over the first `mass` of a task mix.
+pub fn top_mass(
+    worst_first: impl Iterator<Item = (usize, f64)>,
+    mix: &[f64],
+    mut mass: f64,
+) -> f64 {
+    let mut sum = 0.0;
+    for (t, regret) in worst_first {
+        if mix[t] >= mass {
+            return sum + mass * regret;
+        }
+        sum += mix[t] * regret;
+        mass -= mix[t];
+    }
+    sum
+}
 
 pub fn worst(
-    falling: impl Iterator<Item = (usize, f64)> + Clone,
+    worst_first: impl Iterator<Item = (usize, f64)> + Clone,
     prior: &[f64],
     radius: f64,
 ) -> f64 {
-    let highest = falling.clone().next().map_or(0.0, |(_, regret)| regret);
-    radius * highest + top_mass(falling, prior, 1.0 - radius)
+    let highest = worst_first.clone().next().map_or(0.0, |(_, regret)| regret);
+    radius * highest + top_mass(worst_first, prior, 1.0 - radius)
 }
 
 /// The corners `(radius, worst expected regret)` of one method's curve, from radius 0 to 1.
 struct Curve(Vec<(f64, f64)>);
 
 impl Curve {
-    fn new(contest: &Contest, m: usize, prior: &[f64]) -> Self {
-        let highest = contest.worst(m);
-        let (mut radius, mut value) = (0.0, worst(contest.falling(m), prior, 0.0));
+    fn new(regrets: &RegretMatrix, m: usize, prior: &[f64]) -> Self {
+        let highest = regrets.worst(m);
+        let (mut radius, mut value) = (0.0, worst(regrets.worst_first(m), prior, 0.0));
         let mut corners = vec![(radius, value)];
         for (t, regret) in
-            contest.falling(m).rev().filter(|&(t, regret)| prior[t] > 0.0 && regret < highest)
+            regrets.worst_first(m).rev().filter(|&(t, regret)| prior[t] > 0.0 && regret < highest)
         {
             radius += prior[t];
             value += prior[t] * (highest - regret);
@@ -53,14 +70,14 @@ impl Curve {
 /// The first radius in `from..until` just past which `rival` is preferred to `pick`.
 fn overtakes(pick: &Curve, rival: &Curve, wins_ties: bool, from: f64, until: f64) -> Option<f64> {
     let mut cursors = (0, 0);
-    let mut lag = |radius: f64| {
+    let mut gap = |radius: f64| {
         let ((mine, my_next), (theirs, their_next)) =
             (pick.at(&mut cursors.0, radius), rival.at(&mut cursors.1, radius));
         (if tied(mine, theirs) { 0.0 } else { theirs - mine }, my_next.min(their_next))
     };
-    let (mut start, (mut before, mut end)) = (from, lag(from));
+    let (mut start, (mut before, mut end)) = (from, gap(from));
     while start < until - SAME_RADIUS {
-        let (after, next) = lag(end);
+        let (after, next) = gap(end);
         if before > 0.0 && after < 0.0 {
             return Some(start + (end - start) * (before / (before - after)))
                 .filter(|&radius| radius < until);
@@ -73,10 +90,10 @@ fn overtakes(pick: &Curve, rival: &Curve, wins_ties: bool, from: f64, until: f64
     None
 }
 
-pub(super) fn switches(contest: &Contest, prior: &[f64]) -> Switches {
+pub(super) fn switches(regrets: &RegretMatrix, prior: &[f64]) -> Switches {
     let curves: Vec<Curve> =
-        (0..contest.methods()).map(|m| Curve::new(contest, m, prior)).collect();
-    let (mut radius, mut pick) = (0.0, contest.leader());
+        (0..regrets.methods()).map(|m| Curve::new(regrets, m, prior)).collect();
+    let (mut radius, mut pick) = (0.0, regrets.minimax_pick());
     let mut switches = Switches::default();
     // The methods already passed at this very radius, which rounding must not bring back.
     let mut passed = Vec::new();
@@ -84,10 +101,10 @@ pub(super) fn switches(contest: &Contest, prior: &[f64]) -> Switches {
         switches.push(radius, pick);
         passed.push(pick);
         let mut first = None;
-        for &rival in &contest.standings {
+        for &rival in &regrets.minimax_order {
             let from = if passed.contains(&rival) { radius + 2.0 * SAME_RADIUS } else { radius };
             let until = first.map_or(1.0, |(radius, _)| radius);
-            let wins_ties = contest.place[rival] < contest.place[pick];
+            let wins_ties = regrets.place[rival] < regrets.place[pick];
             first = overtakes(&curves[pick], &curves[rival], wins_ties, from, until)
                 .map(|at| (at, rival))
                 .or(first);
@@ -98,6 +115,6 @@ pub(super) fn switches(contest: &Contest, prior: &[f64]) -> Switches {
         }
         (radius, pick) = (at, rival);
     }
-    switches.push(1.0, contest.leader());
+    switches.push(1.0, regrets.minimax_pick());
     switches
 }

@@ -1,4 +1,4 @@
-//! Bounds on true worst regret, which is `max_{j,t}` of the lag of a method behind `j` on `t`.
+//! Bounds on true worst regret, which is `max_{j,t}` of the gap of a method behind `j` on `t`.
 //!
 //! One pair attains that maximum, so an upper bound needs no correction over `j` and `t`, only over
 //! the methods. A lower bound needs the opposite.
@@ -9,7 +9,7 @@ use super::{
     noise::{Noise, Pair},
     quantiles::Quantiles,
 };
-use crate::{Scale, Source, analysis::Decision, numeric, problem::Problem};
+use crate::{Scale, Source, decision::Decision, numeric, problem::Problem};
 
 /// Beyond this skewness the expansion that corrects for it is no guide.
 const MOST_SKEWNESS: f64 = 0.3;
@@ -36,7 +36,7 @@ impl Rivals {
         let rising = numeric::sorted(problem.utility.row(t));
         let cells = || rising.iter().map(|&(_, m)| noise.cell(t, m));
         let span = problem.spans[t];
-        let [best, worst] = [span.best, span.worst].map(|score| problem.holder(t, score));
+        let [best, worst] = [span.best, span.worst].map(|score| problem.method_with(t, score));
         let [least, most] = problem.limits(t);
         let (unit_error, ceiling) = match problem.scale {
             Scale::Absolute => (0.0, (most - least).min(f64::MAX)),
@@ -60,7 +60,7 @@ impl<'a> Bounds<'a> {
         Self {
             decision,
             noise,
-            tasks: (0..decision.plain.tasks()).into_par_iter().map(rivals).collect(),
+            tasks: (0..decision.unweighted.tasks()).into_par_iter().map(rivals).collect(),
         }
     }
 
@@ -88,7 +88,7 @@ impl<'a> Bounds<'a> {
     /// rows of a class may still differ on a share `−ln(α) / u` of it: the rule of three.
     fn unseen(&self, m: usize, bound: f64, alpha: f64) -> f64 {
         let Decision { problem, rule, .. } = self.decision;
-        if self.noise.source != Source::Rows || bound > self.decision.contest().worst(m) {
+        if self.noise.source != Source::Rows || bound > self.decision.regrets().worst(m) {
             return 0.0;
         }
         let floor = |(t, rivals): (usize, &Rivals)| {
@@ -97,24 +97,24 @@ impl<'a> Bounds<'a> {
             let alike = pairs.find(|pair| pair.error == 0.0).filter(|_| problem.task(t).bounded)?;
             let unit = problem.spans[t].unit(problem.scale, 0.0, problem.spans[t].best);
             let share = -alpha.ln() / (f64::from(alike.freedom) + 1.0);
-            Some(rule.weight(t) * (alike.lag + (share / unit).min(1.0)).min(rivals.ceiling))
+            Some(rule.weight(t) * (alike.gap + (share / unit).min(1.0)).min(rivals.ceiling))
         };
         numeric::max(self.tasks.iter().enumerate().filter_map(floor))
     }
 
     fn upper(&self, m: usize, quantiles: &Quantiles) -> f64 {
-        let (Decision { problem, rule, .. }, contest) = (self.decision, self.decision.contest());
+        let (Decision { problem, rule, .. }, regrets) = (self.decision, self.decision.regrets());
         let skewness = if self.noise.source == Source::Rows { MOST_SKEWNESS } else { 0.0 };
-        let mut bound = contest.worst(m);
-        for (t, _) in contest.falling(m).filter(|&(t, _)| rule.weight(t) > 0.0) {
+        let mut bound = regrets.worst(m);
+        for (t, _) in regrets.worst_first(m).filter(|&(t, _)| rule.weight(t) > 0.0) {
             let (rivals, span, scores) = (&self.tasks[t], problem.spans[t], problem.utility.row(t));
             let weighted = |limit: f64| rule.weight(t) * limit.min(rivals.ceiling);
-            // No pair's limit is further above its lag than this, so most rivals need no look.
+            // No pair's limit is further above its gap than this, so most rivals need no look.
             let error = self.noise.cell(t, m).error + rivals.greatest_error;
             let error = error / span.unit(problem.scale, 0.0, scores[m]) + rivals.unit_error;
             let reach = skewed(quantiles.at(rivals.least_freedom), skewness) * error;
             for &rival in &rivals.best_first {
-                if weighted(span.lag(problem.scale, scores[rival], scores[m]) + reach) <= bound
+                if weighted(span.gap(problem.scale, scores[rival], scores[m]) + reach) <= bound
                     || error == 0.0
                 {
                     break;
@@ -131,26 +131,30 @@ impl<'a> Bounds<'a> {
     fn surely_above(&self, m: usize, level: f64, quantiles: &Quantiles) -> bool {
         let Decision { problem, rule, .. } = self.decision;
         let above = |regret: f64| regret > level && !numeric::tied(regret, level);
-        self.decision.contest().falling(m).take_while(|&(_, regret)| above(regret)).any(|(t, _)| {
-            let pairs =
-                self.tasks[t].best_first.iter().map(|&rival| self.noise.pair(problem, t, m, rival));
-            pairs.take_while(|pair| above(rule.weight(t) * pair.lag)).any(|pair| {
-                above(rule.weight(t) * (pair.lag - quantiles.at(pair.freedom) * pair.error))
-            })
-        })
+        self.decision.regrets().worst_first(m).take_while(|&(_, regret)| above(regret)).any(
+            |(t, _)| {
+                let pairs = self.tasks[t]
+                    .best_first
+                    .iter()
+                    .map(|&rival| self.noise.pair(problem, t, m, rival));
+                pairs.take_while(|pair| above(rule.weight(t) * pair.gap)).any(|pair| {
+                    above(rule.weight(t) * (pair.gap - quantiles.at(pair.freedom) * pair.error))
+                })
+            },
+        )
     }
 }
 
-/// The upper limit of one lag. For range regret it holds whether the unit is taken as the observed
+/// The upper limit of one gap. For range regret it holds whether the unit is taken as the observed
 /// range or as the true one, which is itself estimated but gives no regret above 1.
 fn limit(pair: &Pair, quantile: f64, unit_error: f64) -> f64 {
-    let fixed_unit = pair.lag + quantile * pair.error;
-    let true_unit = pair.lag + quantile * pair.error.hypot(fixed_unit.clamp(0.0, 1.0) * unit_error);
+    let fixed_unit = pair.gap + quantile * pair.error;
+    let true_unit = pair.gap + quantile * pair.error.hypot(fixed_unit.clamp(0.0, 1.0) * unit_error);
     fixed_unit.max(true_unit.min(1.0))
 }
 
-/// Widens a quantile for a lag that is skewed to the right, whose standard error is too small just
-/// when the lag is: the first Cornish–Fisher term of a studentised mean (Johnson, 1978).
+/// Widens a quantile for a gap that is skewed to the right, whose standard error is too small just
+/// when the gap is: the first Cornish–Fisher term of a studentised mean (Johnson, 1978).
 fn skewed(quantile: f64, skewness: f64) -> f64 {
     quantile + skewness.clamp(0.0, MOST_SKEWNESS) * (2.0 * quantile * quantile + 1.0) / 6.0
 }

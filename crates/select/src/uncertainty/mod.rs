@@ -15,7 +15,7 @@ use plausible::Test;
 use quantiles::Quantiles;
 use rayon::prelude::*;
 
-use crate::{Source, Uncertainty, analysis::Decision};
+use crate::{Source, Uncertainty, decision::Decision};
 
 /// What the noise in the scores says of the candidates.
 pub struct Evidence {

@@ -25,7 +25,7 @@ pub struct CellNoise {
 /// The pairwise regret of one method against another, on one task.
 pub struct Pair {
     /// How far the method is behind, on the regret scale; negative if it is ahead.
-    pub lag: f64,
+    pub gap: f64,
     pub error: f64,
     pub freedom: u32,
     /// The skewness of its resamples, where rows were resampled; otherwise 0.
@@ -154,11 +154,11 @@ impl Noise {
         CellNoise { error, freedom: freedom as u32, terms: start..self.ids.len() }
     }
 
-    /// A lone score takes its task's greatest error, and a gap that of the score standing in for it.
+    /// A lone score takes its task's greatest error, and a missing one that of the score standing in for it.
     fn fill_task(&mut self, problem: &Problem, t: usize, own: &[Option<CellNoise>]) {
         let noisiest = own.iter().flatten().max_by(|a, b| a.error.total_cmp(&b.error));
         let borrowed = CellNoise { terms: 0..0, ..noisiest.cloned().unwrap_or_default() };
-        let worst = problem.holder(t, problem.spans[t].worst);
+        let worst = problem.method_with(t, problem.spans[t].worst);
         for m in 0..own.len() {
             let scored = problem.repeats(m, t) > 0;
             self.borrowed += usize::from(scored && own[m].is_none());
@@ -212,7 +212,7 @@ impl Noise {
     /// holds the task's unit fixed.
     pub fn pair(&self, problem: &Problem, t: usize, m: usize, rival: usize) -> Pair {
         let (mine, theirs) = (problem.utility.row(t)[m], problem.utility.row(t)[rival]);
-        let lag = problem.spans[t].lag(problem.scale, theirs, mine);
+        let gap = problem.spans[t].gap(problem.scale, theirs, mine);
         // A ratio moves less with its denominator, the larger score, than with its numerator.
         let [by_theirs, by_mine] = match problem.scale {
             Scale::Relative if theirs.abs() > mine.abs() => [mine / theirs, 1.0],
@@ -220,7 +220,7 @@ impl Noise {
             _ => [1.0, 1.0],
         };
         if m == rival {
-            return Pair { lag, error: 0.0, freedom: KNOWN, skewness: 0.0 };
+            return Pair { gap, error: 0.0, freedom: KNOWN, skewness: 0.0 };
         }
         let (first, second) = (self.cell(t, rival), self.cell(t, m));
         let (error, freedom) = self.difference((by_theirs, first), (by_mine, second));
@@ -238,7 +238,7 @@ impl Noise {
         } else {
             f64::from(u8::from(error > 0.0))
         };
-        Pair { lag, error, freedom, skewness }
+        Pair { gap, error, freedom, skewness }
     }
 }
 

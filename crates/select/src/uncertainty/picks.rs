@@ -4,7 +4,7 @@ use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, vectorize};
 
 use super::draws::{Draws, LANES, Lanes};
-use crate::{analysis::Decision, numeric, regret::Span, rule::Measure};
+use crate::{decision::Decision, numeric, regret::Span, rule::RiskMeasure};
 
 /// A method that a draw picked.
 pub struct Picked {
@@ -25,7 +25,7 @@ pub fn in_block(
     let mut worst = vec![[0.0; LANES]; candidates];
     let mut worst_left_out = worst.clone();
     let mut regrets = Matrix::zeros(
-        if rule.measure == Measure::Worst { 0 } else { problem.tasks.len() },
+        if rule.measure == RiskMeasure::Worst { 0 } else { problem.tasks.len() },
         candidates,
     );
     vectorize!(simd => {
@@ -47,7 +47,7 @@ pub fn in_block(
 
     let picks_in = |lane: usize| {
         let value = |m: usize| match rule.measure {
-            Measure::Worst => worst[m][lane],
+            RiskMeasure::Worst => worst[m][lane],
             measure => measure.of_row(
                 &regrets.column(m).map(|regret: Lanes| regret[lane]).collect::<Vec<_>>(),
                 &rule.mix,

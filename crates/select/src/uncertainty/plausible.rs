@@ -18,7 +18,7 @@ use regretless_kernels::{Matrix, Seed};
 
 use super::draws::{LANES, Lanes, greater, lanes};
 use super::noise::{KNOWN, Noise};
-use crate::{Scale, analysis::Decision, numeric};
+use crate::{Scale, decision::Decision, numeric};
 
 /// The margins, in standard errors, within which a score may be the best of its task, a rival may
 /// be a true pick, and a task may be a method's worst. The coverage benchmark checks them.
@@ -89,10 +89,10 @@ impl<'a> Test<'a> {
         screened: &[bool],
         draws: usize,
     ) -> Option<Self> {
-        let (problem, contest) = (&decision.problem, decision.contest());
-        let least = contest.worst(contest.leader());
+        let (problem, regrets) = (&decision.problem, decision.regrets());
+        let least = regrets.worst(regrets.minimax_pick());
         let doubted: Vec<usize> =
-            (0..problem.candidates).filter(|&m| screened[m] && contest.worst(m) > least).collect();
+            (0..problem.candidates).filter(|&m| screened[m] && regrets.worst(m) > least).collect();
         if doubted.is_empty() || draws < FEWEST_DRAWS || problem.scale == Scale::Range {
             return None;
         }
@@ -100,20 +100,20 @@ impl<'a> Test<'a> {
             .spans
             .iter()
             .enumerate()
-            .map(|(t, span)| problem.holder(t, span.best))
+            .map(|(t, span)| problem.method_with(t, span.best))
             .collect();
         let error = |t: usize, m: usize| {
             decision.rule.weight(t) * noise.pair(problem, t, m, oracles[t]).error
         };
-        let worst_error = |m: usize| error(contest.worst_task(m), m);
-        let leader_error = worst_error(contest.leader());
+        let worst_error = |m: usize| error(regrets.worst_task(m), m);
+        let leader_error = worst_error(regrets.minimax_pick());
 
         let near = |&(t, m): &(usize, usize)| {
-            contest.regret.row(m)[t] + FAR * (error(t, m) + leader_error) >= least
+            regrets.row(m)[t] + FAR * (error(t, m) + leader_error) >= least
         };
-        let cells = (0..contest.tasks()).flat_map(|t| doubted.iter().map(move |&m| (t, m)));
+        let cells = (0..regrets.tasks()).flat_map(|t| doubted.iter().map(move |&m| (t, m)));
         let watched: Vec<(usize, usize)> = cells.filter(near).collect();
-        let raised = Matrix::from_fn(contest.tasks(), problem.methods.len(), |t, m| {
+        let raised = Matrix::from_fn(regrets.tasks(), problem.methods.len(), |t, m| {
             let (error, _) =
                 noise.difference((1.0, noise.cell(t, m)), (1.0, noise.cell(t, oracles[t])));
             let raised = problem.utility.row(t)[m] + BEST_MARGIN * error;
@@ -121,7 +121,7 @@ impl<'a> Test<'a> {
             if raised > problem.spans[t].best { problem.spans[t].best } else { raised }
         });
         let behind = |m: usize| {
-            (contest.worst(m) - least - RIVAL_MARGIN * worst_error(m).hypot(leader_error)).max(0.0)
+            (regrets.worst(m) - least - RIVAL_MARGIN * worst_error(m).hypot(leader_error)).max(0.0)
         };
         let behind_leader = (0..problem.candidates).map(behind).collect();
         (watched.len() * draws <= MOST_KEPT).then_some(Self {
@@ -135,21 +135,21 @@ impl<'a> Test<'a> {
     }
 
     pub fn trial(&self, errors: &Matrix<Lanes>) -> Trial {
-        let (problem, contest) = (&self.decision.problem, self.decision.contest());
+        let (problem, regrets) = (&self.decision.problem, self.decision.regrets());
         let change = |t: usize, m: usize, best: &Lanes| {
             let (score, error, span) =
                 (problem.utility.row(t)[m], errors.row(t)[m], problem.spans[t]);
-            let regret = |lane: usize| span.lag(problem.scale, best[lane], score + error[lane]);
-            lanes(|lane| self.decision.rule.weight(t) * regret(lane) - contest.regret.row(m)[t])
+            let regret = |lane: usize| span.gap(problem.scale, best[lane], score + error[lane]);
+            lanes(|lane| self.decision.rule.weight(t) * regret(lane) - regrets.row(m)[t])
         };
         let rival = |m: usize, best: &Lanes| {
-            change(contest.worst_task(m), m, best).map(|change| change + self.behind_leader[m])
+            change(regrets.worst_task(m), m, best).map(|change| change + self.behind_leader[m])
         };
-        let plain_best: Vec<Lanes> = (0..contest.tasks())
+        let plain_best: Vec<Lanes> = (0..regrets.tasks())
             .map(|t| best_score(problem.utility.row(t), errors.row(t)))
             .collect();
         let rivals: Vec<Lanes> =
-            (0..problem.candidates).map(|m| rival(m, &plain_best[contest.worst_task(m)])).collect();
+            (0..problem.candidates).map(|m| rival(m, &plain_best[regrets.worst_task(m)])).collect();
 
         let mut trial = Vec::with_capacity(self.watched.len());
         for cells in self.watched.chunk_by(|a, b| a.0 == b.0) {
@@ -157,7 +157,7 @@ impl<'a> Test<'a> {
             let best = best_score(self.raised.row(t), errors.row(t));
             // A rival whose worst task is this one has the same best score, so that it cancels.
             let here =
-                |m: usize| if contest.worst_task(m) == t { rival(m, &best) } else { rivals[m] };
+                |m: usize| if regrets.worst_task(m) == t { rival(m, &best) } else { rivals[m] };
             let least = Least::of((0..problem.candidates).map(here));
             trial.extend(cells.iter().map(|&(_, m)| {
                 let (own, others) = (change(t, m, &best), least.without(m));
@@ -186,7 +186,7 @@ impl<'a> Test<'a> {
     /// The statistic is the greatest, over a method's watched cells, of the studentised excess of
     /// its regret over the least worst regret.
     fn p_value(&self, m: usize, cells: &[usize], trials: &[Trial], inflation: &[Vec<f64>]) -> f64 {
-        let (contest, draws) = (self.decision.contest(), trials.len() * LANES);
+        let (regrets, draws) = (self.decision.regrets(), trials.len() * LANES);
         let (mut observed, mut simulated) = (f64::NEG_INFINITY, vec![f64::NEG_INFINITY; draws]);
         for &cell in cells {
             let t = self.watched[cell].0;
@@ -195,8 +195,8 @@ impl<'a> Test<'a> {
             let error =
                 numeric::norm(changes.iter().map(|change| change - bias)) / (draws as f64).sqrt();
             // A floor on the error keeps rounding from passing for evidence.
-            let error = error.max(numeric::REGRET_TIE * contest.worst(m));
-            let excess = contest.regret.row(m)[t] - self.least;
+            let error = error.max(numeric::REGRET_TIE * regrets.worst(m));
+            let excess = regrets.row(m)[t] - self.least;
             let slack = (-excess / error - TASK_MARGIN).max(0.0);
             observed = observed.max((excess - bias) / error);
             for ((most, change), inflation) in simulated.iter_mut().zip(&changes).zip(&inflation[t])
