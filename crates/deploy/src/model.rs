@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use regretless_study::Encoder;
-use regretless_table::Error::Invalid;
 use regretless_table::{Table, listed, nearest, quoted};
 use serde::{Deserialize, Serialize};
 
@@ -90,7 +89,7 @@ impl Model {
         let likely = nearest(first, spare.map(|position| rows.columns()[position].name()));
         let detail = match (likely, rows.position(first)) {
             // With nothing in common, the header or the delimiter is in doubt, and the table knows which.
-            (_, Err(Invalid { problem, .. })) if taken.is_empty() => format!(" Here {problem}"),
+            (_, Err(error)) if taken.is_empty() => format!(" Here {}", error.moved_to("")),
             (Some(other), _) => format!(" Is {} meant as {}?", quoted(other), quoted(first)),
             _ => String::new(),
         };

@@ -24,14 +24,11 @@ pub fn of_table(error: regretless_table::Error) -> PyErr {
         regretless_table::Error::Io { cause, .. } => {
             io::Error::new(cause.kind(), error.to_string()).into()
         }
-        regretless_table::Error::Invalid { .. } => refused(error),
+        _ => refused(error),
     }
 }
 
 /// As [`of_table`].
 pub fn of_study(error: regretless_study::Error) -> PyErr {
-    match error {
-        regretless_study::Error::Input(error) => of_table(error),
-        other => refused(other),
-    }
+    of_table(error)
 }

@@ -29,3 +29,9 @@ pub enum Error {
         task: String,
     },
 }
+
+impl From<Error> for regretless_error::Error {
+    fn from(error: Error) -> Self {
+        Self::at("", error)
+    }
+}

@@ -29,7 +29,6 @@ mod conclude;
 mod decompose;
 mod describe;
 mod encoder;
-mod error;
 mod evaluation;
 mod folder;
 mod folds;
@@ -51,7 +50,6 @@ pub use aggregators::{AGGREGATORS, Aggregator, Combiner, OutOfFold, Trainer};
 pub use checkpoint::BadCheckpoint;
 pub use cohort::{Cohort, Sample};
 pub use encoder::{CategoryRule, Encoder, NumberRule};
-pub use error::Error;
 pub use evaluation::{
     Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,
     RegretParts, TaskReport,
@@ -65,6 +63,7 @@ pub use outside::{OutsideLearner, OutsideModel};
 pub use pipeline::{Attempt, BaseModel, Members, Part, Pipeline, TargetModel};
 pub use plan::{Extras, Plan};
 pub use recipe::Recipe;
+pub use regretless_error::Error;
 pub use results::Results;
 pub use settings::{ClassWeight, Settings};
 pub use unit::{OnUnit, UnitResult};

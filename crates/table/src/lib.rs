@@ -31,11 +31,11 @@ mod words;
 mod write;
 
 pub use column::{Column, Values};
-pub use error::{Error, abridged, count, counted, listed, printable, quoted};
 pub use labels::{Outcome, is_among, truth};
 pub use levels::{Levels, category_key};
-pub use names::{Names, name_key, nearest};
+pub use names::{Names, name_key};
 pub use number::Decimal;
 pub use read::{Batches, Delimiter, ReadOptions, batches, read, read_from};
+pub use regretless_error::{Error, abridged, count, counted, listed, nearest, printable, quoted};
 pub use table::Table;
 pub use write::{CsvWriter, write_atomically};

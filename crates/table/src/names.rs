@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashMapExt};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{listed, quoted};
+use crate::{listed, nearest, quoted};
 
 /// What two spellings of one name share: `Metric Error`, `metric_error` and `metric-error` have one key.
 ///
@@ -17,17 +17,6 @@ pub fn name_key(name: &str) -> String {
     let is_spacing =
         |at: usize, c: char| c.is_whitespace() || c == '_' || (c == '-' && joins_words(at));
     letters.iter().enumerate().filter(|&(at, &c)| !is_spacing(at, c)).map(|(_, c)| c).collect()
-}
-
-/// The candidate that `name` is most likely a misspelling of, if any is close.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let short_key = |text: &str| name_key(text).chars().take(100).collect::<String>();
-    let wanted = short_key(name);
-    let scored = candidates
-        .into_iter()
-        .map(|other| (strsim::jaro_winkler(&wanted, &short_key(other)), other));
-    let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-    (best.0 >= 0.8).then_some(best.1)
 }
 
 /// A list of names that can be searched, first exactly and then by [`name_key`].

@@ -70,12 +70,9 @@ impl FitOptions {
         }
         let methods = self.method.split(',').map(Into::into).collect();
         let alone = Recipe::new(&Settings { methods, ..settings.clone() }, &[]);
-        alone.and_then(|alone| alone.only(alone.methods()[0])).map_err(|error| match error {
-            Error::Input(regretless_table::Error::Invalid { problem, .. }) => {
-                Error::at("--method", problem)
-            }
-            other => other,
-        })
+        alone
+            .and_then(|alone| alone.only(alone.methods()[0]))
+            .map_err(|error| error.moved_to("--method"))
     }
 }
 

@@ -1,0 +1,148 @@
+//! What went wrong, where, and how to mend it.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use crate::{Edit, Message};
+
+/// One objection to the data or to the settings. It reads "place: cause. Remedy".
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Problem {
+    /// The file and, where known, the line and the column; or a setting. It may be empty.
+    pub place: Message,
+    /// What is wrong, in lower case and with no full stop at the end.
+    pub cause: Message,
+    /// What to do, with a capital and no full stop at the end. It may be empty.
+    pub remedy: Message,
+    /// The changes of settings that carry out the remedy, if it is safe to follow unread.
+    pub edits: Vec<Edit>,
+}
+
+impl Problem {
+    /// A problem with no remedy yet.
+    pub fn new(place: impl Into<Message>, cause: impl Into<Message>) -> Self {
+        Self { place: place.into(), cause: cause.into(), ..Self::default() }
+    }
+
+    /// Says what to do.
+    pub fn remedy(self, remedy: impl Into<Message>) -> Self {
+        Self { remedy: remedy.into(), ..self }
+    }
+
+    /// Adds a change of settings that carries out the remedy.
+    pub fn edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
+        self
+    }
+
+    /// The place, the cause and the remedy.
+    pub fn message(&self) -> Message {
+        Message::join([&self.place, &Message::join([&self.cause, &self.remedy], ". ")], ": ")
+    }
+}
+
+/// Why a job stopped. It displays as the command line words it.
+#[derive(Debug)]
+pub enum Error {
+    /// The data or the settings cannot be used as they are, for each of these reasons.
+    Invalid(Vec<Problem>),
+    /// The operating system refused.
+    Io {
+        /// `read` or `write`.
+        action: &'static str,
+        /// The file, as the user named it.
+        path: String,
+        /// The operating system's reason.
+        cause: io::Error,
+    },
+    /// The caller cancelled the job.
+    Cancelled,
+}
+
+impl Error {
+    /// One problem at `place`, which is a file, a folder, a column or a setting.
+    pub fn at(place: impl Into<Message>, cause: impl Into<Message>) -> Self {
+        Problem::new(place, cause).into()
+    }
+
+    /// The same as [`Self::at`].
+    pub fn invalid(place: impl Into<Message>, cause: impl Into<Message>) -> Self {
+        Self::at(place, cause)
+    }
+
+    /// Fails with all of `problems`, if there are any.
+    pub fn check(problems: Vec<Problem>) -> Result<(), Self> {
+        if problems.is_empty() { Ok(()) } else { Err(Self::Invalid(problems)) }
+    }
+
+    /// A failure to read `path`.
+    pub fn reading(path: impl Display, cause: io::Error) -> Self {
+        Self::Io { action: "read", path: path.to_string(), cause }
+    }
+
+    /// A failure to write `path`.
+    pub fn writing(path: impl Display, cause: io::Error) -> Self {
+        Self::Io { action: "write", path: path.to_string(), cause }
+    }
+
+    /// The same problems, each at `place` instead.
+    pub fn moved_to(mut self, place: impl Into<Message>) -> Self {
+        if let Self::Invalid(problems) = &mut self {
+            let place = place.into();
+            problems.iter_mut().for_each(|problem| problem.place = place.clone());
+        }
+        self
+    }
+
+    /// The objections to the data or the settings; none for any other failure.
+    pub fn problems(&self) -> &[Problem] {
+        if let Self::Invalid(problems) = self { problems } else { &[] }
+    }
+
+    /// What went wrong, with a line for each problem.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Invalid(problems) => Message::join(problems.iter().map(Problem::message), "\n"),
+            Self::Io { action, path, cause } => format!("cannot {action} {path}: {cause}").into(),
+            Self::Cancelled => "the run was stopped".into(),
+        }
+    }
+
+    /// The problems' edits, one for each setting. Of two that contradict each other, the first stays.
+    pub fn edits(&self) -> Vec<Edit> {
+        self.merge_edits().0
+    }
+
+    /// Whether [`Self::edits`] mends every problem.
+    pub fn edits_suffice(&self) -> bool {
+        self.merge_edits().1
+    }
+
+    fn merge_edits(&self) -> (Vec<Edit>, bool) {
+        let (mut merged, mut suffice) = (Vec::<Edit>::new(), !self.problems().is_empty());
+        for problem in self.problems() {
+            suffice &= !problem.edits.is_empty();
+            for edit in &problem.edits {
+                match merged.iter_mut().find(|own| own.setting().name == edit.setting().name) {
+                    Some(own) => suffice &= own.absorb(edit),
+                    None => merged.push(edit.clone()),
+                }
+            }
+        }
+        (merged, suffice)
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::Invalid(vec![problem])
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message().text())
+    }
+}
+
+impl std::error::Error for Error {}
