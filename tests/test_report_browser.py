@@ -1,6 +1,7 @@
 """The HTML report in real headless Chromium."""
 
 import csv
+import html
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -111,8 +112,12 @@ def live_ranking(page):
     return page.locator(".weights td:first-child").all_text_contents()
 
 
-def assert_readable(page):
+def unfold(page):
     page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+
+
+def assert_readable(page):
+    unfold(page)
     for font in [*FONTS, "serif", "monospace"]:
         page.evaluate(SET_FONT, font)
         assert page.evaluate(UNREADABLE_TEXT) == [], font
@@ -172,6 +177,7 @@ def test_names_stay_text_on_the_page_and_in_saved_charts(report, visit):
     assert page.title().startswith(f"Use {name}.")
     assert live_ranking(page) == list(scores)
     expect(page.locator("#x")).to_have_count(0)
+    unfold(page)
     figures = page.locator("figure").all()
     assert len(figures) == page.locator("svg").count() > 4
     for figure in figures:
@@ -212,7 +218,49 @@ def test_it_prints_without_controls_or_cut_charts(report, visit):
     rights = page.locator("svg:visible, table:visible").evaluate_all(
         "(all) => all.map((each) => each.getBoundingClientRect().right)"
     )
-    assert len(rights) > 10 and max(rights) <= 691
+    assert len(rights) > 8 and max(rights) <= 691
+
+
+def test_each_printed_part_of_a_long_heat_map_has_headings(report, visit):
+    page = visit(report(random_scores(100, 6)))
+    unfold(page)
+    page.emulate_media(media="print")
+    maps = page.get_by_role("img", name="Regret of each method").all()
+    shown = [chart.locator("text").all_text_contents() for chart in maps]
+    assert all({f"Task {task}" for task in range(6)} <= set(texts) for texts in shown)
+    assert sum(text.startswith("Method ") for texts in shown for text in texts) == 100
+    assert max(chart.bounding_box()["height"] for chart in maps) < 900
+
+
+def test_a_phone_hides_no_name_and_no_column_without_a_hint(report, visit):
+    page = visit(report(random_scores(12, 5, "{kind}_with_a_long_name_{index}")), viewport=PHONE)
+    unfold(page)
+    clipped = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1).length"
+    assert page.locator("td, th, .sliders span").evaluate_all(clipped) == 0
+    wider_than_the_screen = page.locator(".scroll").evaluate_all(clipped)
+    assert wider_than_the_screen > 0
+    expect(page.locator(".hint:visible")).to_have_count(wider_than_the_screen)
+    page.set_viewport_size({"width": 1400, "height": 900})
+    expect(page.locator(".scores .hint")).to_be_hidden()
+
+
+def test_contents_links_move_the_focus_and_can_be_undone(report, visit):
+    page = visit(report(WORKED_EXAMPLE))
+    page.get_by_role("link", name="Methods", exact=True).press("Enter")
+    expect(page.locator("#methods")).to_be_focused()
+    expect(page.locator("blockquote")).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+
+
+def test_contents_links_stay_inside_a_notebooks_frame(report, visit):
+    path = report(WORKED_EXAMPLE)
+    source = html.escape(path.read_text(encoding="utf-8"))
+    frame = f'<iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{source}"></iframe>'
+    path.write_text(f'<meta charset="utf-8">{frame}', encoding="utf-8")
+    frame = visit(path).frame_locator("iframe")
+    frame.get_by_role("link", name="Methods", exact=True).click()
+    expect(frame.locator("blockquote")).to_be_in_viewport()
 
 
 def test_openclip(cli, shared, visit):
@@ -239,9 +287,8 @@ def test_a_cohort_page_has_curves_and_no_row(cli, visit):
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Use {answer['pick']}.")
     for chart in ["ROC curve for Sepsis", "Calibration for Stroke"]:
         expect(page.get_by_role("img", name=chart)).to_be_visible()
-    expect(page.locator("#cohort tbody tr").first).to_contain_text(
-        f"Sepsis300{labels[:, 0].sum()}{labels[:, 0].mean():.1%}age"
-    )
+    expect(page.locator(".scores tbody tr").first).to_contain_text(f"Sepsis300{labels[:, 0].sum()}")
+    expect(page.locator("#cohort tbody tr").first).to_contain_text(f"{labels[:, 0].mean():.1%}age")
     source = page.content()
     assert not any(cell in source for row in rows for cell in row[:4])
     assert_readable(page)

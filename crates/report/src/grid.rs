@@ -52,6 +52,11 @@ impl Cell {
         Self::number(value, number::figure)
     }
 
+    /// An interval for people, rounded outward.
+    pub(crate) fn interval([low, high]: [f64; 2]) -> Self {
+        Self::Number(low, format!("{} to {}", number::lower(low), number::upper(high)))
+    }
+
     /// The value as people see it, not yet escaped.
     pub(crate) fn shown(&self) -> String {
         match self {

@@ -23,7 +23,9 @@ pub struct Report<'a> {
 pub(crate) trait Cohort: Debug + Sync {
     /// The selection's verdict, with what only the cohort can tell.
     fn verdict(&self) -> Verdict;
-    /// The pick's score on each task, then any other tables for a terminal or a document.
+    /// The pick's score on each task.
+    fn scores(&self) -> Grid;
+    /// Any further tables for a terminal or a document.
     fn tables(&self) -> Vec<Grid>;
     fn sections(&self) -> Vec<Option<Section>>;
     /// What was done to the data, as opposed to what should worry the reader.
@@ -52,6 +54,6 @@ impl<'a> Report<'a> {
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        self.cohort.map_or_else(|| Verdict::of(self.selection), Cohort::verdict)
+        self.cohort.map_or_else(|| Verdict::of(self.selection, "task"), Cohort::verdict)
     }
 }

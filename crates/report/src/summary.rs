@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::document::{Document, Markup};
 use crate::format::Format;
+use crate::grid::Grid;
 use crate::number::counted;
 use crate::ranking;
 use crate::report::{Cohort, Report};
@@ -66,37 +67,52 @@ impl Report<'_> {
             (size > limit)
                 .then(|| format!("{}: {place} has them all.", counted(size - limit, noun)))
         };
+        let with_table = |document: Document, table: Grid| {
+            document.grid(table.head(rows)).paragraph(rest(
+                table.height(),
+                rows,
+                "more row",
+                "report.html",
+            ))
+        };
         let answer = [format!("{} {}", verdict.headline, verdict.claim), verdict.certainty];
-        let mut document = Document::default()
-            .paragraph(answer.into_iter().chain(verdict.description).chain([verdict.basis]))
+        let used =
+            self.cohort.is_none().then(|| format!("Compared on {}.", terms::tasks_used(selection)));
+        let document = Document::default().paragraph(answer.into_iter().chain(verdict.advice));
+        let document = self
+            .cohort
+            .map(Cohort::scores)
+            .into_iter()
+            .fold(document, with_table)
             .list(verdict.warnings.into_iter().chain(verdict.remarks))
+            .paragraph(used.into_iter().chain([verdict.basis]))
             .grid(ranking::chosen(selection, methods, &[]))
             .paragraph(rest(selection.ranking.len(), methods, "more method", "the CSV format"))
-            .list(further_findings(selection, markup));
-        for table in self.cohort.into_iter().flat_map(Cohort::tables) {
-            let rest = rest(table.height(), rows, "more row", "report.html");
-            document = document.grid(table.head(rows)).paragraph(rest);
-        }
-        document.render(markup)
+            .list(self.further_findings(markup));
+        self.cohort.into_iter().flat_map(Cohort::tables).fold(document, with_table).render(markup)
     }
-}
 
-/// What the user asked for, then what would change the answer. A document has room for more.
-fn further_findings(selection: &Selection, markup: Markup) -> Vec<String> {
-    let mut found = Vec::new();
-    found.extend(selection.portfolio.as_ref().map(|set| findings::portfolio(selection, set)));
-    if terms::is_trivial(selection) {
-        return found;
+    /// What the user asked for, then what would change the answer. A document has room for more.
+    fn further_findings(&self, markup: Markup) -> Vec<String> {
+        let selection = self.selection;
+        let mut found = Vec::from_iter(
+            selection.portfolio.as_ref().map(|set| findings::portfolio(selection, set)),
+        );
+        if terms::is_trivial(selection) {
+            return found;
+        }
+        found.extend(selection.robust.as_ref().map(|_| findings::radius_path(selection)));
+        if markup != Markup::Text || self.cohort.is_none() {
+            found.extend(criteria::disagreements(selection));
+            found.push(findings::weight_tolerance(selection));
+            found.extend(findings::without_task(selection));
+            found.extend(findings::without_method(selection));
+        }
+        if markup != Markup::Text {
+            found.extend(findings::resampling(selection));
+            found.push(findings::game(selection));
+            found.extend(findings::rank_test(selection));
+        }
+        found
     }
-    found.extend(selection.robust.as_ref().map(|_| findings::radius_path(selection)));
-    found.extend(criteria::disagreements(selection));
-    found.push(findings::weight_tolerance(selection));
-    found.extend(findings::without_task(selection));
-    found.extend(findings::without_method(selection));
-    if markup != Markup::Text {
-        found.extend(findings::resampling(selection));
-        found.push(findings::game(selection));
-        found.extend(findings::rank_test(selection));
-    }
-    found
 }

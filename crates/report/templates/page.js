@@ -21,10 +21,21 @@ for (const figure of document.querySelectorAll("figure")) {
   addButton(figure, "Save as SVG", () => saveChart(figure.querySelector("svg")));
 }
 
-// A notebook shows the page in a frame, where a plain link to a section would load the notebook.
+// Whatever is wider than the screen says so, and can be scrolled from the keyboard.
+const widths = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    const overflows = target.scrollWidth > target.clientWidth + 1;
+    target.previousElementSibling.classList.toggle("needed", overflows);
+    target.tabIndex = overflows ? 0 : -1;
+  }
+});
+document.querySelectorAll(".hint + .scroll").forEach((box) => widths.observe(box));
+
+const unfold = (hash) => document.getElementById(hash.slice(1))?.querySelector(":scope > details")?.setAttribute("open", "");
+unfold(location.hash);
+
 for (const link of document.querySelectorAll("nav a")) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    document.querySelector(link.getAttribute("href")).scrollIntoView();
-  });
+  // In a notebook's frame, a bare "#section" would lead to the notebook's own address.
+  link.href = location.href.split("#")[0] + link.hash;
+  link.addEventListener("click", () => unfold(link.hash));
 }

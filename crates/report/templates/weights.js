@@ -48,7 +48,7 @@
       const row = body.insertRow();
       row.classList.toggle("pick", name === leader);
       for (const text of [name, worstTask, figure(sorted[0])]) {
-        Object.assign(row.insertCell(), { textContent: text, title: text });
+        row.insertCell().textContent = text;
       }
       row.lastChild.className = "number";
     }

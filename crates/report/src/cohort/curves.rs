@@ -8,15 +8,16 @@ use crate::chart::paint::{self, Marker, Paint};
 use crate::chart::{Axis, Chart, Key, Plot, Point};
 use crate::page::layout::{Panel, Part, Section};
 
-const OPEN_TASKS: usize = 12;
+const OPEN_TASKS: usize = 4;
+const OPEN_ROWS: usize = 12;
 const MOST_TASKS: usize = 48;
 const SIZE: Point = (300.0, 236.0);
 
 pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
     let finding = "Check that each of these features is known before the outcome is. One that is not makes every score too high.";
-    let features = Panel::new("Rows, positives and the strongest single features", finding)
+    let features = Panel::new("The strongest single features", finding)
         .wide()
-        .table(tables::features(evaluation), OPEN_TASKS);
+        .table(tables::features(evaluation), OPEN_ROWS);
     let (open, rest) = evaluation.tasks.split_at(evaluation.tasks.len().min(OPEN_TASKS));
     let open = open.iter().map(|task| Panel::new(&task.name, "").wide().with(charts(task)));
     let more = (!rest.is_empty()).then(|| {

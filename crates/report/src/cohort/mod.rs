@@ -22,35 +22,41 @@ impl<'a> Report<'a> {
 
 impl Cohort for Evaluation {
     fn verdict(&self) -> Verdict {
-        let (mut verdict, pick) = (Verdict::of(&self.selection), &self.selection.pick);
+        let mut verdict = Verdict::of(&self.selection, tables::task_noun(self));
+        let pick = &self.selection.pick;
         if self.notes.iter().any(|note| matches!(note, Note::NoSignal { all: true, .. })) {
             verdict.headline = "Nothing beats chance.".to_owned();
             verdict.result = "No method was clearly better than chance on any task.".to_owned();
             verdict.claim = "No method can be recommended for these data.".to_owned();
             verdict.certainty = format!("{pick} ranks first, but only among guesses.");
+            verdict.advice.clear();
             verdict.warnings.clear();
         } else {
-            verdict.description =
-                self.pick_description.as_ref().map(|what| format!("{pick} is {what}."));
+            let description = self.pick_description.iter().map(|what| format!("{pick} is {what}."));
+            verdict.advice.splice(0..0, description);
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
         verdict.warnings.splice(0..0, warnings.map(Note::to_string));
         verdict
     }
 
+    fn scores(&self) -> Grid {
+        tables::scores(self)
+    }
+
     fn tables(&self) -> Vec<Grid> {
-        [tables::scores(self)].into_iter().chain(tables::decomposition(self)).collect()
+        tables::decomposition(self).into_iter().collect()
     }
 
     fn sections(&self) -> Vec<Option<Section>> {
-        let introduction = "Structural regret would remain with unlimited rows for fitting the aggregator. Estimation regret is what more rows would remove.";
-        let finding = "On each aggregator's worst task, with standard errors. The parts are extrapolated, and noise can make either negative.";
+        let introduction = "An aggregator learns how to combine the base models. Its estimation regret is the part of its \
+            regret that more rows for that step would remove. Its structural regret is the part that would remain.";
+        let finding = "On each aggregator's worst task, with standard errors. Both parts are extrapolated, and either can be negative by chance.";
         let parts = tables::decomposition(self)
             .map(|grid| Panel::new("Structural and estimation regret", finding).wide().with(grid));
-        vec![
-            curves::section(self),
-            Section::of("decomposition", "Would more rows help?", introduction, [parts]),
-        ]
+        let decomposition =
+            Section::of("decomposition", "Would more rows help?", introduction, [parts]);
+        vec![curves::section(self), decomposition.map(Section::folded)]
     }
 
     fn record(&self) -> Vec<String> {

@@ -1,21 +1,37 @@
 //! A cohort's tables, for the terminal and the page alike.
 
+use std::collections::HashMap;
+
 use regretless_study::{Estimate, Evaluation, TaskReport};
 
 use crate::grid::{Cell, Grid};
 use crate::number::{beside, fine_percent};
+use crate::words::grammar::capitalised;
+use crate::words::terms;
 
 const STRONGEST_FEATURES: usize = 3;
 
+/// What a clinician calls a task: an outcome, unless each site's is a task of its own.
+pub(super) fn task_noun(evaluation: &Evaluation) -> &'static str {
+    let by_site = evaluation.settings.as_ref().is_none_or(|settings| settings.tasks_by.is_some());
+    if by_site { "task" } else { "outcome" }
+}
+
 /// Each task's size, and how the pick does on it.
 pub(super) fn scores(evaluation: &Evaluation) -> Grid {
-    Grid::of(evaluation.tasks.iter().zip(&evaluation.selection.by_task))
-        .column("Task", |(task, _)| &task.name)
+    let selection = &evaluation.selection;
+    let by_task: HashMap<_, _> =
+        selection.by_task.iter().map(|scores| (&scores.task, scores)).collect();
+    Grid::of(evaluation.tasks.iter().map(|task| (task, by_task.get(&task.name).copied())))
+        .column(&capitalised(task_noun(evaluation)), |(task, _)| &task.name)
         .column("Rows", |(task, _)| Cell::Count(task.rows))
         .column("Positives", |(task, _)| Cell::Count(task.positives))
-        .column(&format!("Pick's {}", evaluation.metric.label()), |(_, scores)| scores.pick_score)
-        .column("Best", |(_, scores)| scores.best_score)
-        .column("Best method", |(_, scores)| &scores.oracle)
+        .column(&capitalised(terms::score(selection)), |(_, scores)| scores?.pick_score)
+        .column(&format!("{} interval", terms::level(selection)), |(_, scores)| {
+            scores?.pick_interval.map(Cell::interval)
+        })
+        .column("Behind the best by", |(_, scores)| Some(scores?.pick_regret))
+        .column("Best method", |(_, scores)| Some(&scores?.oracle))
         .finish()
 }
 
@@ -27,9 +43,7 @@ pub(super) fn features(evaluation: &Evaluation) -> Grid {
         (!named.is_empty()).then(|| Cell::text(named.join(", ")))
     };
     Grid::of(&evaluation.tasks)
-        .column("Task", |task| &task.name)
-        .column("Rows", |task| Cell::Count(task.rows))
-        .column("Positives", |task| Cell::Count(task.positives))
+        .column(&capitalised(task_noun(evaluation)), |task| &task.name)
         .column("Prevalence", |task| {
             Cell::number(task.positives as f64 / task.rows as f64, fine_percent)
         })

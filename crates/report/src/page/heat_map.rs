@@ -1,5 +1,7 @@
 //! Every method's regret on every task.
 
+use std::ops::Range;
+
 use regretless_select::Selection;
 
 use super::emphasis::deciding_tasks;
@@ -10,9 +12,9 @@ use crate::escape::shortened;
 use crate::number::{beside, count, counted, figure, plain};
 use crate::words::terms;
 
-/// The methods in the map that is open, and in the one that the reader can unfold.
-const OPEN_ROWS: usize = 30;
-const FOLDED_ROWS: usize = 150;
+/// The methods in one map. Each map has its own headings, and fits a printed page.
+const MAP_ROWS: usize = 30;
+const MOST_ROWS: usize = 150;
 const MOST_COLUMNS: usize = 45;
 
 const ROW_HEIGHT: f64 = 20.0;
@@ -25,8 +27,9 @@ const MISSING_DASH: Paint = Paint::stroke(paint::MUTED, 1.0);
 
 pub(super) fn panel(selection: &Selection) -> Panel {
     let (rows, tasks) = (rows(selection), deciding_tasks(selection, MOST_COLUMNS));
-    let open = &rows[..rows.len().min(OPEN_ROWS)];
-    let map = |rows| HeatMap::new(selection, rows, &tasks).draw();
+    let mut blocks =
+        (0..rows.len()).step_by(MAP_ROWS).map(|first| first..rows.len().min(first + MAP_ROWS));
+    let map = HeatMap::new(selection, &rows, &tasks);
     let hardest = selection.by_task.iter().find(|task| task.task == selection.critical_task);
     let finding =
         hardest.filter(|task| task.worst_for > 1 && selection.tasks.len() > 1).map(|task| {
@@ -37,18 +40,15 @@ pub(super) fn panel(selection: &Selection) -> Panel {
         "The paler a row's darkest cell, the safer the method.{}",
         finding.unwrap_or_default()
     );
-    let mut panel = Panel::new("Regret on each task", finding).with(map(open));
-    let limits = limits(selection, open.len(), tasks.len());
+    let mut panel = Panel::new("Regret on each task", finding)
+        .with(map.draw(blocks.next().unwrap_or_default()));
+    let limits = limits(selection, rows.len(), tasks.len());
     if !limits.is_empty() {
         panel = panel.note(limits);
     }
-    match rows.len() {
-        shown if shown <= OPEN_ROWS => panel,
-        shown if shown == selection.methods.len() => {
-            panel.folded(format!("All {shown} methods"), map(&rows))
-        }
-        shown => panel.folded(format!("The leading {shown} methods"), map(&rows)),
-    }
+    blocks.fold(panel, |panel, block| {
+        panel.folded(format!("Methods {} to {}", block.start + 1, block.end), map.draw(block))
+    })
 }
 
 /// What the map leaves out.
@@ -60,13 +60,13 @@ fn limits(selection: &Selection, methods: usize, tasks: usize) -> String {
     }
     if tasks < selection.tasks.len() {
         limits.push(format!(
-            "The {tasks} of {} tasks that are hardest for the leaders; the last column covers all tasks.",
+            "Of {} tasks, the {tasks} hardest for the leading methods are shown; the last column covers all.",
             count(selection.tasks.len())
         ));
     }
     if selection.weights.is_some() {
         limits.push(
-            "The cells are without weights; the worst task and the last column are with them."
+            "Your weights apply to the last column and the outlined task, but not to the cells."
                 .to_owned(),
         );
     }
@@ -77,7 +77,7 @@ fn limits(selection: &Selection, methods: usize, tasks: usize) -> String {
 fn rows(selection: &Selection) -> Vec<usize> {
     let position = |(name, _)| selection.methods.iter().position(|method| method == name);
     let ranked = selection.ranking.iter().map(|line| line.index);
-    ranked.chain(selection.incomplete.iter().filter_map(position)).take(FOLDED_ROWS).collect()
+    ranked.chain(selection.incomplete.iter().filter_map(position)).take(MOST_ROWS).collect()
 }
 
 /// The upper limit of each colour but the last. The first is zero.
@@ -87,7 +87,7 @@ impl Classes {
     /// The limits are evenly spaced, unless a few hopeless methods would then leave all the good
     /// ones in one colour: a power law keeps two colours for regrets up to the pick's worst.
     fn of(selection: &Selection) -> Self {
-        let open = rows(selection).into_iter().take(OPEN_ROWS);
+        let open = rows(selection).into_iter().take(MAP_ROWS);
         let greatest =
             open.flat_map(|method| selection.regret.row(method)).copied().fold(0.0, f64::max);
         let greatest = if greatest > 0.0 { greatest } else { 1.0 };
@@ -148,18 +148,18 @@ impl<'a> HeatMap<'a> {
         self.corner.0 + self.cell_width * self.tasks.len() as f64
     }
 
-    fn draw(&self) -> Chart {
-        let bottom = self.corner.1 + ROW_HEIGHT * self.methods.len() as f64;
+    fn draw(&self, rows: Range<usize>) -> Chart {
+        let bottom = self.corner.1 + ROW_HEIGHT * rows.len() as f64;
         // The last slanted heading leans half its length to the right.
         let overhang = (self.heading_room - self.cell_width) / 2.0 + 8.0;
         let width = (self.right() + WORST_WIDTH.max(overhang)).max(COLUMN_WIDTH);
         let mut chart = Chart::new("Regret of each method on each task", width, bottom + 62.0);
         self.headings(&mut chart);
-        for row in 0..self.methods.len() {
+        for row in rows.clone() {
             self.row(&mut chart, row);
         }
         self.scale(&mut chart, bottom + 18.0);
-        let has_gaps = self.methods.len() > self.selection.ranking.len();
+        let has_gaps = rows.end > self.selection.ranking.len();
         let worst = (Key::Area(WORST_OUTLINE), "The method's worst task".to_owned());
         let missing = has_gaps.then(|| (Key::Line(MISSING_DASH), "No score".to_owned()));
         let best = (self.cell_width < NUMBERED_WIDTH)
@@ -189,7 +189,7 @@ impl<'a> HeatMap<'a> {
 
     fn row(&self, chart: &mut Chart, row: usize) {
         let (method, line) = (self.methods[row], self.selection.ranking.get(row));
-        let (left, top) = (self.corner.0, self.corner.1 + ROW_HEIGHT * row as f64);
+        let (left, top) = (self.corner.0, self.corner.1 + ROW_HEIGHT * (row % MAP_ROWS) as f64);
         let middle = top + ROW_HEIGHT / 2.0;
         if row == 0 {
             chart.rectangle(

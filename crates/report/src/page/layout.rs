@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::chart::{COLUMN_WIDTH, Chart};
 use crate::escape::printable;
 use crate::grid::Grid;
-use crate::number::count;
+use crate::number::{count, counted};
 
 /// The most rows of a table, which keeps the page small.
 const MOST_ROWS: usize = 1000;
@@ -18,6 +18,8 @@ pub(crate) struct Page {
     pub(crate) subject: String,
     pub(crate) headline: String,
     pub(crate) lead: Vec<String>,
+    /// The pick's score on each task.
+    pub(crate) scores: Vec<Part>,
     pub(crate) key_figures: Vec<KeyFigure>,
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
@@ -46,6 +48,7 @@ pub(crate) struct Section {
     title: &'static str,
     introduction: String,
     panels: Vec<Panel>,
+    pub(super) is_folded: bool,
 }
 
 impl Section {
@@ -57,7 +60,18 @@ impl Section {
         panels: impl IntoIterator<Item = Option<Panel>>,
     ) -> Option<Self> {
         let panels: Vec<Panel> = panels.into_iter().flatten().collect();
-        (!panels.is_empty()).then(|| Self { id, title, introduction: introduction.into(), panels })
+        (!panels.is_empty()).then(|| Self {
+            id,
+            title,
+            introduction: introduction.into(),
+            panels,
+            is_folded: false,
+        })
+    }
+
+    /// Closes it until the reader asks for it.
+    pub(crate) fn folded(self) -> Self {
+        Self { is_folded: true, ..self }
     }
 }
 
@@ -85,17 +99,10 @@ impl Panel {
         self
     }
 
-    /// Adds a table's first `open` rows, and folds the whole of a longer one.
-    pub(crate) fn table(self, grid: Grid, open: usize) -> Self {
-        let panel = if open == 0 { self } else { self.with(grid.head(open)) };
-        match grid.height() {
-            rows if rows <= open => panel,
-            rows if rows <= MOST_ROWS => panel.folded(format!("All {} rows", count(rows)), grid),
-            rows => panel.folded(
-                format!("The first {} of {} rows", count(MOST_ROWS), count(rows)),
-                grid.head(MOST_ROWS),
-            ),
-        }
+    /// Adds a table of which the first `open` rows show.
+    pub(crate) fn table(mut self, grid: Grid, open: usize) -> Self {
+        self.parts.extend(Part::table(grid, open));
+        self
     }
 
     /// Adds small print on how to read what is above it.
@@ -137,6 +144,23 @@ pub(crate) struct WeightControl {
 }
 
 impl Part {
+    /// A table's first `open` rows, and the whole of a longer one folded.
+    pub(crate) fn table(grid: Grid, open: usize) -> Vec<Self> {
+        let rows = grid.height();
+        let whole = (rows > open).then(|| {
+            let extent = if rows > MOST_ROWS {
+                format!("The first {} of", count(MOST_ROWS))
+            } else {
+                "All".to_owned()
+            };
+            Self::Folded(
+                format!("{extent} {}", counted(rows, "row")),
+                Box::new(grid.head(MOST_ROWS).into()),
+            )
+        });
+        (open > 0).then(|| grid.head(open).into()).into_iter().chain(whole).collect()
+    }
+
     fn view(&self) -> PartView<'_> {
         PartView { part: self }
     }

@@ -11,10 +11,15 @@ mod regret;
 mod stability;
 mod weights;
 
+use regretless_select::Selection;
+
 use self::layout::{Page, Panel, Part, Section};
+use crate::grid::{Cell, Grid};
 use crate::number::counted;
 use crate::report::{Cohort, Report};
-use crate::words::manuscript;
+use crate::words::{manuscript, terms};
+
+const OPEN_TASKS: usize = 12;
 
 impl Report<'_> {
     /// The self-contained page.
@@ -23,13 +28,19 @@ impl Report<'_> {
         let methods = Panel::new("Ready for a manuscript", "")
             .wide()
             .with(Part::Quotation(manuscript::paragraph(self)));
-        let mut sections = vec![
+        let mut sections = self.cohort.map(Cohort::sections).unwrap_or_default();
+        // Whoever compares benchmark scores came for the stability analyses. A clinician did not.
+        let stability = stability::section(selection)
+            .map(|section| if self.cohort.is_some() { section.folded() } else { section });
+        sections.extend([
             regret::section(selection),
-            stability::section(selection),
-            ranks::section(selection),
-        ];
-        sections.extend(self.cohort.into_iter().flat_map(Cohort::sections));
-        sections.push(Section::of("methods", "Methods", "", [Some(methods)]));
+            stability,
+            ranks::section(selection).map(Section::folded),
+            Section::of("methods", "Methods", "", [Some(methods)]).map(Section::folded),
+        ]);
+        let mut sections: Vec<Section> = sections.into_iter().flatten().collect();
+        sections.sort_by_key(|section| section.is_folded);
+        let scores = self.cohort.map_or_else(|| pick_by_task(selection), Cohort::scores);
         let name = self.input.as_ref().map_or(String::new(), |(name, _)| format!("{name} · "));
         Page {
             subject: format!(
@@ -38,20 +49,36 @@ impl Report<'_> {
                 counted(selection.tasks.len(), "task")
             ),
             headline: verdict.headline,
-            lead: [verdict.claim, verdict.certainty]
-                .into_iter()
-                .chain(verdict.description)
-                .collect(),
+            lead: [verdict.claim, verdict.certainty].into_iter().chain(verdict.advice).collect(),
+            scores: Part::table(scores, OPEN_TASKS),
             key_figures: Vec::new(),
             warnings: verdict.warnings,
-            remarks: [verdict.basis]
+            remarks: verdict
+                .remarks
                 .into_iter()
-                .chain(verdict.remarks)
                 .chain(self.notes.iter().map(|note| format!("Input: {note}.")))
                 .chain(self.cohort.into_iter().flat_map(Cohort::record))
+                .chain([verdict.basis])
                 .collect(),
-            sections: sections.into_iter().flatten().collect(),
+            sections,
         }
         .html()
     }
+}
+
+/// How the pick does on each task, its worst first.
+fn pick_by_task(selection: &Selection) -> Grid {
+    let (score, weights) = (terms::score(selection), selection.weights.as_ref());
+    Grid::of(emphasis::hardest_first(selection).into_iter().map(|at| (at, &selection.by_task[at])))
+        .column("Task", |(_, task)| &task.task)
+        .column("Metric", |(_, task)| task.metric.as_ref().filter(|_| selection.metric.is_none()))
+        .column("Weight", |(at, _)| weights.map(|weights| weights.0[at].1))
+        .column(&format!("The pick's {score}"), |(_, task)| task.pick_score)
+        .column(&format!("{} interval", terms::level(selection)), |(_, task)| {
+            task.pick_interval.map(Cell::interval)
+        })
+        .column(&format!("Best {score}"), |(_, task)| task.best_score)
+        .column("Best method", |(_, task)| &task.oracle)
+        .column("The pick's regret", |(_, task)| task.pick_regret)
+        .finish()
 }

@@ -31,6 +31,7 @@ impl MinimaxReport<'_> {
             subject: summary.input.name.clone(),
             headline: self.headline(),
             lead,
+            scores: Vec::new(),
             key_figures: key_figures(summary),
             warnings: self.warnings(),
             remarks,

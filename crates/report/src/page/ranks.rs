@@ -1,25 +1,36 @@
-//! The familiar comparisons: the critical-difference diagram, profiles and signed-rank tests.
+//! The other comparisons: the critical-difference diagram, profiles and signed-rank tests.
 
 use regretless_select::{Friedman, Ranked, Selection};
 
 use super::emphasis::painted;
 use super::layout::{Panel, Section};
+use super::regret;
 use crate::chart::paint::{self, Paint};
 use crate::chart::{Axis, COLUMN_WIDTH, Chart, Key, PAGE_WIDTH, Plot, Text, widest};
 use crate::grid::{Cell, Grid};
 use crate::number::{self, count, counted, plain};
+use crate::ranking;
 use crate::words::{findings, terms};
 
 const DIAGRAM_METHODS: usize = 24;
 const PROFILES: usize = 6;
-const OPEN_TESTS: usize = 8;
+const OPEN_ROWS: usize = 8;
 const CLIQUE_LINE: Paint = Paint::stroke(paint::INK, 3.5);
 
 pub(super) fn section(selection: &Selection) -> Option<Section> {
-    let introduction = "These ask which method is usually better, not which is safest. Ranks ignore \
-        the size of a gap, and tests across a few tasks have little power.";
-    let panels = [critical_difference(selection), profiles(selection), signed_ranks(selection)];
-    Section::of("ranks", "Ranks and tests", introduction, panels)
+    let introduction = "Ranks and tests ask which method is usually better, not which is safest. They ignore \
+        the size of a gap, and with few tasks they seldom find a difference.";
+    let more = ["pick_frequency", "wins", "mean_rank", "dominated_by"];
+    let ranking = ranking::chosen(selection, usize::MAX, &more);
+    let panels = [
+        Some(Panel::new("The ranking in figures", "").wide().table(ranking, OPEN_ROWS)),
+        regret::mean_against_worst(selection),
+        regret::by_family(selection),
+        critical_difference(selection),
+        profiles(selection),
+        signed_ranks(selection),
+    ];
+    Section::of("ranks", "Other ways to compare the methods", introduction, panels)
 }
 
 fn critical_difference(selection: &Selection) -> Option<Panel> {
@@ -163,5 +174,5 @@ fn signed_ranks(selection: &Selection) -> Option<Panel> {
         if wilcoxon.against_pick_only { "the pairs with the pick" } else { "all pairs of methods" };
     let note =
         format!("Two-sided, with Holm's correction over {family}. A difference may go either way.");
-    Some(Panel::new("Signed-rank tests", finding).table(grid.finish(), OPEN_TESTS).note(note))
+    Some(Panel::new("Signed-rank tests", finding).table(grid.finish(), OPEN_ROWS).note(note))
 }

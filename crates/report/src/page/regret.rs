@@ -2,40 +2,31 @@
 
 use regretless_select::{Ranked, Selection};
 
-use super::emphasis::{hardest_first, marker_legend, marker_of};
+use super::emphasis::{marker_legend, marker_of};
 use super::heat_map;
 use super::layout::{Panel, Section};
 use crate::chart::paint::{self, Paint};
 use crate::chart::{Axis, COLUMN_WIDTH, Key, Plot};
-use crate::grid::{Cell, Grid};
-use crate::number::{self, count, counted, figure};
-use crate::ranking;
+
+use crate::number::{self, count, figure};
+
 use crate::words::grammar::capitalised;
 use crate::words::{criteria, findings, terms};
 
 const CHART_ROWS: usize = 30;
 const MOST_POINTS: usize = 1000;
-const OPEN_TASKS: usize = 12;
+
 /// The methods that a scatter plot tries to name, besides the picks of the criteria.
 const NAMED_POINTS: usize = 6;
 
 pub(super) fn section(selection: &Selection) -> Option<Section> {
     let introduction = format!(
-        "A method's regret is {}: what you lose there by using it instead of that task's winner. \
-         Minimax regret picks the method whose worst regret is least.",
+        "A method's regret is {}: what you lose there by using it instead of that task's best method. \
+         The safest method is the one whose worst regret is least.",
         terms::regret_definition(selection.scale)
     );
-    let more = ["pick_frequency", "wins", "mean_rank", "dominated_by"];
-    let ranking = ranking::chosen(selection, usize::MAX, &more);
-    let panels = [
-        Some(heat_map::panel(selection)),
-        Some(worst_regret(selection)),
-        mean_against_worst(selection),
-        by_family(selection),
-        Some(pick_by_task(selection)),
-        Some(Panel::new("The ranking in figures", "").wide().table(ranking, 0)),
-    ];
-    Section::of("regret", "How far from the best", introduction, panels)
+    let panels = [heat_map::panel(selection), worst_regret(selection)];
+    Section::of("regret", "How far from the best", introduction, panels.map(Some))
 }
 
 fn worst_regret(selection: &Selection) -> Panel {
@@ -64,7 +55,7 @@ fn worst_regret(selection: &Selection) -> Panel {
     plot.chart.legend(
         marker_legend(lines).into_iter().chain(selection.best().upper_bound.map(|_| bound)),
     );
-    let mut panel = Panel::new(title, "").with(plot.chart);
+    let mut panel = Panel::new(title, "The further left, the safer the method.").with(plot.chart);
     if lines.len() < selection.ranking.len() {
         panel = panel.note(format!(
             "The leading {CHART_ROWS} of {} methods.",
@@ -74,17 +65,15 @@ fn worst_regret(selection: &Selection) -> Panel {
     match &selection.uncertainty {
         None => panel,
         Some(noise) => panel.note(format!(
-            "The bounds hold for all methods at once ({}). A plausible method may be the one whose \
-             true {} is least. Both come from {}. {}",
-            terms::confidence(selection),
-            terms::worst_regret(selection),
+            "With {} confidence, no method's true {} is beyond the end of its bar. A plausible method is one \
+             that may truly be the safest. Both come from {}. {}", terms::confidence(selection), terms::worst_regret(selection),
             terms::source(noise.source),
             findings::resampling(selection).unwrap_or_default()
         )),
     }
 }
 
-fn mean_against_worst(selection: &Selection) -> Option<Panel> {
+pub(super) fn mean_against_worst(selection: &Selection) -> Option<Panel> {
     if terms::is_trivial(selection) {
         return None;
     }
@@ -137,7 +126,7 @@ fn spread_axis(title: &str, values: &[f64]) -> Axis {
     }
 }
 
-fn by_family(selection: &Selection) -> Option<Panel> {
+pub(super) fn by_family(selection: &Selection) -> Option<Panel> {
     selection.families.get(1)?;
     let title = format!("{} by family", capitalised(terms::worst_regret(selection)));
     let names: Vec<String> =
@@ -156,31 +145,7 @@ fn by_family(selection: &Selection) -> Option<Panel> {
         }
     }
     plot.chart.legend(marker_legend(&selection.ranking));
-    let note = "Base models stand alone. Simple aggregators average them, selection-based ones \
-        favour those that did well in training, and learned ones fit a second model on top.";
+    let note = "A base method is a single model. The others combine base models: simple ones take an average, \
+        selection-based ones favour those that did well in training, and learned ones fit a second model on top.";
     Some(Panel::new(title, "Each mark is a method.").with(plot.chart).note(note))
-}
-
-fn pick_by_task(selection: &Selection) -> Panel {
-    let interval = |[low, high]: [f64; 2]| {
-        Cell::Number(low, format!("{} to {}", number::lower(low), number::upper(high)))
-    };
-    let (score, weights) = (terms::score(selection), selection.weights.as_ref());
-    let grid =
-        Grid::of(hardest_first(selection).into_iter().map(|at| (at, &selection.by_task[at])))
-            .column("Task", |(_, task)| &task.task)
-            .column("Metric", |(_, task)| {
-                task.metric.as_ref().filter(|_| selection.metric.is_none())
-            })
-            .column("Weight", |(at, _)| weights.map(|weights| weights.0[at].1))
-            .column(&format!("The pick's {score}"), |(_, task)| task.pick_score)
-            .column(&format!("{} interval", terms::level(selection)), |(_, task)| {
-                task.pick_interval.map(interval)
-            })
-            .column(&format!("Best {score}"), |(_, task)| task.best_score)
-            .column("Best method", |(_, task)| &task.oracle)
-            .column("The pick's regret", |(_, task)| task.pick_regret);
-    let (wins, tasks) = (count(selection.best().wins), counted(selection.tasks.len(), "task"));
-    let finding = format!("{} is best on {wins} of {tasks}. Its worst come first.", selection.pick);
-    Panel::new("The pick on each task", finding).wide().table(grid.finish(), OPEN_TASKS)
 }

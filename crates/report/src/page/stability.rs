@@ -27,7 +27,8 @@ pub(super) fn section(selection: &Selection) -> Option<Section> {
         portfolios(selection),
         Some(weights::panel(selection)),
     ];
-    let introduction = "A pick is worth more if it survives other assumptions. Each panel changes one, and takes the scores as observed, with no allowance for noise.";
+    let introduction = "A pick is worth more if it survives other assumptions. Each panel changes one. \
+        All take the scores as they were observed, and make no allowance for chance.";
     Section::of("stability", "What would change the answer", introduction, panels)
 }
 
@@ -35,7 +36,7 @@ fn radius(selection: &Selection) -> Panel {
     let curve = &selection.radius_curve;
     let title = "If the mix of tasks is uncertain";
     let across = Axis::from_zero(
-        &format!("Radius of doubt ({})", terms::divergence(curve.divergence)),
+        &format!("Radius ({})", terms::divergence(curve.divergence)),
         curve.radii.iter().copied(),
     );
     let values = curve.worst_regret.iter().flat_map(|(_, values)| values.iter().copied());

@@ -2,7 +2,7 @@
 
 use regretless_select::{Criterion, Disagreement, Selection};
 
-use super::grammar::{capitalised, joined};
+use super::grammar::joined;
 use super::terms;
 use crate::number::plain;
 
@@ -24,7 +24,7 @@ pub(crate) fn disagreements(selection: &Selection) -> Vec<String> {
 fn sentence(selection: &Selection, group: &[&Disagreement]) -> String {
     let first = group[0];
     let criteria: Vec<String> =
-        group.iter().map(|other| terms::criterion(other.criterion).to_owned()).collect();
+        group.iter().map(|other| terms::measure(other.criterion).to_owned()).collect();
     let price = if first.regret > first.pick_regret && terms::is_minimax(selection) {
         format!(
             ", but its regret on {} is {}, where the pick's is {}",
@@ -36,8 +36,8 @@ fn sentence(selection: &Selection, group: &[&Disagreement]) -> String {
         format!(", but does no better by {}", terms::measure(selection.criterion))
     };
     format!(
-        "{} would pick {}: it {}{price}.",
-        capitalised(&joined(&criteria)),
+        "Going by {} would pick {}: it {}{price}.",
+        joined(&criteria),
         first.method,
         merit(first)
     )

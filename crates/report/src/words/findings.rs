@@ -41,14 +41,15 @@ pub(crate) fn radius_path(selection: &Selection) -> String {
             first.pick
         );
     }
-    let from = |point: &PathPoint| format!("{} from {}", point.pick, plain(point.radius));
+    let from =
+        |point: &PathPoint| format!("{} from a radius of {}", point.pick, plain(point.radius));
     let mut steps: Vec<String> = switches.iter().map(from).collect();
     if steps.len() > SWITCHES_LISTED {
         let passed = steps.len() - 2;
         steps.splice(1..=passed, [counted(passed, "other")]);
     }
     format!(
-        "{} is best for {mix}. As the radius of doubt grows, the pick becomes {}.",
+        "{} is best for {mix}. If the true mix may differ from that, the pick becomes {}.",
         first.pick,
         steps.join(", then ")
     )
@@ -71,7 +72,7 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
     Some(match worst.held_out_regret {
         0.0 => change,
         regret => format!(
-            "{change} On a task unseen when choosing, regret reached {} ({task}).",
+            "{change} A pick made without a task has a regret of up to {} on it ({task}).",
             plain(regret)
         ),
     })
@@ -125,8 +126,8 @@ pub(crate) fn portfolio(selection: &Selection, portfolio: &Portfolio) -> String 
 pub(crate) fn resampling(selection: &Selection) -> Option<String> {
     let noise = selection.uncertainty.as_ref()?;
     Some(format!(
-        "The same method is picked in {} of {} resamples. Judged on data left out of the choice, the {} of a \
-         pick is {}.",
+        "The same method is picked in {} of {} resamples of the data. On the data that each resample \
+         leaves out, the {} of its pick averages {}.",
         percent(selection.best().pick_frequency?),
         count(noise.resamples),
         terms::worst_regret(selection),

@@ -2,14 +2,11 @@
 
 use regretless_select::Selection;
 
-use super::grammar::{joined, listed};
+use super::grammar::listed;
 use super::{notes, terms};
 use crate::VERSION;
 use crate::number::{counted, plain};
 use crate::report::{Cohort, Report};
-
-/// The most tasks that the paragraph names.
-const TASKS_NAMED: usize = 12;
 
 pub(crate) fn paragraph(report: &Report) -> String {
     let selection = report.selection;
@@ -26,7 +23,7 @@ pub(crate) fn paragraph(report: &Report) -> String {
     sentences.push(uncertainty(selection));
     let verdict = report.verdict();
     sentences.extend([verdict.result, verdict.claim, verdict.certainty]);
-    sentences.extend(verdict.description);
+    sentences.extend(verdict.advice);
     let version = report.cohort.map_or(VERSION, Cohort::version);
     let input =
         report.input.as_ref().map(|(name, hash)| format!(" on {name} (BLAKE3 hash {hash})"));
@@ -35,15 +32,12 @@ pub(crate) fn paragraph(report: &Report) -> String {
 }
 
 fn comparison(selection: &Selection) -> String {
-    let named =
-        (selection.tasks.len() <= TASKS_NAMED).then(|| format!(" ({})", joined(&selection.tasks)));
     let metric = selection.metric.as_ref().map(|metric| format!(" by {metric}"));
     format!(
-        "We compared {}{} on {}{}.",
+        "We compared {}{} on {}.",
         counted(selection.methods.len(), "method"),
         metric.unwrap_or_default(),
-        counted(selection.tasks.len(), "task"),
-        named.unwrap_or_default()
+        terms::tasks_used(selection)
     )
 }
 
@@ -58,7 +52,7 @@ fn missing_scores(selection: &Selection) -> Vec<String> {
 
 fn rule(selection: &Selection) -> String {
     let given = selection.weights.as_ref().or(selection.prior.as_ref());
-    let given = given.filter(|_| selection.tasks.len() <= TASKS_NAMED).map(|shares| {
+    let given = given.filter(|_| selection.tasks.len() <= terms::TASKS_NAMED).map(|shares| {
         let each: Vec<_> =
             shares.iter().map(|(task, share)| format!("{task} {}", plain(*share))).collect();
         format!(" (task weights: {})", each.join(", "))

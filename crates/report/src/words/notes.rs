@@ -4,7 +4,7 @@ use regretless_select::{Note, Selection};
 
 use super::grammar::{agreeing, listed};
 use super::terms;
-use crate::number::{counted, plain};
+use crate::number::counted;
 
 /// The most incomplete methods that get a sentence each.
 const INCOMPLETE_LISTED: usize = 2;
@@ -38,13 +38,12 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
     Some(match note {
         Note::OnlyCandidate => format!("Only {pick} could be picked, so no choice was made."),
         Note::Tied { methods } => format!(
-            "{pick} is tied with {}, and is named only as the simplest, or the first by name.",
+            "{pick} is tied with {}. It comes first only for being simpler, or by its name.",
             listed(methods)
         ),
-        Note::NoisyTask { task, standard_error, pick_without } => format!(
-            "One noisy task, {task}, decides the pick (standard error {}). Without it the pick is \
-             {pick_without}.",
-            plain(*standard_error)
+        Note::NoisyTask { task, pick_without, .. } => format!(
+            "The pick rests on {task}, where its lead may be chance. Without {task}, the pick would be \
+             {pick_without}."
         ),
         Note::SimplerIsPlausible { method } => format!(
             "The simpler {method} may be just as good: the data do not show that the complexity of \
@@ -69,9 +68,8 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
 
 fn remark(selection: &Selection, note: &Note) -> Option<String> {
     Some(match note {
-        Note::OneTask => "With one task, the pick is simply the best method on it.".to_owned(),
         Note::TieBroken { methods } => format!(
-            "{} {} it on {}; the next worst regrets break the tie.",
+            "{} {} the pick on {}. The next worst task decides between them.",
             listed(methods),
             agreeing(methods.len(), "ties with", "tie with"),
             terms::measure(selection.criterion)
@@ -90,10 +88,10 @@ fn remark(selection: &Selection, note: &Note) -> Option<String> {
             )
         }
         Note::BorrowedErrors { cells } => format!(
-            "{} had no repeat or standard error, and counted as the noisiest on the same task.",
+            "{} had no repeat or standard error. Each was taken to be as noisy as the noisiest on its task.",
             counted(*cells, "score")
         ),
-        Note::RerunsOnly => "The bound covers only reruns on these same data. If the runs are \
+        Note::RerunsOnly => "The bound allows for another run on these same data, but not for other data. If the runs are \
              train/test splits, give --test-fraction."
             .to_owned(),
         _ => return None,
@@ -135,5 +133,5 @@ pub(super) fn no_bounds(selection: &Selection) -> String {
         _ => None,
     });
     let cause = cause.unwrap_or_else(|| "each score was measured once".to_owned());
-    format!("There is no bound on how much of this is noise: {cause}.")
+    format!("There is no telling how much of this is chance, because {cause}.")
 }

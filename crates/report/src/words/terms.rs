@@ -1,22 +1,13 @@
 //! What a selection's criterion, scale, direction and source of noise are called.
 
 use regretless_select::{Better, Criterion, Direction, Divergence, Scale, Selection, Source};
+use regretless_table::abridged;
 
 use super::grammar::capitalised;
-use crate::number::{count, exact_percent, plain};
+use crate::number::{count, counted, exact_percent, plain};
 
-pub(crate) fn criterion(criterion: Criterion) -> &'static str {
-    match criterion {
-        Criterion::MinimaxRegret => "minimax regret",
-        Criterion::WeightedMinimaxRegret => "weighted minimax regret",
-        Criterion::TailRegret => "tail regret",
-        Criterion::Robust => "robust expected regret",
-        Criterion::Mean => "mean regret",
-        Criterion::Maximin => "maximin",
-        Criterion::Wins => "most wins",
-        Criterion::MeanRank => "mean rank",
-    }
-}
+/// The most tasks that a sentence names.
+pub(super) const TASKS_NAMED: usize = 20;
 
 /// The quantity by which a criterion compares methods.
 pub(crate) fn measure(criterion: Criterion) -> &'static str {
@@ -98,8 +89,12 @@ pub(crate) fn direction(selection: &Selection) -> String {
 pub(crate) fn regret_definition(scale: Scale) -> &'static str {
     match scale {
         Scale::Absolute => "the gap to the best score on a task",
-        Scale::Relative => "the gap to the best score on a task, over the larger of the two scores",
-        Scale::Range => "the gap to the best score on a task, over the gap from best to worst",
+        Scale::Relative => {
+            "the gap to the best score on a task, as a share of the larger of the two scores"
+        }
+        Scale::Range => {
+            "the gap to the best score on a task, as a share of the gap from best to worst"
+        }
     }
 }
 
@@ -130,8 +125,17 @@ pub(crate) fn level(selection: &Selection) -> String {
     exact_percent(1.0 - selection.alpha)
 }
 
-/// "95%" or "95%, approximate".
+/// "95%" or "approximately 95%".
 pub(crate) fn confidence(selection: &Selection) -> String {
     let approximate = selection.uncertainty.as_ref().is_some_and(|noise| noise.approximate);
-    format!("{}{}", level(selection), if approximate { ", approximate" } else { "" })
+    format!("{}{}", if approximate { "approximately " } else { "" }, level(selection))
+}
+
+/// The tasks that were used, each with its metric if they differ.
+pub(crate) fn tasks_used(selection: &Selection) -> String {
+    let names = selection.by_task.iter().map(|task| match (&task.metric, &selection.metric) {
+        (Some(metric), None) => format!("{} ({metric})", task.task),
+        _ => task.task.clone(),
+    });
+    format!("{}: {}", counted(selection.tasks.len(), "task"), abridged(names, TASKS_NAMED))
 }

@@ -15,28 +15,30 @@ pub(crate) struct Verdict {
     pub(crate) claim: String,
     /// How much of that may be noise.
     pub(crate) certainty: String,
-    /// What the pick is, for a reader who does not know its name.
-    pub(crate) description: Option<String>,
-    /// The criterion, the scale and the direction.
+    /// What the pick is, and what else one might use.
+    pub(crate) advice: Vec<String>,
+    /// What regret means here, and what the ranking goes by.
     pub(crate) basis: String,
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
 }
 
 impl Verdict {
-    pub(crate) fn of(selection: &Selection) -> Self {
+    /// The verdict for a reader to whom a task is a `noun`, such as "outcome".
+    pub(crate) fn of(selection: &Selection, noun: &str) -> Self {
         let (warnings, remarks) = notes::worded(selection);
         Self {
             headline: format!("Use {}.", selection.pick),
             result: format!("{} was selected.", selection.pick),
-            claim: claim(selection),
-            certainty: certainty(selection),
-            description: None,
+            claim: claim(selection, noun),
+            certainty: certainty(selection, noun),
+            advice: Vec::new(),
             basis: format!(
-                "Chosen by {}, on the {} scale; {}.",
-                terms::criterion(selection.criterion),
+                "Regret is {} ({} scale; {}). Methods are ranked by their {}.",
+                terms::regret_definition(selection.scale),
                 selection.scale,
-                terms::direction(selection)
+                terms::direction(selection),
+                terms::measure(selection.criterion)
             ),
             warnings,
             remarks,
@@ -44,43 +46,36 @@ impl Verdict {
     }
 }
 
-fn claim(selection: &Selection) -> String {
+fn claim(selection: &Selection, noun: &str) -> String {
+    let observed = observed_gap(selection, noun);
     if selection.criterion == Criterion::MinimaxRegret {
-        return reach(selection);
+        return observed;
     }
     let (objective, value) = (terms::objective(selection), plain(selection.best().value));
-    format!("It has the least {objective}: {value}. {}", reach(selection))
+    format!("It has the least {objective}: {value}. {observed}")
 }
 
 /// How far the pick ever fell from the best, without weights.
-fn reach(selection: &Selection) -> String {
-    let worst = selection.best().unweighted_max_regret;
-    let methods = counted(selection.methods.len(), "method");
-    let place = match selection.tasks.len() {
-        _ if !unscored_tasks(selection).is_empty() => "On every task for which it has a score",
-        1 => "On the one task",
-        _ => "On every task",
-    };
+fn observed_gap(selection: &Selection, noun: &str) -> String {
     if selection.methods.len() == 1 {
         return "It is the only method.".to_owned();
     }
-    if worst == 0.0 {
-        return format!("{place} it had the best {} of {methods}.", terms::score(selection));
-    }
+    let (worst, score) = (selection.best().unweighted_max_regret, terms::score(selection));
+    let methods = counted(selection.methods.len(), "method");
+    let its = match selection.tasks.len() {
+        _ if !unscored_tasks(selection).is_empty() => {
+            format!("On every {noun} for which it has a score, its")
+        }
+        1 => "Its".to_owned(),
+        _ => format!("On every {noun}, its"),
+    };
     match selection.scale {
+        _ if worst == 0.0 => format!("{its} {score} was the best of {methods}."),
         Scale::Absolute => {
-            let rest = format!("of the best of {methods}.");
-            match &selection.metric {
-                None => format!("{place} it scored within {} {rest}", plain(worst)),
-                // An acronym reads as a unit; "0.1 accuracy" does not.
-                Some(unit) if !unit.contains(char::is_lowercase) => {
-                    format!("{place} it scored within {} {unit} {rest}", plain(worst))
-                }
-                Some(metric) => format!("{place} its {metric} was within {} {rest}", plain(worst)),
-            }
+            format!("{its} {score} was within {} of the best of {methods}.", plain(worst))
         }
         Scale::Relative | Scale::Range => format!(
-            "{place} its gap to the best of {methods} was at most {}% of {} (regret {}).",
+            "{its} gap to the best of {methods} was at most {}% of {} (regret {}).",
             plain(100.0 * worst),
             yardstick(selection),
             plain(worst)
@@ -106,41 +101,62 @@ fn yardstick(selection: &Selection) -> String {
     }
 }
 
-fn certainty(selection: &Selection) -> String {
+fn certainty(selection: &Selection, noun: &str) -> String {
     let (Some(noise), Some(bound)) = (&selection.uncertainty, selection.best().upper_bound) else {
         return notes::no_bounds(selection);
     };
-    let subject = match (selection.criterion, selection.scale) {
-        (Criterion::MinimaxRegret, Scale::Absolute) => "it is within".to_owned(),
-        _ => format!("its {} is at most", terms::worst_regret(selection)),
-    };
-    let bound = trimmed(&number::upper(bound));
-    let bound =
-        format!("Allowing for noise, {subject} {bound} ({}).", terms::confidence(selection));
-    let others: Vec<&String> =
-        noise.plausible.iter().filter(|name| **name != selection.pick).collect();
-    let rivals = match others.len() {
-        _ if selection.ranking.len() == 1 => return bound,
-        _ if selection.best().plausible == Some(false) => {
-            format!("If only the worst task counted, the data would favour {}.", listed(&others))
+    let at_most = |bound| format!("no more than {}", trimmed(&number::upper(bound)));
+    let place = if selection.tasks.len() > 1 { format!(" on any {noun}") } else { String::new() };
+    let limit = match selection.scale {
+        _ if selection.weights.is_some() => {
+            format!("{} is {}", terms::worst_regret(selection), at_most(bound))
         }
-        0 if terms::is_minimax(selection) => {
-            let complete =
-                if selection.incomplete.0.is_empty() { "" } else { " with complete scores" };
-            format!("Every other method{complete} is ruled out.")
-        }
-        0 => "It is also the only plausible pick by minimax regret.".to_owned(),
-        left => {
-            let (subject, object) = match left {
-                1 => (listed(&others), "the two"),
-                _ if left + 1 == selection.ranking.len() => {
-                    (format!("{} other methods", count(left)), "any of the methods")
-                }
-                _ => (format!("{} other methods", count(left)), "them from it"),
+        Scale::Absolute => {
+            let side = match selection.better {
+                Direction::All(Better::Higher) => "below",
+                Direction::All(Better::Lower) => "above",
+                Direction::ByTask(_) => "worse than",
             };
-            let criterion = if terms::is_minimax(selection) { "" } else { " by minimax regret" };
-            format!("{subject} cannot be ruled out{criterion}: the data cannot separate {object}.")
+            format!(
+                "{} is {} {side} the best method's{place}",
+                terms::score(selection),
+                at_most(bound)
+            )
         }
+        Scale::Relative | Scale::Range => format!(
+            "gap to the best is {}% of {}{place}",
+            at_most(100.0 * bound),
+            yardstick(selection)
+        ),
     };
-    format!("{bound} {rivals}")
+    let sentence = format!("With {} confidence, its true {limit}.", terms::confidence(selection));
+    match selection.ranking.len() {
+        1 => sentence,
+        _ => format!("{sentence} {}", rivals(selection, &noise.plausible)),
+    }
+}
+
+/// Which other methods may truly have the least worst regret.
+fn rivals(selection: &Selection, plausible: &[String]) -> String {
+    let others: Vec<&String> = plausible.iter().filter(|name| **name != selection.pick).collect();
+    let better = if terms::is_minimax(selection) {
+        "is the better choice"
+    } else {
+        "has a better worst case"
+    };
+    match others.as_slice() {
+        _ if selection.best().plausible == Some(false) => {
+            format!("If only the worst case counted, the data would favour {}.", listed(&others))
+        }
+        [] if !terms::is_minimax(selection) => {
+            "It would also be the pick if only the worst case counted.".to_owned()
+        }
+        [] if selection.incomplete.0.is_empty() => "Every other method is ruled out.".to_owned(),
+        [] => "Every other method with complete scores is ruled out.".to_owned(),
+        [only] => format!("The data cannot rule out that {only} {better}."),
+        many => format!(
+            "The data cannot rule out that one of {} other methods {better}.",
+            count(many.len())
+        ),
+    }
 }

@@ -54,7 +54,7 @@ fn the_text_adds_sizes_warnings_and_the_two_parts() {
     assert!(text.starts_with("Use TrimmedMean."));
     assert_says(&text, "TrimmedMean is a trimmed mean.");
     assert_says(&text, &evaluation.notes[0].finding());
-    assert_says(&text, "Mixed 546 31 0.8080 0.8120 TrimmedMean_2");
+    assert_says(&text, "Mixed 546 31 0.8080 0.7884 to 0.8276 0.0040 TrimmedMean_2");
     assert_says(&text, "AdaptiveSelect Mixed 0.0160 ± 0.0020 0.0400 ± 0.0020");
 }
 

@@ -9,7 +9,7 @@ use crate::tables::*;
 fn every_format_gives_the_same_verdict() {
     let selection = selected(&worked_example());
     let report = Report::new(&selection);
-    let claim = "On every task it scored within 0.007 AUROC of the best of 4 methods.";
+    let claim = "On every task, its AUROC was within 0.007 of the best of 4 methods.";
     for format in [Format::Text, Format::Json, Format::Markdown, Format::Latex] {
         assert_says(&report.render(format), &format!("Use TrimmedMean. {claim}"));
     }

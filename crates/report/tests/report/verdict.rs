@@ -7,10 +7,11 @@ use crate::tables::*;
 fn the_worked_example_leads_with_its_verdict() {
     let text = text_of(&worked_example(), Options::default());
     assert!(text.starts_with(
-        "Use TrimmedMean. On every task it scored within 0.007 AUROC of the best of 4 methods."
+        "Use TrimmedMean. On every task, its AUROC was within 0.007 of the best of 4 methods."
     ));
-    assert_says(&text, "There is no bound");
-    assert_says(&text, "Chosen by minimax regret, on the absolute scale; higher AUROC is better.");
+    assert_says(&text, "There is no telling how much of this is chance");
+    assert_says(&text, "Compared on 3 tasks: Myeloid, Mixed, AnyBlast.");
+    assert_says(&text, "(absolute scale; higher AUROC is better)");
     assert_says(&text, "no task counts more than 3.25 times another");
     assert_says(&text, "weight on Mixed favours TrimmedMean_2");
 }
@@ -22,7 +23,7 @@ fn it_says_what_another_criterion_gains_and_pays() {
     assert_says(&text, "its regret on Mixed is 0.056, where the pick's is 0.004");
     assert_says(
         &text,
-        "Maximin would pick TrimmedMean_2: it has a better worst score (0.812 against 0.808)",
+        "Going by worst score would pick TrimmedMean_2: it has a better worst score (0.812 against 0.808)",
     );
 }
 
@@ -31,12 +32,17 @@ fn it_says_whether_the_data_separate_the_methods() {
     let noisy = selected(&with_errors(worked_example(), 0.05));
     let text = unwrapped(&Report::new(&noisy).render(Format::Text));
     let bound = number::trimmed(&number::upper(noisy.best().upper_bound.unwrap()));
-    assert_says(&text, &format!("Allowing for noise, it is within {bound} (95%)."));
-    assert_says(&text, "3 other methods cannot be ruled out: the data cannot separate any");
+    assert_says(
+        &text,
+        &format!(
+            "With 95% confidence, its true AUROC is no more than {bound} below the best method's"
+        ),
+    );
+    assert_says(&text, "cannot rule out that one of 3 other methods is the better choice");
 
     let exact = text_of(&with_errors(worked_example(), 1e-5), Options::default());
     assert_says(&exact, "Every other method is ruled out.");
-    assert!(!exact.contains("cannot separate"));
+    assert!(!exact.contains("cannot rule out"));
 }
 
 #[test]
@@ -47,7 +53,7 @@ fn a_single_rival_is_named() {
             Scores::from_rows(methods, &["x", "y"], Better::Higher, &rows[..methods.len()]);
         let text = text_of(&with_errors(scores, 0.02), Options::default());
         assert!(text.starts_with("Use A."));
-        assert_says(&text, "(95%). B cannot be ruled out: the data cannot separate the two.");
+        assert_says(&text, "The data cannot rule out that B is the better choice.");
     }
 }
 
@@ -63,8 +69,8 @@ fn it_names_the_criterion_that_the_user_chose() {
         "Use AdaptiveSelect. It has the least worst expected regret over the task mixes within \
              a total-variation radius of 0.1"
     ));
-    assert_says(&text, "within 0.056 AUROC");
-    assert_says(&text, "the pick becomes TrimmedMean from 0.125");
+    assert_says(&text, "within 0.056 of");
+    assert_says(&text, "the pick becomes TrimmedMean from a radius of 0.125");
 
     let weights = Options {
         weights: Some("Myeloid=1,Mixed=8,AnyBlast=1".parse().unwrap()),
@@ -72,7 +78,7 @@ fn it_names_the_criterion_that_the_user_chose() {
     };
     let text = text_of(&worked_example(), weights);
     assert!(text.starts_with("Use TrimmedMean_2. It has the least worst weighted regret: 0.0013."));
-    assert_says(&text, "within 0.013 AUROC");
+    assert_says(&text, "within 0.013 of");
 
     let tail = Options { tail: Some(0.5), ..Options::default() };
     assert_says(&text_of(&worked_example(), tail), "over its worst 50% of tasks");
@@ -87,6 +93,20 @@ fn relative_and_range_regret_say_what_they_are_a_share_of() {
     assert_says(&text, "relative scale; lower score is better");
     let range = Options { regret: Some(Scale::Range), ..Options::default() };
     assert_says(&text_of(&losses, range), "at most 100% of the gap from best to worst");
+}
+
+#[test]
+fn the_bound_is_worded_in_the_scores_own_direction_and_scale() {
+    let losses =
+        Scores::from_rows(&["A", "B"], &["x", "y"], Better::Lower, &[[1.0, 40.0], [4.0, 30.0]]);
+    let on = |scale| {
+        text_of(
+            &with_errors(losses.clone(), 1e-12),
+            Options { regret: Some(scale), ..Options::default() },
+        )
+    };
+    assert_says(&on(Scale::Absolute), "its true score is no more than 3 above the best method's");
+    assert_says(&on(Scale::Relative), "gap to the best is no more than 25% of its own score");
 }
 
 #[test]
