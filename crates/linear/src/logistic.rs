@@ -67,7 +67,7 @@ impl Logistic {
         self.check(design, labels, &weights)?;
         let total: f64 = weights.iter().sum();
         let risk = &Risk::new(
-            Loss::Log,
+            Loss::Log.function(1, 0.0),
             labels.iter().map(|&label| label.into()).collect(),
             weights,
             true,

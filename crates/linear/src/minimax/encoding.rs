@@ -20,6 +20,7 @@ const MOST_CLASSES: usize = 100;
 /// not depend on their names. Values are centred and brought to a root mean square of 1.
 #[derive(Clone, Debug)]
 pub(super) struct Encoding {
+    pub loss: Loss,
     pub risk: Risk,
     pub rule: Rule,
     /// One solver's unit of a real target; 1 for classes.
@@ -59,8 +60,9 @@ impl Encoding {
         let hits = scored
             .iter()
             .flat_map(|class| labels.iter().map(move |label| f64::from(label == class)));
-        let risk = Risk::new(options.loss, hits.collect(), weights, options.intercept);
-        Ok(Self { risk, rule: Rule::Classes(order), unit: 1.0 })
+        let function = options.loss.function(scored.len(), 0.0);
+        let risk = Risk::new(function, hits.collect(), weights, options.intercept);
+        Ok(Self { loss: options.loss, risk, rule: Rule::Classes(order), unit: 1.0 })
     }
 
     fn of_values(values: &[f64], weights: Vec<f64>, options: &Options) -> Result<Self, Error> {
@@ -89,11 +91,9 @@ impl Encoding {
             .sqrt();
         targets.iter_mut().for_each(|target| *target /= unit);
         let rho = options.rho.unwrap_or(largest);
-        let risk = Risk {
-            rho: rho / unit,
-            ..Risk::new(Loss::Squared, targets, weights, options.intercept)
-        };
-        Ok(Self { risk, rule: Rule::Values { centre, rho }, unit })
+        let risk =
+            Risk::new(options.loss.function(1, rho / unit), targets, weights, options.intercept);
+        Ok(Self { loss: options.loss, risk, rule: Rule::Values { centre, rho }, unit })
     }
 
     /// For each score of the model: the solver's score behind it, and the factor between them.

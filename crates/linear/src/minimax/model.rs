@@ -6,7 +6,7 @@ use regretless_kernels::{Matrix, Seed};
 use serde::{Deserialize, Serialize};
 
 use super::Features;
-use crate::loss::classes::{project_on_simplex, softmax};
+use crate::loss::simplex::{project_on_simplex, softmax};
 use crate::{Error, Loss};
 
 /// What the scores are turned into.

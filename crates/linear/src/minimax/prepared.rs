@@ -105,7 +105,7 @@ impl<'a> Prepared<'a> {
         // One row on the wrong side would cost more than this alone.
         let risk = &self.encoding.risk;
         let separates = || risk.weights.iter().all(|weight| solution.loss < weight / 2.0);
-        if risk.loss == Loss::Log && strength == 0.0 && separates() {
+        if self.encoding.loss == Loss::Log && strength == 0.0 && separates() {
             return Err(Error::Separable);
         }
         Ok(solution)
@@ -113,12 +113,13 @@ impl<'a> Prepared<'a> {
 
     /// The loss of the best rule without features, in the solver's units.
     pub(super) fn entropy(&self) -> f64 {
-        self.encoding.risk.entropy(&self.encoding.risk.without_features().1)
+        let risk = &self.encoding.risk;
+        risk.loss.entropy(risk, &self.origin().shift)
     }
 
     pub(super) fn report(&self, strength: f64, solution: &Solution) -> Result<Fit, Error> {
         let Encoding { risk, unit, .. } = &self.encoding;
-        let (offset, square) = (risk.offset(), unit * unit);
+        let (offset, square) = (risk.loss.offset(risk), unit * unit);
         let is_ridge = self.layout.penalty == Penalty::Ridge;
         let radius = |(score, _): (usize, f64)| {
             let own =
@@ -146,7 +147,7 @@ impl<'a> Prepared<'a> {
 
     /// The rule in the features' and the target's own units.
     fn model(&self, point: &Point) -> Result<Model, Error> {
-        let (risk, rule) = (&self.encoding.risk, self.encoding.rule.clone());
+        let (loss, rule) = (self.encoding.loss, self.encoding.rule.clone());
         let centre = if let Rule::Values { centre, .. } = rule { centre } else { 0.0 };
         let (mut coefficients, mut intercept) = (Vec::new(), Vec::new());
         for (score, factor) in self.encoding.reported_scores() {
@@ -173,21 +174,21 @@ impl<'a> Prepared<'a> {
             let mean = sorted.iter().sum::<f64>() / intercept.len() as f64;
             intercept.iter_mut().for_each(|value| *value -= mean);
         }
-        Parts { loss: risk.loss, rule, coefficients, intercept }.try_into()
+        Parts { loss, rule, coefficients, intercept }.try_into()
     }
 
     fn bound(&self, epsilon: f64, delta: f64) -> Option<Bound> {
         let (risk, unit, rows) = (&self.encoding.risk, self.encoding.unit, self.design.rows());
         let longest =
             (0..rows.count()).map(|row| rows.squared_norm(row)).fold(0.0, f64::max).sqrt();
-        let span = match risk.loss {
-            Loss::Squared => {
-                2.0 * unit * risk.targets.iter().fold(risk.rho, |top, y| top.max(y.abs()))
+        let span = match self.encoding.rule {
+            Rule::Values { rho, .. } => {
+                2.0 * risk.targets.iter().fold(rho, |top, y| top.max(unit * y.abs()))
             }
-            _ => 1.0,
+            Rule::Classes(_) => 1.0,
         };
         // With no intercept, the loss without features is `F(0)`.
-        let at_zero = unit * unit * (self.entropy() + risk.offset());
+        let at_zero = unit * unit * (self.entropy() + risk.loss.offset(risk));
         let confidence = 1.0 + (-2.0 * delta.ln()).sqrt();
         let excess_risk =
             2.0 * span * longest * at_zero / (epsilon * (rows.count() as f64).sqrt()) * confidence;

@@ -21,7 +21,7 @@ impl Prepared<'_> {
             return Ok(None);
         }
         let ceiling = self.gradient_size();
-        if self.encoding.risk.loss.is_smooth() {
+        if self.encoding.risk.is_smooth() {
             return Ok(Some(ceiling));
         }
         let (entropy, mut start) = (self.entropy(), self.origin());

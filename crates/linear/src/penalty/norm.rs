@@ -1,6 +1,6 @@
 //! The ℓq norms, and projection on their balls.
 
-use crate::loss::classes::level;
+use crate::loss::simplex::level;
 
 /// The ℓq norm, for `1 ≤ q ≤ ∞`.
 #[derive(Clone, Copy, Debug, PartialEq)]

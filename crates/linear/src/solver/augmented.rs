@@ -96,7 +96,7 @@ impl Newton<'_> {
         let (bends, count) = (&self.smoothed.bends(), gradient.len() - problem.risk.scores());
         // The least damping keeps the system solvable. A smooth loss needs to see faint curvature.
         let trace = dot(&bends.directions, &bends.directions).max(1e-3 * reach * size);
-        let least = trace * if problem.risk.loss.is_smooth() { 1e-14 } else { 1e-11 };
+        let least = trace * if problem.risk.is_smooth() { 1e-14 } else { 1e-11 };
         [1.0, 1e3, 1e6].into_iter().find_map(|caution| {
             let mut curvature = self.smoothed.curvature.clone();
             let damping = caution * (self.damping * size).max(least);

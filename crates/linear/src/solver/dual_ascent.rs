@@ -10,7 +10,7 @@ use regretless_kernels::vector::prefetch;
 use super::problem::{Point, Problem, Solution};
 use crate::Error;
 use crate::design::Vectors;
-use crate::loss::{binary, classes};
+use crate::loss::{Shape, margin, top_class};
 
 /// A row that stays put this many times running is left out until the next check of the gap.
 const PATIENCE: u8 = 3;
@@ -21,7 +21,7 @@ const LOOKAHEAD: usize = 8;
 
 /// Along a path, once the ascent has needed help it would need it again.
 pub(super) fn suits(problem: Problem, start: &Point) -> bool {
-    !problem.risk.loss.is_smooth() && problem.penalty.groups.is_empty() && start.reach == 0.0
+    !problem.risk.is_smooth() && problem.penalty.groups.is_empty() && start.reach == 0.0
 }
 
 /// Ascends until the gap closes, or until Newton's method would be quicker to close it.
@@ -84,14 +84,14 @@ impl<'a> Ascent<'a> {
     /// it moves to the front.
     fn pass(&mut self, rows: &mut [(u32, u8)]) -> usize {
         let mut scratch = [self.excess.clone(), self.excess.clone()];
-        let mut active = 0;
+        let (shape, mut active) = (self.problem.risk.loss.shape(), 0);
         for index in 0..rows.len() {
             if let Some(&(later, _)) = rows.get(index + LOOKAHEAD) {
                 self.prefetch(later as usize);
             }
             let (row, stays) = (rows[index].0 as usize, rows[index].1);
-            let moved = match self.excess.len() {
-                1 => self.step_binary(row),
+            let moved = match shape {
+                Shape::Margin { peak } => self.step_binary(row, peak),
                 _ => self.step_classes(row, &mut scratch),
             };
             rows[index].1 = if moved { 0 } else { stays.saturating_add(1) };
@@ -116,10 +116,10 @@ impl<'a> Ascent<'a> {
     }
 
     #[inline]
-    fn step_binary(&mut self, row: usize) -> bool {
+    fn step_binary(&mut self, row: usize, peak: f64) -> bool {
         let risk = self.problem.risk;
         let (sign, flip) = (2.0 * risk.targets[row] - 1.0, self.point.shift[row].abs());
-        let (flip, _) = binary::step(risk.loss, flip, sign * self.score(row, 0), self.reaches[row]);
+        let (flip, _) = margin::step(peak, flip, sign * self.score(row, 0), self.reaches[row]);
         self.set_shift(row, 0, -sign * flip)
     }
 
@@ -130,7 +130,7 @@ impl<'a> Ascent<'a> {
             scores[class] = self.score(row, class);
             chances[class] = risk.targets[place(class)] + self.point.shift[place(class)];
         }
-        classes::step(chances, scores, self.reaches[row]);
+        top_class::step(chances, scores, self.reaches[row]);
         let set =
             |class: usize| self.set_shift(row, class, chances[class] - risk.targets[place(class)]);
         (0..scores.len()).map(set).filter(|&moved| moved).count() > 0

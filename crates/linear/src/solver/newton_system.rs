@@ -28,7 +28,7 @@ impl NewtonSystem<'_> {
         let gram = unknowns.powi(2).min(20.0 * (pass / rows).powi(2)) * terms.min(rows);
         let by_unknowns = gram + unknowns.powi(2) * (unknowns / 3.0 + 100.0);
         let by_terms = terms * unknowns * (terms + 100.0) + terms.powi(3) / 3.0;
-        let by_iteration = 1e9 + pass * if risk.loss.is_smooth() { 2e3 } else { 1e5 };
+        let by_iteration = 1e9 + pass * if risk.is_smooth() { 2e3 } else { 1e5 };
         if by_iteration < by_unknowns.min(by_terms) {
             Some(self.iterate(right_side))
         } else if by_terms < by_unknowns {

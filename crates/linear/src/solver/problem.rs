@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::loss::{Loss, Risk};
+use crate::loss::{Risk, Shape};
 use crate::penalty::Regulariser;
 use crate::{Design, Error};
 
@@ -43,7 +43,8 @@ pub(crate) struct Point {
 impl Point {
     /// The best point whose `width` columns all have coefficient 0.
     pub fn without_features(risk: &Risk, width: usize) -> Self {
-        let (intercept, shift) = risk.without_features();
+        let (intercept, shift) = risk.loss.without_features(risk);
+        let intercept = if risk.has_intercept { intercept } else { vec![0.0; risk.scores()] };
         Self { coefficients: vec![0.0; width * risk.scores()], intercept, shift, reach: 0.0 }
     }
 }
@@ -86,6 +87,11 @@ impl Problem<'_> {
         self.design.scores(&point.coefficients, &point.intercept)
     }
 
+    /// The mean loss of `scores`.
+    pub fn loss(&self, scores: &[f64]) -> f64 {
+        self.risk.loss.value(self.risk, scores)
+    }
+
     /// `Xᵀ(M − T)/n`: the gradient of the loss, when the adversary is the best response.
     pub fn drift(&self, shift: &[f64]) -> Vec<f64> {
         self.design.moments(&self.risk.weighted(shift))
@@ -108,7 +114,7 @@ impl Problem<'_> {
 
     /// Bounds the minimum from `point`.
     pub fn certify(&self, point: Point) -> Result<Solution, Error> {
-        let loss = self.risk.value(&self.scores(&point));
+        let loss = self.loss(&self.scores(&point));
         self.certify_with(point, loss)
     }
 
@@ -119,16 +125,22 @@ impl Problem<'_> {
     pub fn certify_with(&self, mut point: Point, loss: f64) -> Result<Solution, Error> {
         self.check_cancel()?;
         let (risk, penalty) = (self.risk, self.penalty);
-        let (objective, offset) = (loss + penalty.value(&point.coefficients), risk.offset());
+        let (objective, offset) =
+            (loss + penalty.value(&point.coefficients), risk.loss.offset(risk));
         // No entropy is negative, so no adversary can be feasible if the objective is.
-        if risk.loss == Loss::Squared && penalty.ridge == 0.0 && objective + offset < -1e-9 {
+        if risk.loss.shape() == Shape::Quadratic
+            && penalty.ridge == 0.0
+            && objective + offset < -1e-9
+        {
             return Err(Error::EmptySet);
         }
-        risk.keep_means(&mut point.shift);
+        if risk.has_intercept {
+            risk.loss.keep_means(risk, &mut point.shift);
+        }
         let drift = self.drift(&point.shift);
         let share = self.allowed_share(&drift);
         point.shift.iter_mut().for_each(|shift| *shift *= share);
-        let lower_bound = risk.entropy(&point.shift) - penalty.conjugate(&drift);
+        let lower_bound = risk.loss.entropy(risk, &point.shift) - penalty.conjugate(&drift);
         let scale = objective.abs().min((objective + offset).abs());
         let status = self.status(objective - lower_bound, scale);
         Ok(Solution { point, drift, loss, objective, lower_bound, scale, status })

@@ -9,15 +9,15 @@ use super::hessian::Hessian;
 use super::problem::{Point, Problem, Solution};
 use super::quadratic::{Quadratic, REDUCTION};
 use super::search::step_length;
-use crate::loss::{Response, Smoothing};
+use crate::Error;
+use crate::loss::{Response, Shape, Smoothing};
 use crate::penalty::{Block, Norm};
-use crate::{Error, Loss};
 
 const MOST_STEPS: usize = 60;
 
 pub(super) fn suits(Problem { design, risk, penalty, .. }: Problem) -> bool {
     let is_penalised = penalty.ridge > 0.0 || penalty.groups.iter().all(|group| group.radius > 0.0);
-    risk.loss.is_smooth()
+    risk.is_smooth()
         && risk.scores() == 1
         && penalty.norm == Norm::EUCLIDEAN
         && is_penalised
@@ -35,7 +35,7 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
         problem.check_cancel()?;
         let estimate = state.estimate_gap(scale);
         if estimate <= problem.allowed_gap(scale) && !state.has_crumbs {
-            let loss = problem.risk.value(&state.scores);
+            let loss = problem.loss(&state.scores);
             scale = (loss + problem.penalty.value(&state.point.coefficients)).abs();
             if estimate <= problem.allowed_gap(scale) {
                 let solution = state.certify(loss)?;
@@ -52,7 +52,7 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
             break;
         }
     }
-    state.certify(problem.risk.value(&state.scores))
+    state.certify(problem.loss(&state.scores))
 }
 
 struct State<'a> {
@@ -76,7 +76,12 @@ impl<'a> State<'a> {
         let (drift, excess) = (Vec::new(), 0.0);
         let mut state =
             Self { problem, point, scores, response, drift, excess, has_crumbs: false, effort: 0 };
-        problem.risk.respond_into(&state.scores, Smoothing::default(), &mut state.response);
+        problem.risk.loss.respond(
+            problem.risk,
+            &state.scores,
+            Smoothing::default(),
+            &mut state.response,
+        );
         state.differentiate();
         state
     }
@@ -125,9 +130,9 @@ impl<'a> State<'a> {
         let Problem { design, risk, penalty, .. } = self.problem;
         let (start, gradient) = (&self.point.coefficients, self.centred_gradient(hessian));
         let mut quadratic = Quadratic::new(hessian, penalty, &gradient, start);
-        match risk.loss {
+        match risk.loss.shape() {
             // Its model is too rough to be worth more than one round.
-            Loss::Log => quadratic.minimise(REDUCTION, 1),
+            Shape::Smooth => quadratic.minimise(REDUCTION, 1),
             // Its model is exact, and on so many rows far cheaper than a pass over them.
             _ if design.height() >= 100 * design.width() => quadratic.minimise(1e-5, 10),
             _ => quadratic.minimise(REDUCTION, 3),
@@ -165,7 +170,7 @@ impl<'a> State<'a> {
         step_length(first_slope, -0.1 * first_slope, |length| {
             self.scores.copy_from_slice(&base);
             axpy(&mut self.scores, length, &change);
-            risk.respond_into(&self.scores, Smoothing::default(), &mut self.response);
+            risk.loss.respond(risk, &self.scores, Smoothing::default(), &mut self.response);
             let norms = if length > 1.0 { penalty.norms_slope(start, step, length) } else { chord };
             let slope =
                 dot(&self.response.shift, &weighted) + ridge_slope + length * ridge_bend + norms;

@@ -2,9 +2,9 @@
 
 use super::problem::{Point, Problem, Solution};
 use super::solve_whole;
-use crate::loss::Risk;
+use crate::loss::{Risk, Shape};
 use crate::penalty::Group;
-use crate::{Design, Error, Loss};
+use crate::{Design, Error};
 
 /// Solves on the square stand-in for a wide design.
 pub(super) fn by_compression(
@@ -35,12 +35,16 @@ pub(super) fn sampled_start(problem: Problem, start: Point) -> Result<Point, Err
         rarer >= 4.0 * design.width().max(20) as f64
     };
     let is_cold = start.coefficients.iter().all(|&value| value == 0.0);
-    if risk.loss != Loss::Log || !is_cold || !has_enough(risk, risk.height() / STEP) {
+    if risk.loss.shape() != Shape::Smooth || !is_cold || !has_enough(risk, risk.height() / STEP) {
         return Ok(start);
     }
     let sample = |values: &[f64]| values.iter().copied().step_by(STEP).collect();
-    let risk =
-        &Risk::new(risk.loss, sample(&risk.targets), sample(&risk.weights), risk.has_intercept);
+    let risk = &Risk::new(
+        risk.loss.clone(),
+        sample(&risk.targets),
+        sample(&risk.weights),
+        risk.has_intercept,
+    );
     if !has_enough(risk, risk.height()) {
         return Ok(start);
     }
@@ -62,7 +66,7 @@ pub(super) fn by_working_sets(problem: Problem, start: Point) -> Result<Solution
         return solve_whole(problem, start);
     }
     // On a tall design each round costs a Hessian, after which accuracy is nearly free.
-    let is_tall = problem.risk.loss.is_smooth() && design.height() >= 4 * design.width();
+    let is_tall = problem.risk.is_smooth() && design.height() >= 4 * design.width();
     let (mut solution, mut is_tight, mut round) = (problem.certify(start)?, false, 0);
     while !solution.is_converged() {
         let priorities = priorities(problem, &solution);

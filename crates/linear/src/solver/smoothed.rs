@@ -84,7 +84,7 @@ impl<'a> Smoothed<'a> {
     fn maximise(&mut self) {
         let Problem { risk, penalty, .. } = self.problem;
         let smoothing = Smoothing { anchor: &self.shift_anchor, reach: self.reach };
-        risk.respond_into(&self.scores, smoothing, &mut self.response);
+        risk.loss.respond(risk, &self.scores, smoothing, &mut self.response);
         self.curvature.blocks.clear();
         let (dual, mut scratch) = (penalty.norm.dual(), Vec::new());
         for (index, block) in penalty.blocks.iter().enumerate() {
@@ -146,7 +146,7 @@ impl<'a> Smoothed<'a> {
             moves.map(|change| change * change).sum::<f64>() / pace
         };
         let mut charge: f64 = penalty.blocks.iter().zip(&self.paces).map(of_block).sum();
-        if !risk.loss.is_smooth() {
+        if !risk.is_smooth() {
             let pairs = self.response.shift.iter().zip(&self.shift_anchor);
             let squares: Vec<f64> = pairs.map(|(new, old)| (new - old) * (new - old)).collect();
             charge += risk.column_means(&squares).iter().sum::<f64>();
