@@ -32,7 +32,7 @@ from regretless._frames import Data
 from regretless._options import threads, to_json
 
 _PASSED_AS_THEY_ARE = (
-    *("penalty", "epsilon", "rho", "keep", "group_weights"),
+    *("penalty", "epsilon", "rho", "keep", "refit", "group_weights"),
     *("standardize", "intercept", "cv", "folds", "tolerance"),
 )
 
@@ -49,6 +49,7 @@ class _Minimax(BaseEstimator):  # type: ignore[misc]
     groups: Sequence[Sequence[int | str]] | None = None
     group_weights: Sequence[float] | None = None
     keep: int | None = None
+    refit: bool = True
     norm: float | None = None
     standardize: bool = True
     intercept: bool = True
@@ -170,6 +171,8 @@ class MaxEntropyMachine(_Classifier):
         Each group's radius, as a multiple of epsilon.
     keep : int, optional
         Lower epsilon until the model holds this many features, or groups.
+    refit : bool
+        Whether epsilon is then tuned again on the kept features alone, which predicts better.
     norm : float, optional
         The q, from 1 to infinity, of the norm for "l2" and "group".
     standardize, intercept : bool
@@ -269,10 +272,11 @@ class MinimaxFeatureSelector(SelectorMixin, _Minimax):  # type: ignore[misc]
         What a prediction costs. Use "squared" for a measurement.
 
     The other parameters and the attributes are those of `MaxEntropyMachine`. The penalty is "l1",
-    or "group" if there are groups.
+    or "group" if there are groups. `refit` is off, as it changes no choice of features.
     """
 
     loss: Literal["zero-one", "log", "squared"] = "zero-one"
+    refit: bool = False
 
     @property
     def _loss(self) -> str:  # type: ignore[override]

@@ -75,6 +75,9 @@ struct ModelFlags {
     /// Select this many features or groups; a text column counts as one
     #[arg(long, value_name = "K")]
     keep: Option<usize>,
+    /// With --keep, leave the model as shrunk as it was when the next feature would have entered
+    #[arg(long, requires = "keep")]
+    no_refit: bool,
     /// Use the lq norm, from 1 to inf, in the l2 and group penalties
     #[arg(long, value_name = "Q", allow_negative_numbers = true)]
     norm: Option<f64>,
@@ -122,6 +125,7 @@ impl Args {
             rho: model.rho,
             groups,
             keep: model.keep,
+            refit: !model.no_refit,
             norm: model.norm,
             standardize: !model.no_standardize,
             intercept: !model.no_intercept,

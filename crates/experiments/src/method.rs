@@ -1,7 +1,5 @@
 //! The classifiers behind one interface: training and test rows in, test scores out.
 
-use std::sync::atomic::AtomicBool;
-
 use regretless_kernels::Matrix;
 use regretless_linear::minimax::{Data, Features, Options, Prepared, Target};
 use regretless_linear::{Error, Loss, SparseMatrix, Status};
@@ -143,9 +141,8 @@ fn ridge_path(
         Loss::Squared => (Target::Values(&halves), Some(100.0), 0.25),
         _ => (Target::Classes(&classes), None, 1.0),
     };
-    let (options, never) =
-        (Options { loss, rho, standardize: false, ..Options::default() }, AtomicBool::new(false));
-    let prepared = Prepared::new(Data::new(train, target), &options, &never)?;
+    let options = Options { loss, rho, standardize: false, ..Options::default() };
+    let prepared = Prepared::new(Data::new(train, target), &options)?;
     let fits = prepared.path(lambdas.iter().map(|lambda| factor * lambda));
     fits.map(|fit| {
         fit.and_then(|fit| {

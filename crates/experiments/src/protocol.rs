@@ -2,6 +2,7 @@
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+use regretless_data::tuning::tune;
 use regretless_kernels::Seed;
 use regretless_linear::Error;
 
@@ -66,8 +67,11 @@ fn compare(
     let lambdas: Vec<f64> = (-8..=5).rev().map(|power| 4_f64.powi(power)).collect();
     let outcome = |&method: &Method| {
         let trials = if method.is_tuned() { method.scores(&inner, &lambdas)? } else { Vec::new() };
-        let best = (0..trials.len()).min_by_key(|&step| mistakes(&trials[step].0, inner_rows[1]));
-        let (scores, converged) = method.scores(&outer, &[lambdas[best.unwrap_or(0)]])?.remove(0);
+        let path = trials.iter().map(|(scores, _)| Ok::<_, Error>(scores.clone()));
+        let fold = (Vec::from_iter(0..inner_rows[1].len()), path);
+        let tuned = tune(vec![fold], usize::MAX, |scores| mistakes(scores, inner_rows[1]) as f64)?;
+        let lambda = lambdas[tuned.map_or(0, |tuned| tuned.best)];
+        let (scores, converged) = method.scores(&outer, &[lambda])?.remove(0);
         let error = mistakes(&scores, outer_rows[1]) as f64 / scores.len() as f64;
         Ok(Outcome {
             method,

@@ -1,7 +1,6 @@
 //! Probabilities from scores: Platt's sigmoid, fitted to cross-validated scores.
 
-use std::collections::BTreeMap;
-
+use regretless_data::folds::Folds;
 use regretless_kernels::math::{sigmoid, softplus};
 use serde::{Deserialize, Serialize};
 
@@ -105,56 +104,10 @@ impl Stored for Sigmoid {
     }
 }
 
-/// For each calibration fold, which rows it holds out. The rest always hold both classes; where no
-/// such folds exist there are none, and the caller calibrates on its training scores.
-pub(crate) fn held_out_folds(labels: &Labels) -> Vec<Vec<bool>> {
-    let count = FOLDS.min(labels.counts().into_iter().min().unwrap_or(0));
-    let fold_of = match labels.groups {
-        Some(groups) => grouped_folds(labels, groups, count),
-        None => stratified_folds(labels, count),
-    };
-    let held = |fold| fold_of.iter().map(|&own| own == fold).collect::<Vec<bool>>();
-    let folds: Vec<_> = (0..count).map(held).filter(|held| held.contains(&true)).collect();
-    let trains_on =
-        |held: &[bool], class| held.iter().zip(labels.y).any(|(&h, &y)| !h && y == class);
-    let usable = folds.iter().all(|held| trains_on(held, false) && trains_on(held, true));
-    if usable { folds } else { Vec::new() }
-}
-
-/// Consecutive runs of each class: the folds of scikit-learn's unshuffled `StratifiedKFold`.
-fn stratified_folds(labels: &Labels, count: usize) -> Vec<usize> {
-    let mut fold_of = vec![0; labels.y.len()];
-    let (mut classes, mut dealt) = (labels.rows_by_class(), 0);
-    classes.swap(0, usize::from(labels.y[0]));
-    for rows in classes {
-        let mut folds: Vec<usize> = (dealt..dealt + rows.len()).map(|turn| turn % count).collect();
-        folds.sort_unstable();
-        dealt += rows.len();
-        rows.into_iter().zip(folds).for_each(|(row, fold)| fold_of[row] = fold);
-    }
-    fold_of
-}
-
-/// Whole groups, those with most of the rarer class first, each to the fold that lacks it most.
-fn grouped_folds(labels: &Labels, groups: &[u32], count: usize) -> Vec<usize> {
-    let [negatives, positives] = labels.counts();
-    let rare = positives <= negatives;
-    // Rows of the rare and the common class, and the first row, so that a group's number is irrelevant.
-    let mut sizes: BTreeMap<u32, ([usize; 2], usize)> = BTreeMap::new();
-    for (row, (&group, &y)) in groups.iter().zip(labels.y).enumerate() {
-        sizes.entry(group).or_insert(([0; 2], row)).0[usize::from(y != rare)] += 1;
-    }
-    let mut order: Vec<_> = sizes.into_iter().collect();
-    order.sort_by_key(|&(_, (size, first))| (std::cmp::Reverse(size), first));
-    let mut filled = vec![[0; 2]; count];
-    let mut fold_of = BTreeMap::new();
-    for (group, (size, _)) in order {
-        let class = usize::from(size[0] == 0);
-        let emptiest =
-            (0..count).min_by_key(|&fold| (filled[fold][class], filled[fold][1 - class]));
-        let fold = emptiest.unwrap_or(0);
-        filled[fold] = [filled[fold][0] + size[0], filled[fold][1] + size[1]];
-        fold_of.insert(group, fold);
-    }
-    groups.iter().map(|group| fold_of[group]).collect()
+/// Folds whose training rows always hold both classes. Where there are none, the caller calibrates
+/// on its training scores.
+pub(crate) fn calibration_folds(labels: &Labels) -> Option<Folds> {
+    let count = labels.counts().into_iter().fold(FOLDS, usize::min);
+    Some(Folds::unshuffled(labels.y, labels.groups, count))
+        .filter(|folds| folds.always_vary(labels.y))
 }

@@ -3,15 +3,15 @@
 //! The minimax rule's own probabilities are a strategy, not estimates of `P(y|x)`. So only its
 //! direction `w` is kept, and a sigmoid of `w·x` is fitted to cross-validated scores.
 
-use std::sync::atomic::AtomicBool;
-
+use regretless_data::gather;
+use regretless_data::tuning::tune;
 use regretless_kernels::vector::dot;
 use regretless_kernels::{Matrix, Seed};
 use regretless_linear::minimax::{self, Data, Options, Prepared, Target};
 use regretless_linear::{Error, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::calibration::held_out_folds;
+use crate::calibration::calibration_folds;
 use crate::learner::Fit;
 use crate::logistic::LinearModel;
 use crate::settings::within;
@@ -19,7 +19,7 @@ use crate::{Features, FitError, Labels, SettingError, Sigmoid};
 
 /// The values of `λ` that tuning may try, each a quarter of the last.
 const STEPS: i32 = 10;
-/// Tuning ends after this many in a row that are no better.
+/// Tuning ends after this many in a row that are worse.
 const PATIENCE: usize = 2;
 
 /// Minimises the mean of `max(0, (1 − m)/2, −m)` over margins `m`, plus `λ‖w‖²`, on standardised features.
@@ -53,7 +53,7 @@ impl Fit for Mem {
     fn fit(&self, features: &Features, labels: &Labels, _: Seed) -> Result<LinearModel, FitError> {
         let x = features.scaler().transform(features.raw());
         let fitted = self.tune(&x, labels).and_then(|(lambda, sigmoid)| {
-            Ok((self.problem(&x, labels, &vec![false; x.rows()])?.fit(lambda)?, sigmoid))
+            Ok((self.problem(&x, labels, &Vec::from_iter(0..x.rows()))?.fit(lambda)?, sigmoid))
         });
         let (fit, sigmoid) = fitted.map_err(|error| FitError::Data(error.to_string()))?;
         if fit.status != Status::Converged {
@@ -73,33 +73,27 @@ impl Fit for Mem {
 impl Mem {
     /// The `λ` whose held-out scores have the least log loss once calibrated, and their sigmoid.
     fn tune(&self, x: &Matrix, labels: &Labels) -> Result<(f64, Sigmoid), Error> {
-        let (mut folds, mut lambdas) = (held_out_folds(labels), self.lambdas(x));
-        let has_folds = !folds.is_empty();
-        if !has_folds {
-            // Training scores can calibrate the most cautious fit, but cannot choose among fits.
-            folds.push(vec![false; x.rows()]);
-            lambdas.truncate(1);
-        }
-        let problems: Vec<_> =
-            folds.iter().map(|held| self.problem(x, labels, held)).collect::<Result<_, _>>()?;
-        let mut paths: Vec<_> =
-            problems.iter().map(|problem| problem.path(lambdas.clone())).collect();
-        let (mut trials, mut best) = (Vec::new(), 0);
-        while trials.len() < lambdas.len().min(best + PATIENCE + 1) {
-            regretless_kernels::stop::point();
-            let mut scores = vec![0.0; x.rows()];
-            for (held, fit) in folds.iter().zip(paths.iter_mut().filter_map(Iterator::next)) {
-                let (fit, rows) = (fit?, (0..x.rows()).filter(|&row| held[row] || !has_folds));
-                rows.for_each(|row| scores[row] = dot(x.row(row), direction(&fit)));
+        let (mut lambdas, all) = (self.lambdas(x), Vec::from_iter(0..x.rows()));
+        let splits: Vec<_> = match calibration_folds(labels) {
+            Some(folds) => {
+                (0..folds.count()).map(|k| (folds.training(k), folds.held_out(k))).collect()
             }
-            let sigmoid = Sigmoid::fit(&scores, labels);
-            trials.push((log_loss(sigmoid, &scores, labels), sigmoid));
-            // Strong ridges all give one direction, so a tie is no reason to stop.
-            if trials[trials.len() - 1].0 <= trials[best].0 * (1.0 + 1e-6) {
-                best = trials.len() - 1;
+            None => {
+                // Training scores can calibrate the most cautious fit, but cannot choose among fits.
+                lambdas.truncate(1);
+                vec![(all.clone(), all)]
             }
-        }
-        Ok((lambdas[best], trials[best].1))
+        };
+        let problems = splits.iter().map(|(training, _)| self.problem(x, labels, training));
+        let problems: Vec<Prepared> = problems.collect::<Result<_, _>>()?;
+        let paths = problems.iter().zip(&splits).map(|(problem, (_, held_out))| {
+            let scores =
+                |fit| held_out.iter().map(|&row| dot(x.row(row), direction(&fit))).collect();
+            (held_out.clone(), problem.path(lambdas.clone()).map(move |fit| fit.map(scores)))
+        });
+        let tuned = tune(paths.collect(), PATIENCE, |scores| calibrated_log_loss(scores, labels))?;
+        let tuned = tuned.ok_or(Error::TooFewRows)?;
+        Ok((lambdas[tuned.best], Sigmoid::fit(&tuned.out_of_fold, labels)))
     }
 
     fn lambdas(&self, x: &Matrix) -> Vec<f64> {
@@ -108,23 +102,16 @@ impl Mem {
         self.lambda.map_or_else(grid, |lambda| vec![lambda])
     }
 
-    /// The machine's problem on the rows that are not `held` out.
-    fn problem(
-        &self,
-        x: &Matrix,
-        labels: &Labels,
-        held: &[bool],
-    ) -> Result<Prepared<'static>, Error> {
-        static NEVER: AtomicBool = AtomicBool::new(false);
-        let rows = || (0..x.rows()).filter(|&row| !held[row]);
-        let y: Vec<bool> = rows().map(|row| labels.y[row]).collect();
+    /// The machine's problem on these `rows`.
+    fn problem(&self, x: &Matrix, labels: &Labels, rows: &[usize]) -> Result<Prepared, Error> {
+        let y = gather(labels.y, rows);
         let class_weights =
             if self.balanced { Labels::new(&y).balanced().weights } else { labels.weights };
         let classes: Vec<usize> = y.into_iter().map(usize::from).collect();
         let weights: Vec<f64> = classes.iter().map(|&class| class_weights[class]).collect();
-        let x = x.select_rows(rows());
+        let x = x.select_rows(rows.iter().copied());
         let data = Data { weights: Some(&weights), ..Data::new(&x, Target::Classes(&classes)) };
-        Prepared::new(data, &Options { standardize: false, ..Options::default() }, &NEVER)
+        Prepared::new(data, &Options { standardize: false, ..Options::default() })
     }
 }
 
@@ -133,7 +120,8 @@ fn direction(fit: &minimax::Fit) -> &[f64] {
     &fit.model.coefficients()[0]
 }
 
-fn log_loss(sigmoid: Sigmoid, scores: &[f64], labels: &Labels) -> f64 {
+fn calibrated_log_loss(scores: &[f64], labels: &Labels) -> f64 {
+    let sigmoid = Sigmoid::fit(scores, labels);
     let loss = |(row, score): (usize, &f64)| {
         let odds = sigmoid.slope * score + sigmoid.intercept;
         labels.weight(row)

@@ -6,7 +6,6 @@
 
 use std::error::Error;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use regretless_kernels::Matrix;
@@ -63,9 +62,7 @@ fn answer(mut request: Request) -> Result<Value, Box<dyn Error>> {
     };
     let data = Data::new(features, target);
     if request.largest_epsilon {
-        return Ok(json!(
-            Prepared::new(data, options, &AtomicBool::new(false))?.largest_epsilon()?
-        ));
+        return Ok(json!(Prepared::new(data, options)?.largest_epsilon()?));
     }
 
     let (began, mut seconds) = (Instant::now(), f64::INFINITY);

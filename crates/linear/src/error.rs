@@ -1,6 +1,6 @@
-//! Why a fit was refused or stopped.
+//! Why a fit was refused.
 
-/// Why a fit was refused or stopped. Each message gives the cause and the mend.
+/// Why a fit was refused. Each message gives the cause and the mend.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -48,7 +48,4 @@ pub enum Error {
     /// A stored model is inconsistent.
     #[error("the stored linear model is damaged: {0}; fit it again")]
     Damaged(&'static str),
-    /// The caller set the cancel flag.
-    #[error("the fit was cancelled")]
-    Cancelled,
 }

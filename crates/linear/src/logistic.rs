@@ -1,14 +1,13 @@
 //! Penalised logistic regression for two classes, in scikit-learn's terms.
 
-use std::sync::atomic::AtomicBool;
-
 use regretless_kernels::math::sigmoid;
 use regretless_kernels::vector::dot;
 
-use crate::loss::Risk;
+use crate::design::Design;
+use crate::error::Error;
+use crate::loss::{Loss, Risk};
 use crate::penalty::Regulariser;
-use crate::solver::{self, Point, Problem};
-use crate::{Design, Error, Loss, Status};
+use crate::solver::{self, Point, Problem, Status};
 
 /// Minimises `c·Σ weight·loss + l1_ratio·‖w‖₁ + (1 − l1_ratio)·‖w‖²/2`, with a free intercept.
 ///
@@ -75,8 +74,7 @@ impl Logistic {
         let strength = (self.c * total).recip();
         let (ridge, lasso) = (strength * (1.0 - self.l1_ratio) / 2.0, strength * self.l1_ratio);
         let penalty = &Regulariser::elastic_net(ridge, lasso, design.width(), 1);
-        let (tolerance, cancel) = (self.tolerance, &AtomicBool::new(false));
-        let problem = Problem { design, risk, penalty, tolerance, cancel };
+        let problem = Problem { design, risk, penalty, tolerance: self.tolerance };
         let solution = solver::solve(problem, Point::without_features(risk, design.width()))?;
         Ok(LogisticFit {
             status: solution.status,

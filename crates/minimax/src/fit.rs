@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use regretless_kernels::{Matrix, Scaler};
+use regretless_kernels::Matrix;
 use regretless_linear::minimax::{self, Data, Fit, Options, Preparation};
 use regretless_linear::{Error as FitError, SparseMatrix, Vectors};
 use regretless_study::{Encoder, Progress, Sample, Watch};
@@ -11,7 +11,7 @@ use regretless_table::{CsvWriter, Table};
 use crate::groups::Grouping;
 use crate::target::Labelled;
 use crate::terms::Columns;
-use crate::{Entry, Error, Model, Path, Settings, Summary, Term};
+use crate::{Entry, Error, Model, Settings, Summary, Term};
 
 /// The rows that are written out densely at a time, on the way to a sparse matrix.
 const BATCH: usize = 4096;
@@ -75,12 +75,8 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
     let progress = |done: usize, total: usize| {
         (watch.progress)(Progress { done: done as u64, total: total as u64 })
     };
-    let fit = minimax::fit_with(data, &options, watch.cancel, &progress)
-        .map_err(|error| job.explain(error))?;
-    let path =
-        settings.path.then(|| Path::around(&fit, data, &options, &job.columns, watch.cancel));
-    let path = path.transpose().map_err(|error| job.explain(error))?;
-    let summary = job.summary(&fit, &deviations(&encoded), path);
+    let fit = minimax::fit_with(data, &options, &progress).map_err(|error| job.explain(error))?;
+    let summary = job.summary(&fit, &data);
 
     let Job { labelled: Labelled { rows, classes, .. }, encoder, .. } = job;
     let target = summary.target.clone();
@@ -161,16 +157,22 @@ impl<'a> Job<'a> {
         )
     }
 
-    fn summary(&self, fit: &Fit, deviations: &[f64], path: Option<Path>) -> Summary {
+    fn summary(&self, fit: &Fit, data: &Data) -> Summary {
         let feature = |position: usize| self.table.columns()[position].name().to_owned();
-        let term = |(&column, coefficients): (&usize, Vec<f64>)| Term {
+        let term = |&column: &usize| Term {
             name: self.columns.names[column].clone(),
             feature: feature(self.columns.sources[column]),
-            deviation: deviations[column],
-            coefficients,
+            deviation: fit.deviations[column],
+            coefficients: fit.model.column(column),
         };
-        let terms = self.columns.order.iter().zip(self.columns.by_term(fit.model.coefficients()));
-        let terms: Vec<Term> = terms.map(term).collect();
+        let terms: Vec<Term> = self.columns.order.iter().map(term).collect();
+        let mut path = fit.path.clone();
+        for point in path.iter_mut().flat_map(|path| &mut path.points) {
+            let by_column = &point.coefficients;
+            point.coefficients =
+                self.columns.order.iter().map(|&at| by_column[at].clone()).collect();
+        }
+        let baseline = minimax::baseline_losses(data, self.settings.loss);
         let mut selected = Vec::from_iter(
             terms.iter().filter(|term| term.is_used()).map(|term| term.feature.clone()),
         );
@@ -200,7 +202,7 @@ impl<'a> Job<'a> {
             entropy: fit.entropy,
             information: fit.information(),
             cross_validation: fit.cross_validation,
-            baseline_loss: self.labelled.constant_loss(self.settings.loss),
+            baseline_loss: baseline.iter().sum::<f64>() / baseline.len() as f64,
             bound: fit.bound,
             terms,
             intercept: fit.model.intercept().to_vec(),
@@ -215,7 +217,6 @@ impl<'a> Job<'a> {
     /// The solver's objection, at the place that the user knows.
     fn explain(&self, error: FitError) -> Error {
         match error {
-            FitError::Cancelled => Error::Cancelled,
             FitError::Column { column, problem } => Error::at(
                 self.table.columns()[self.columns.sources[column]].place(),
                 format!("it {problem}"),
@@ -227,19 +228,4 @@ impl<'a> Job<'a> {
             other => Error::at(self.table.source(), other),
         }
     }
-}
-
-/// The standard deviation of each column.
-fn deviations(encoded: &Vectors) -> Vec<f64> {
-    let of_dense = |matrix: &Matrix| {
-        let scaler = Scaler::fit(matrix);
-        Vec::from_iter((0..matrix.cols()).map(|column| scaler.deviation(column)))
-    };
-    let columns = match encoded {
-        Vectors::Dense(matrix) => return of_dense(matrix),
-        Vectors::Sparse(matrix) => matrix.transposed(),
-    };
-    let written_out = |column| columns.select_rows([column]).to_dense().into_vec();
-    let written_out = (0..columns.rows()).map(written_out);
-    written_out.flat_map(|values| of_dense(&Matrix::from_vec(values.len(), 1, values))).collect()
 }

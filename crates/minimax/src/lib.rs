@@ -15,7 +15,6 @@
 mod fit;
 mod groups;
 mod model;
-mod path;
 mod settings;
 mod summary;
 mod target;
@@ -24,8 +23,7 @@ mod terms;
 pub use fit::{Adversary, Fitted, fit};
 pub use groups::Group;
 pub use model::{Model, Predicted, Predictions, Rule};
-pub use path::{Path, PathPoint};
-pub use regretless_linear::minimax::{Bound, CrossValidation, Penalty, Trial};
+pub use regretless_linear::minimax::{Bound, CrossValidation, Path, PathPoint, Penalty, Trial};
 pub use regretless_linear::{Loss, Status};
 pub use regretless_study::Error;
 pub use settings::Settings;

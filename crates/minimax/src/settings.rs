@@ -33,6 +33,8 @@ pub struct Settings {
     pub groups: Vec<Group>,
     /// The number of features, or groups, to select. A text column is one feature.
     pub keep: Option<usize>,
+    /// Whether `epsilon` is tuned again on the features that `keep` chose.
+    pub refit: bool,
     /// The `q` of an ℓq norm for the `l2` and `group` penalties.
     pub norm: Option<f64>,
     /// Whether drift is measured in standard deviations of each column.
@@ -69,6 +71,7 @@ impl Default for Settings {
             rho: None,
             groups: Vec::new(),
             keep: None,
+            refit: usual.refit,
             norm: None,
             standardize: usual.standardize,
             intercept: usual.intercept,
@@ -92,10 +95,12 @@ impl Settings {
             lambda: self.lambda,
             rho: self.rho,
             keep: self.keep,
+            refit: self.refit,
             norm: self.norm,
             standardize: self.standardize,
             intercept: self.intercept,
             cv: self.cv,
+            path: self.path,
             folds: self.folds,
             seed: self.seed,
             tolerance: self.tolerance,

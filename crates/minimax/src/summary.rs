@@ -62,6 +62,6 @@ pub struct Summary {
 pub struct Entry {
     /// Its name.
     pub name: String,
-    /// The largest `ε` tried from which on it stayed in the model.
+    /// The `ε` below which it is in the model.
     pub epsilon: f64,
 }

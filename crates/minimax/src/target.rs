@@ -62,21 +62,6 @@ impl Labelled {
             Target::Classes(&self.labels)
         }
     }
-
-    /// The mean loss, on these rows, of the best prediction that is the same for all.
-    pub fn constant_loss(&self, loss: Loss) -> f64 {
-        let count = self.rows.len() as f64;
-        let mut shares = vec![0.0; self.classes.len()];
-        self.labels.iter().for_each(|&label| shares[label] += 1.0 / count);
-        match loss {
-            Loss::Squared => {
-                let mean = self.values.iter().sum::<f64>() / count;
-                self.values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count
-            }
-            Loss::Log => shares.iter().map(|share| -share * share.ln()).sum(),
-            _ => 1.0 - shares.into_iter().fold(0.0, f64::max),
-        }
-    }
 }
 
 /// The classes in an order that the rows' order does not affect: numbers by size, then words.

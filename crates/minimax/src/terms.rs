@@ -63,12 +63,4 @@ impl Columns {
     pub fn by_feature(&self) -> impl Iterator<Item = &[usize]> {
         self.order.chunk_by(|&a, &b| self.sources[a] == self.sources[b])
     }
-
-    /// The coefficients, given by score, for each column in the table's order.
-    pub fn by_term(&self, by_score: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        self.order
-            .iter()
-            .map(|&column| by_score.iter().map(|score| score[column]).collect())
-            .collect()
-    }
 }

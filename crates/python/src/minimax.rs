@@ -78,15 +78,14 @@ impl LinearRule {
     ) -> PyResult<(Self, String, Rows)> {
         let options = Options { norm, ..keywords::parse(options)? };
         let values = y.as_array().to_vec();
-        pool::run_watched(py, threads, None, move |watch| {
+        pool::run(py, threads, move || {
             let classes: Vec<usize> = values.iter().map(|&class| class as usize).collect();
             let target = match options.loss {
                 Loss::Squared => Target::Values(&values),
                 _ => Target::Classes(&classes),
             };
             let data = Data { clusters: clusters.as_deref(), ..Data::new(&rows.0, target) };
-            let fit =
-                minimax::fit_with(data, &options, watch.cancel, &|_, _| {}).map_err(refused)?;
+            let fit = minimax::fit(data, &options).map_err(refused)?;
             let certificate = certificate(&fit);
             Ok((Self(fit.model.into()), certificate, Rows(fit.adversary)))
         })

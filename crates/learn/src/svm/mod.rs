@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use smo::pairwise_distances;
 
 use crate::archive::{Reader, Stored, Writer};
-use crate::calibration::held_out_folds;
+use crate::calibration::calibration_folds;
 use crate::learner::{Fit, Predict};
 use crate::settings::within;
 use crate::{Features, FitError, Labels, LoadError, Query, SettingError, Sigmoid};
@@ -90,7 +90,10 @@ impl Fit for Svm {
         };
 
         let (whole, gamma) = solve(&vec![false; x.rows()], None, TOLERANCE)?;
-        let folds = held_out_folds(labels);
+        let folds: Vec<Vec<bool>> = calibration_folds(labels).map_or(Vec::new(), |folds| {
+            let held = |fold| folds.of_row().iter().map(|&own| own == fold).collect();
+            (0..folds.count()).map(held).collect()
+        });
         let fold_scores = (folds.par_iter().with_min_len(parallel::grain(x.rows() * x.rows())))
             .map(|held| Ok(solve(held, Some(&whole), CALIBRATION_TOLERANCE)?.0.scores(labels)))
             .collect::<Result<Vec<_>, FitError>>()?;

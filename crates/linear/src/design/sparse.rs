@@ -3,7 +3,7 @@
 use regretless_kernels::Matrix;
 use regretless_kernels::vector::dot;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A matrix in compressed sparse row form, as in SciPy's `csr_array`.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use regretless_kernels::Matrix;
 use regretless_kernels::vector::{axpy, dot, prefetch};
 
-use super::SparseMatrix;
+use super::sparse::SparseMatrix;
 
 /// Vectors of one length, held as the rows of a matrix. As features, each is a case.
 #[derive(Clone, Debug)]

@@ -1,9 +1,10 @@
 //! The rows to learn from.
 
+use regretless_data::gather;
 use regretless_kernels::Matrix;
 
-use crate::design::Vectors;
-use crate::{Error, SparseMatrix};
+use crate::design::{SparseMatrix, Vectors};
+use crate::error::Error;
 
 /// A matrix with a row per case and no missing values. Dense and sparse forms give the same fit.
 #[derive(Clone, Copy, Debug)]
@@ -140,6 +141,10 @@ impl<'a> Data<'a> {
         Ok(())
     }
 
+    pub(super) fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
     /// Calls `run` on a copy of `rows`, as prepared from `training`.
     pub(super) fn with_rows<T>(
         &self,
@@ -147,17 +152,14 @@ impl<'a> Data<'a> {
         rows: &[usize],
         run: impl FnOnce(Data) -> T,
     ) -> T {
-        fn pick<V: Copy>(values: &[V], rows: &[usize]) -> Vec<V> {
-            rows.iter().map(|&row| values[row]).collect()
-        }
         let (labels, values);
         let target = match self.target {
             Target::Classes(all) => {
-                labels = pick(all, rows);
+                labels = gather(all, rows);
                 Target::Classes(&labels)
             }
             Target::Values(all) => {
-                values = pick(all, rows);
+                values = gather(all, rows);
                 Target::Values(&values)
             }
         };
@@ -167,14 +169,14 @@ impl<'a> Data<'a> {
         };
         let nested = self.preparation.map(|prepare| {
             move |training: &[usize], wanted: &[usize]| {
-                prepare(&pick(rows, training), &pick(rows, wanted))
+                prepare(&gather(rows, training), &gather(rows, wanted))
             }
         });
         run(Data {
             features: (&features).into(),
             target,
-            weights: self.weights.map(|all| pick(all, rows)).as_deref(),
-            clusters: self.clusters.map(|all| pick(all, rows)).as_deref(),
+            weights: self.weights.map(|all| gather(all, rows)).as_deref(),
+            clusters: self.clusters.map(|all| gather(all, rows)).as_deref(),
             sources: self.sources,
             unscaled: self.unscaled,
             preparation: nested.as_ref().map(|prepare| prepare as &Preparation),

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use regretless_kernels::Matrix;
 use regretless_kernels::vector::dot;
 
+use super::data::{Data, Target};
 use super::model::Rule;
-use super::{Data, Options, Target};
-use crate::loss::Risk;
-use crate::{Error, Loss};
+use super::options::Options;
+use crate::error::Error;
+use crate::loss::{Loss, Risk};
 
 /// Each class has a coefficient per feature and the Hessian grows with the square of their number.
 const MOST_CLASSES: usize = 100;
@@ -138,7 +139,7 @@ impl Encoding {
 }
 
 /// The distinct labels, commonest first and then in order of appearance.
-pub(super) fn commonest_first(labels: &[usize]) -> Vec<usize> {
+fn commonest_first(labels: &[usize]) -> Vec<usize> {
     let mut tallies = BTreeMap::new();
     for (row, &label) in labels.iter().enumerate() {
         tallies.entry(label).or_insert((0, row)).0 += 1;

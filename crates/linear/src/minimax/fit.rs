@@ -3,14 +3,17 @@
 use regretless_kernels::Matrix;
 use serde::Serialize;
 
-use super::{Model, Penalty};
-use crate::Status;
+use super::model::Model;
+use super::options::Penalty;
+use crate::solver::Status;
 
 /// A fitted rule with its certificate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fit {
     /// The rule.
     pub model: Model,
+    /// The standard deviation of each column, by which coefficients can be compared.
+    pub deviations: Vec<f64>,
     /// The penalty that was used.
     pub penalty: Penalty,
     /// `λ` for the ridge, and `ε` for the other penalties.
@@ -36,6 +39,8 @@ pub struct Fit {
     pub entries: Vec<Entry>,
     /// If the strength was tuned: each one tried, strongest first.
     pub tuning: Vec<Trial>,
+    /// With `path`: the fits at other strengths.
+    pub path: Option<Path>,
     /// With `cv`: the held-out error of the whole procedure. `None` if there are too few rows.
     pub cross_validation: Option<CrossValidation>,
 }
@@ -68,7 +73,7 @@ pub struct Entry {
     /// A column, or its source if sources were given. For the group penalty it is a group, and the
     /// columns that are in no group follow the groups, in order.
     pub feature: usize,
-    /// The largest `ε` tried from which on it stayed in the model.
+    /// The `ε` below which it is in the model, to one part in 10,000.
     pub epsilon: f64,
 }
 
@@ -81,6 +86,56 @@ pub struct Trial {
     pub loss: f64,
 }
 
+/// Fits at falling strengths, with the chosen one among them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    /// Strongest first.
+    pub points: Vec<PathPoint>,
+    /// The place of the chosen fit.
+    pub chosen: usize,
+}
+
+/// One fit on a [`Path`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct PathPoint {
+    /// `λ` for the ridge, and `ε` for the other penalties.
+    pub strength: f64,
+    /// The radius of the uncertainty set; the largest, if the classes have different ones.
+    pub epsilon: f64,
+    /// The worst-case risk over that set.
+    pub worst_case_risk: f64,
+    /// The held-out loss that tuning saw here. The least of these flatters the chosen fit.
+    pub tuning_loss: Option<f64>,
+    /// For each column, its coefficient in each score.
+    pub coefficients: Vec<Vec<f64>>,
+}
+
+impl Path {
+    /// The `chosen` fit among `points`, which may be in any order.
+    pub(super) fn around(chosen: &Fit, mut points: Vec<PathPoint>) -> Self {
+        points.insert(0, PathPoint::of(chosen));
+        points.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+        points.dedup_by_key(|point| point.strength);
+        for point in &mut points {
+            let trial = chosen.tuning.iter().find(|trial| trial.strength == point.strength);
+            point.tuning_loss = trial.map(|trial| trial.loss);
+        }
+        Self { chosen: points.partition_point(|point| point.strength > chosen.strength), points }
+    }
+}
+
+impl PathPoint {
+    pub(super) fn of(fit: &Fit) -> Self {
+        Self {
+            strength: fit.strength,
+            epsilon: fit.epsilon.iter().copied().fold(0.0, f64::max),
+            worst_case_risk: fit.worst_case_risk,
+            tuning_loss: None,
+            coefficients: (0..fit.model.width()).map(|column| fit.model.column(column)).collect(),
+        }
+    }
+}
+
 /// Results on held-out rows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct CrossValidation {
@@ -91,6 +146,10 @@ pub struct CrossValidation {
     /// The standard error of that mean over the rows or their clusters. It is approximate, since
     /// the folds share training rows.
     pub standard_error: f64,
+    /// How much lower the loss is than that of [one prediction for all rows](super::baseline_losses).
+    pub gain: f64,
+    /// The standard error of that gain, from each row's difference between the two losses.
+    pub gain_standard_error: f64,
     /// For any classifier, the error rate of the top-score rule.
     pub error_rate: Option<f64>,
 }

@@ -2,92 +2,158 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, Fit, Penalty, Prepared};
-use crate::Error;
+use super::fit::{Entry, Fit, PathPoint};
+use super::options::Penalty;
+use super::prepared::Prepared;
+use crate::error::Error;
 use crate::penalty::Group;
 use crate::solver::{self, Solution};
 
 /// The longest and shortest steps in `ln ε`.
 const STRIDES: (f64, f64) = (0.25, 1.0 / 128.0);
+/// An entry is found to this share of its `ε`.
+const PRECISION: f64 = 5e-5;
 /// The walk ends at this share of the largest useful `ε`.
 const DEPTH: f64 = 1e-4;
-/// Which coefficients are 0 settles much later than the objective does.
-const TOLERANCE: f64 = 1e-7;
+/// Which coefficients are 0 settles much later than the objective does, most of all near an entry.
+const WALK_TOLERANCE: f64 = 1e-7;
+const ENTRY_TOLERANCE: f64 = 1e-9;
+/// The refit tries the `ε` at which the walk ended, and this many halvings of it.
+const HALVINGS: i32 = 9;
 
-/// A walk down the path in `ε`.
-struct Walk<'a> {
-    prepared: &'a Prepared<'a>,
-    /// The feature that each of the penalty's groups belongs to.
-    owners: Vec<usize>,
+/// A solution, and its `ε`.
+#[derive(Clone)]
+struct Step {
     epsilon: f64,
     solution: Solution,
-    entries: Vec<Entry>,
+}
+
+/// A walk down the path in `ε`, to the last point before one feature too many enters.
+///
+/// The 0-1 loss has a path of jumps, and one may pass over the count. Then the heaviest entrants
+/// fill the places, and the walk goes on among those alone until it uses them all.
+pub(super) struct Selection<'a> {
+    prepared: &'a Prepared,
+    /// The feature that each of the penalty's groups belongs to.
+    owners: Vec<usize>,
+    step: Step,
     /// Once set, no other feature may enter.
     admitted: Option<BTreeSet<usize>>,
+    /// Whether each entry is found exactly, with a point on either side of it.
+    is_exact: bool,
+    pub entries: Vec<Entry>,
+    pub points: Vec<PathPoint>,
 }
 
-/// The fit at the lowest `ε` before more than `count` features enter.
-///
-/// The 0-1 loss has a path of jumps, and one may pass over `count`. Then the heaviest entrants fill
-/// the places, and the walk goes on among those alone until it uses them all.
-pub(super) fn keep(
-    prepared: &Prepared,
-    count: usize,
-    sources: Option<&[usize]>,
-) -> Result<Fit, Error> {
-    let groups = prepared.layout.shape.groups.len();
-    let owners = match sources {
-        Some(sources) if prepared.layout.penalty != Penalty::Group => sources.to_vec(),
-        _ => (0..groups).collect(),
-    };
-    let available = owners.iter().collect::<BTreeSet<_>>().len();
-    if count > available {
-        let kind = if prepared.layout.penalty == Penalty::Group { "groups" } else { "features" };
-        return Err(Error::Option(format!(
-            "keep is {count}, but there are only {available} {kind}"
-        )));
+impl<'a> Selection<'a> {
+    pub fn new(
+        prepared: &'a Prepared,
+        count: usize,
+        sources: Option<&[usize]>,
+        is_exact: bool,
+    ) -> Result<Self, Error> {
+        let has_groups = prepared.layout.penalty == Penalty::Group;
+        let owners = match sources {
+            Some(sources) if !has_groups => sources.to_vec(),
+            _ => (0..prepared.layout.shape.groups.len()).collect(),
+        };
+        let available = owners.iter().collect::<BTreeSet<_>>().len();
+        if count > available {
+            let kind = if has_groups { "groups" } else { "features" };
+            let problem = format!("keep is {count}, but there are only {available} {kind}");
+            return Err(Error::Option(problem));
+        }
+        let (top, origin) = (prepared.default_strengths()?[0], prepared.origin());
+        let mut solution =
+            prepared.solve(top, origin.clone(), prepared.tolerance.min(WALK_TOLERANCE))?;
+        // At the top the model without features is optimal, but may not be the only one that is.
+        (solution.point.coefficients, solution.point.intercept) =
+            (origin.coefficients, origin.intercept);
+        let (step, entries, points) = (Step { epsilon: top, solution }, Vec::new(), Vec::new());
+        let mut walk = Self { prepared, owners, step, admitted: None, is_exact, entries, points };
+        walk.descend(count, count == available, DEPTH * top)?;
+        walk.admitted = Some(walk.entries.iter().map(|entry| entry.feature).collect());
+        Ok(walk)
     }
-    let top = prepared.default_strengths()?[0];
-    let origin = prepared.origin();
-    let mut solution = prepared.solve(top, origin.clone(), prepared.tolerance.min(TOLERANCE))?;
-    // At the top the model without features is optimal, but may not be the only one that is.
-    (solution.point.coefficients, solution.point.intercept) =
-        (origin.coefficients, origin.intercept);
-    let mut walk =
-        Walk { prepared, owners, epsilon: top, solution, entries: Vec::new(), admitted: None };
-    walk.descend(count, count == available, DEPTH * top)?;
-    Ok(Fit { entries: walk.entries, ..prepared.report(walk.epsilon, &walk.solution)? })
-}
 
-impl Walk<'_> {
+    /// The values of `ε` behind [`refits`](Self::refits).
+    pub fn strengths(&self) -> Vec<f64> {
+        (0..=HALVINGS).map(|halvings| self.step.epsilon / 2_f64.powi(halvings)).collect()
+    }
+
+    /// Ever less shrunk fits to the kept features, and whether each uses them all, as the first does.
+    pub fn refits(&self) -> impl Iterator<Item = Result<(Fit, bool), Error>> {
+        let mut step = self.step.clone();
+        self.strengths().into_iter().map(move |epsilon| {
+            if epsilon < step.epsilon {
+                step = self.solve(epsilon, &step, self.prepared.tolerance)?;
+            }
+            let uses_all = self.sizes(&step).len() == self.entries.len();
+            Ok((self.prepared.report(epsilon, &step.solution)?, uses_all))
+        })
+    }
+
     fn descend(&mut self, count: usize, takes_all: bool, floor: f64) -> Result<(), Error> {
         let mut stride = STRIDES.0;
-        while self.epsilon > floor {
-            if self.entries.len() == count && (takes_all || self.admitted.is_some()) {
+        while self.step.epsilon > floor {
+            let is_full = self.entries.len() == count;
+            if is_full && (takes_all || self.admitted.is_some()) {
                 break;
             }
-            let epsilon = self.epsilon * (-stride).exp();
-            let solution = self.solve(epsilon)?;
-            let (stayers, entrants) = self.compare(&solution);
-            let is_too_many = stayers.len() + entrants.len() > count;
-            if (is_too_many || entrants.len() > 1) && stride > STRIDES.1 {
+            let next =
+                self.solve(self.step.epsilon * (-stride).exp(), &self.step, WALK_TOLERANCE)?;
+            let sizes = self.sizes(&next);
+            if sizes.len() <= count {
+                let entrants = self.entrants(&next, self.is_exact)?;
+                self.entries.retain(|entry| sizes.contains_key(&entry.feature));
+                for (entry, sides) in entrants {
+                    self.entries.push(entry);
+                    sides.iter().try_for_each(|side| self.record(side))?;
+                }
+                self.record(&next)?;
+                (self.step, stride) = (next, (2.0 * stride).min(STRIDES.0));
+            } else if stride > STRIDES.1 {
                 stride /= 2.0;
-            } else if !is_too_many {
-                let entered = entrants.into_iter().map(|feature| Entry { feature, epsilon });
-                self.entries = stayers.into_iter().chain(entered).collect();
-                (self.epsilon, self.solution) = (epsilon, solution);
-                stride = (2.0 * stride).min(STRIDES.0);
-            } else if self.entries.len() == count {
+            } else if is_full {
                 break;
             } else {
-                let present = self.entries.iter().map(|entry| entry.feature);
-                self.admitted = Some(present.chain(entrants).take(count).collect());
+                let entrants = self.entrants(&next, true)?.into_iter().map(|(entry, _)| entry);
+                let queue = self.entries.iter().copied().chain(entrants);
+                self.admitted = Some(queue.take(count).map(|entry| entry.feature).collect());
             }
         }
         Ok(())
     }
 
-    fn solve(&self, epsilon: f64) -> Result<Solution, Error> {
+    /// The features that are new at the `next` step, each with a step on either side of its entry.
+    /// If `bisects`, these close in on it. Of those that enter together, the heaviest comes first.
+    fn entrants(&self, next: &Step, bisects: bool) -> Result<Vec<(Entry, [Step; 2])>, Error> {
+        let mut sizes = Vec::from_iter(self.sizes(next));
+        sizes.retain(|size| self.entries.iter().all(|entry| entry.feature != size.0));
+        sizes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut entrants = Vec::new();
+        for (feature, _) in sizes {
+            let (mut outside, mut inside) = (self.step.clone(), next.clone());
+            while bisects && inside.epsilon < outside.epsilon * (1.0 - PRECISION) {
+                let epsilon = inside.epsilon.midpoint(outside.epsilon);
+                let middle = self.solve(epsilon, &inside, ENTRY_TOLERANCE)?;
+                let is_inside = self.sizes(&middle).contains_key(&feature);
+                *(if is_inside { &mut inside } else { &mut outside }) = middle;
+            }
+            entrants.push((Entry { feature, epsilon: outside.epsilon }, [outside, inside]));
+        }
+        entrants.sort_by(|a, b| b.0.epsilon.total_cmp(&a.0.epsilon));
+        Ok(entrants)
+    }
+
+    fn record(&mut self, step: &Step) -> Result<(), Error> {
+        if self.is_exact {
+            self.points.push(PathPoint::of(&self.prepared.report(step.epsilon, &step.solution)?));
+        }
+        Ok(())
+    }
+
+    fn solve(&self, epsilon: f64, start: &Step, tolerance: f64) -> Result<Step, Error> {
         let prepared = self.prepared;
         let mut penalty = prepared.regulariser(epsilon);
         if let Some(admitted) = &self.admitted {
@@ -98,29 +164,23 @@ impl Walk<'_> {
             let groups = penalty.groups.iter().zip(&self.owners).map(priced).collect();
             penalty = penalty.on(groups, prepared.encoding.risk.scores());
         }
-        let problem = prepared.problem(&penalty, prepared.tolerance.min(TOLERANCE));
-        let mut solution = solver::solve(problem, self.solution.point.clone())?;
+        let problem = prepared.problem(&penalty, prepared.tolerance.min(tolerance));
+        let mut solution = solver::solve(problem, start.solution.point.clone())?;
         solution.status =
             prepared.problem(&penalty, prepared.tolerance).status(solution.gap(), solution.scale);
-        Ok(solution)
+        Ok(Step { epsilon, solution })
     }
 
-    /// The entries that `solution` still uses, and the features new to it, heaviest first.
-    fn compare(&self, solution: &Solution) -> (Vec<Entry>, Vec<usize>) {
-        let (shape, mut weights) = (&self.prepared.layout.shape, BTreeMap::new());
+    /// The features that a step uses, with the size of their coefficients.
+    fn sizes(&self, step: &Step) -> BTreeMap<usize, f64> {
+        let (shape, mut sizes) = (&self.prepared.layout.shape, BTreeMap::new());
+        let coefficients = &step.solution.point.coefficients;
         for (blocks, &owner) in shape.blocks_by_group().zip(&self.owners) {
-            let weight: f64 = blocks
-                .iter()
-                .map(|block| shape.norm.of(block.of(&solution.point.coefficients)))
-                .sum();
-            if weight > 0.0 {
-                *weights.entry(owner).or_insert(0.0) += weight;
+            let size: f64 = blocks.iter().map(|block| shape.norm.of(block.of(coefficients))).sum();
+            if size > 0.0 {
+                *sizes.entry(owner).or_insert(0.0) += size;
             }
         }
-        let stayers = self.entries.iter().filter(|entry| weights.remove(&entry.feature).is_some());
-        let stayers = stayers.copied().collect();
-        let mut entrants: Vec<usize> = weights.keys().copied().collect();
-        entrants.sort_by(|a, b| weights[b].total_cmp(&weights[a]));
-        (stayers, entrants)
+        sizes
     }
 }

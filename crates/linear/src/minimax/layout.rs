@@ -1,7 +1,7 @@
 //! The columns in the order that a penalty needs: each group's together.
 
-use super::{Options, Penalty};
-use crate::Error;
+use super::options::{Options, Penalty};
+use crate::error::Error;
 use crate::penalty::{Group, Norm, Regulariser};
 
 /// A penalty of strength 1, and the feature column behind each column that it applies to.

@@ -17,7 +17,6 @@
 mod data;
 mod encoding;
 mod fit;
-mod folds;
 mod keep;
 mod layout;
 mod model;
@@ -26,11 +25,12 @@ mod prepared;
 mod procedure;
 mod range;
 mod scaling;
+mod validation;
 
 pub use data::{Data, Features, Preparation, Target};
-pub use fit::{Bound, CrossValidation, Entry, Fit, Trial};
-pub use folds::losses;
+pub use fit::{Bound, CrossValidation, Entry, Fit, Path, PathPoint, Trial};
 pub use model::Model;
 pub use options::{Options, Penalty};
 pub use prepared::Prepared;
 pub use procedure::{fit, fit_with};
+pub use validation::{baseline_losses, losses};

@@ -5,9 +5,10 @@ use regretless_kernels::math::sigmoid;
 use regretless_kernels::{Matrix, Seed};
 use serde::{Deserialize, Serialize};
 
-use super::Features;
+use super::data::Features;
+use crate::error::Error;
+use crate::loss::Loss;
 use crate::loss::simplex::{project_on_simplex, softmax};
-use crate::{Error, Loss};
 
 /// What the scores are turned into.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +89,11 @@ impl Model {
     /// For each score, a coefficient per column.
     pub fn coefficients(&self) -> &[Vec<f64>] {
         &self.0.coefficients
+    }
+
+    /// A column's coefficient in each score.
+    pub fn column(&self, column: usize) -> Vec<f64> {
+        self.0.coefficients.iter().map(|score| score[column]).collect()
     }
 
     /// One for each score.

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Loss};
+use crate::error::Error;
+use crate::loss::Loss;
 
 /// The limit on the drift `D` of the cross-moments, named after what the learner pays for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +47,8 @@ pub struct Options {
     pub group_weights: Vec<f64>,
     /// Lower `epsilon` until the model holds this many features, or groups.
     pub keep: Option<usize>,
+    /// After `keep` has chosen, tune `epsilon` again on those features alone (the relaxed lasso).
+    pub refit: bool,
     /// The `q` of an ℓq norm to use for `L2` and `Group`, from 1 to infinity.
     pub norm: Option<f64>,
     /// Measure the drift in standard deviations of each feature.
@@ -54,6 +57,8 @@ pub struct Options {
     pub intercept: bool,
     /// Also cross-validate the whole procedure, tuning and selection included.
     pub cv: bool,
+    /// Also fit a whole [`Path`](super::Path) of strengths.
+    pub path: bool,
     /// The number of folds, for tuning and for the cross-validated error.
     pub folds: usize,
     /// Decides the folds.
@@ -75,10 +80,12 @@ impl Default for Options {
             groups: Vec::new(),
             group_weights: Vec::new(),
             keep: None,
+            refit: true,
             norm: None,
             standardize: true,
             intercept: true,
             cv: true,
+            path: false,
             folds: 5,
             seed: 0,
             tolerance: 1e-4,

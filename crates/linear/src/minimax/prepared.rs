@@ -1,24 +1,25 @@
 //! One data set, loss and penalty, ready to be fitted at any strength.
 
-use std::sync::atomic::AtomicBool;
-
 use regretless_kernels::vector::dot;
 
+use super::data::Data;
 use super::encoding::Encoding;
+use super::fit::{Bound, Fit};
 use super::layout::Layout;
-use super::model::{Parts, Rule};
-use super::options::check_strength;
+use super::model::{Model, Parts, Rule};
+use super::options::{Options, Penalty, check_strength};
 use super::scaling::{self, Scale};
-use super::{Bound, Data, Fit, Model, Options, Penalty};
+use crate::design::Design;
+use crate::error::Error;
+use crate::loss::Loss;
 use crate::penalty::Regulariser;
 use crate::solver::{self, Point, Problem, Solution};
-use crate::{Design, Error, Loss};
 
 /// Standardised features and an encoded target, for fits along a path of strengths.
 ///
 /// It ignores the options that choose a strength or ask for cross-validation.
 #[derive(Clone, Debug)]
-pub struct Prepared<'a> {
+pub struct Prepared {
     pub(super) design: Design,
     pub(super) encoding: Encoding,
     pub(super) layout: Layout,
@@ -26,15 +27,14 @@ pub struct Prepared<'a> {
     scales: Vec<Scale>,
     /// The chance that the generalisation bound may fail, if its conditions hold.
     delta: Option<f64>,
-    cancel: &'a AtomicBool,
 }
 
-impl<'a> Prepared<'a> {
-    /// Checks and prepares the data. Setting `cancel` stops any later call.
+impl Prepared {
+    /// Checks and prepares the data.
     ///
     /// # Errors
     /// If the options or the data cannot be used.
-    pub fn new(data: Data, options: &Options, cancel: &'a AtomicBool) -> Result<Self, Error> {
+    pub fn new(data: Data, options: &Options) -> Result<Self, Error> {
         options.check()?;
         data.check()?;
         let encoding = Encoding::new(&data, options)?;
@@ -50,13 +50,13 @@ impl<'a> Prepared<'a> {
             && matches!(layout.penalty, Penalty::L1 | Penalty::L2 | Penalty::Max)
             && layout.shape.norm.0 <= 2.0;
         let (design, delta) = (Design::from_columns(columns), has_bound.then_some(options.delta));
-        Ok(Self { design, encoding, layout, tolerance: options.tolerance, scales, delta, cancel })
+        Ok(Self { design, encoding, layout, tolerance: options.tolerance, scales, delta })
     }
 
     /// Fits at one strength: `λ` for the ridge, and otherwise `ε`.
     ///
     /// # Errors
-    /// If the strength is negative, the problem has no solution, or the fit is cancelled.
+    /// If the strength is negative, or the problem has no solution.
     pub fn fit(&self, strength: f64) -> Result<Fit, Error> {
         self.report(strength, &self.solve(strength, self.origin(), self.tolerance)?)
     }
@@ -84,14 +84,8 @@ impl<'a> Prepared<'a> {
         self.layout.at(strength / unit, self.encoding.risk.scores())
     }
 
-    pub(super) fn problem<'b>(&'b self, penalty: &'b Regulariser, tolerance: f64) -> Problem<'b> {
-        Problem {
-            design: &self.design,
-            risk: &self.encoding.risk,
-            penalty,
-            tolerance,
-            cancel: self.cancel,
-        }
+    pub(super) fn problem<'a>(&'a self, penalty: &'a Regulariser, tolerance: f64) -> Problem<'a> {
+        Problem { design: &self.design, risk: &self.encoding.risk, penalty, tolerance }
     }
 
     pub(super) fn solve(
@@ -129,6 +123,7 @@ impl<'a> Prepared<'a> {
         let implied = if is_ridge { solution.objective - solution.loss } else { 0.0 };
         Ok(Fit {
             model: self.model(&solution.point)?,
+            deviations: self.scales.iter().map(|scale| scale.deviation).collect(),
             penalty: self.layout.penalty,
             strength,
             epsilon: self.encoding.reported_scores().into_iter().map(radius).collect(),
@@ -141,6 +136,7 @@ impl<'a> Prepared<'a> {
             bound: self.delta.and_then(|delta| self.bound(strength, delta)),
             entries: Vec::new(),
             tuning: Vec::new(),
+            path: None,
             cross_validation: None,
         })
     }

@@ -1,12 +1,13 @@
 //! The strengths worth trying.
 
-use super::{Penalty, Prepared};
-use crate::Error;
+use super::options::Penalty;
+use super::prepared::Prepared;
+use crate::error::Error;
 
 /// The number of strengths in a default path.
 const STEPS: usize = 16;
 
-impl Prepared<'_> {
+impl Prepared {
     /// The least `ε` at which no feature helps; `None` for the ridge, which has no such point.
     ///
     /// This is `sup (H(Y) − loss(W))/‖W‖`. For a smooth loss it is the size of the gradient at 0.
@@ -14,7 +15,7 @@ impl Prepared<'_> {
     /// large. Then Dinkelbach's iteration climbs to the supremum, through fits at each ratio found.
     ///
     /// # Errors
-    /// If the search is cancelled.
+    /// If a fit on the way has no solution.
     pub fn largest_epsilon(&self) -> Result<Option<f64>, Error> {
         const TOLERANCE: f64 = 1e-7;
         if self.layout.penalty == Penalty::Ridge {
@@ -43,7 +44,7 @@ impl Prepared<'_> {
     /// The strengths that tuning tries: strongest first, and evenly spaced in their logarithms.
     ///
     /// # Errors
-    /// If the search for the largest `ε` is cancelled.
+    /// As [`largest_epsilon`](Self::largest_epsilon).
     pub fn default_strengths(&self) -> Result<Vec<f64>, Error> {
         let aspect = self.design.width() as f64 / self.design.height() as f64;
         let (strongest, weakest) = match self.largest_epsilon()? {

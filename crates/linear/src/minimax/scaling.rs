@@ -6,9 +6,10 @@
 use regretless_kernels::vector::dot;
 use regretless_kernels::{Matrix, vectorize};
 
-use super::{Data, Features, Options};
-use crate::design::Vectors;
-use crate::{Error, SparseMatrix};
+use super::data::{Data, Features};
+use super::options::Options;
+use crate::design::{SparseMatrix, Vectors};
+use crate::error::Error;
 
 /// Sparse storage is faster when at most one entry in this many is nonzero.
 const SPARSITY: usize = 5;
@@ -23,6 +24,8 @@ pub(super) struct Scale {
     pub size: f64,
     pub centre: f64,
     pub factor: f64,
+    /// The column's standard deviation, in its own units.
+    pub deviation: f64,
 }
 
 impl Scale {
@@ -62,7 +65,7 @@ impl Scale {
         };
         let centre = if centres { mean } else { 0.0 };
         transform(stored, 1.0, centre - first, factor);
-        Ok(Self { size, centre, factor })
+        Ok(Self { size, centre, factor, deviation: spread * size })
     }
 }
 

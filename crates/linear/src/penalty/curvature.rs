@@ -1,6 +1,6 @@
 //! The shape that every penalty's Hessian takes.
 
-use super::Block;
+use super::block::Block;
 
 /// A positive definite matrix `diag(diagonal) − Σ u uᵀ`, where each `u` is `normals` on one block.
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use super::newton_system::NewtonSystem;
 use super::problem::{Point, Problem, Solution};
 use super::search::step_length;
 use super::smoothed::Smoothed;
-use crate::Error;
+use crate::error::Error;
 
 const MOST_ROUNDS: usize = 100;
 const MOST_STEPS: usize = 40;
@@ -29,7 +29,7 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
     for _ in 0..MOST_ROUNDS {
         let mut steps = 0;
         while steps < MOST_STEPS && newton.advance(steps == 0) {
-            problem.check_cancel()?;
+            regretless_kernels::stop::point();
             steps += 1;
         }
         let before = best.relative_gap();

@@ -8,8 +8,8 @@ use regretless_kernels::Seed;
 use regretless_kernels::vector::prefetch;
 
 use super::problem::{Point, Problem, Solution};
-use crate::Error;
 use crate::design::Vectors;
+use crate::error::Error;
 use crate::loss::{Shape, margin, top_class};
 
 /// A row that stays put this many times running is left out until the next check of the gap.

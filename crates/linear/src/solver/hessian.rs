@@ -9,8 +9,7 @@ use regretless_kernels::parallel;
 use regretless_kernels::vector::{axpy, dot};
 use regretless_kernels::vectorize;
 
-use crate::Design;
-use crate::design::{Vectors, nonzeros};
+use crate::design::{Design, Vectors, nonzeros};
 
 /// The columns of `H` if the design is tall, or else of `A`, which cost nothing to form.
 pub(super) struct Hessian {

@@ -19,7 +19,7 @@ pub(crate) use problem::{Point, Problem, Solution};
 
 use regretless_kernels::parallel;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Solves any problem, from any start.
 pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
@@ -29,16 +29,4 @@ pub(crate) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
             None => reduce::by_working_sets(problem, start),
         }
     })
-}
-
-/// Solves on all the columns at once.
-fn solve_whole(problem: Problem, start: Point) -> Result<Solution, Error> {
-    let attempt = if proximal_newton::suits(problem) {
-        proximal_newton::solve(problem, reduce::sampled_start(problem, start)?)?
-    } else if dual_ascent::suits(problem, &start) {
-        dual_ascent::solve(problem, start)?
-    } else {
-        return augmented::solve(problem, start);
-    };
-    if attempt.is_converged() { Ok(attempt) } else { augmented::solve(problem, attempt.point) }
 }

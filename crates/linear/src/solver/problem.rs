@@ -1,12 +1,12 @@
 //! What every solver is given and gives back, and the duality gap that judges them all.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
+use regretless_kernels::stop;
 use serde::{Deserialize, Serialize};
 
+use crate::design::Design;
+use crate::error::Error;
 use crate::loss::{Risk, Shape};
 use crate::penalty::Regulariser;
-use crate::{Design, Error};
 
 /// How a fit ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,6 @@ pub(crate) struct Problem<'a> {
     pub penalty: &'a Regulariser,
     /// The duality gap to reach, as a share of the objective.
     pub tolerance: f64,
-    pub cancel: &'a AtomicBool,
 }
 
 /// A move for each player: where a solver starts and ends.
@@ -78,11 +77,6 @@ impl Solution {
 }
 
 impl Problem<'_> {
-    pub fn check_cancel(&self) -> Result<(), Error> {
-        regretless_kernels::stop::point();
-        if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
-    }
-
     pub fn scores(&self, point: &Point) -> Vec<f64> {
         self.design.scores(&point.coefficients, &point.intercept)
     }
@@ -123,7 +117,7 @@ impl Problem<'_> {
     /// The adversary is made to keep the label means, then shrunk toward the labels until its
     /// drift is allowed. It is then feasible, so its entropy is a lower bound.
     pub fn certify_with(&self, mut point: Point, loss: f64) -> Result<Solution, Error> {
-        self.check_cancel()?;
+        stop::point();
         let (risk, penalty) = (self.risk, self.penalty);
         let (objective, offset) =
             (loss + penalty.value(&point.coefficients), risk.loss.offset(risk));

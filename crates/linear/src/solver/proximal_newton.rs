@@ -9,7 +9,7 @@ use super::hessian::Hessian;
 use super::problem::{Point, Problem, Solution};
 use super::quadratic::{Quadratic, REDUCTION};
 use super::search::step_length;
-use crate::Error;
+use crate::error::Error;
 use crate::loss::{Response, Shape, Smoothing};
 use crate::penalty::{Block, Norm};
 
@@ -32,7 +32,7 @@ pub(super) fn solve(problem: Problem, start: Point) -> Result<Solution, Error> {
     // Only a guide to when the gap is worth computing, so a rough size will do at first.
     let mut scale = 1.0;
     for _ in 0..MOST_STEPS {
-        problem.check_cancel()?;
+        regretless_kernels::stop::point();
         let estimate = state.estimate_gap(scale);
         if estimate <= problem.allowed_gap(scale) && !state.has_crumbs {
             let loss = problem.loss(&state.scores);

@@ -1,10 +1,23 @@
-//! Solving a large problem through small ones.
+//! Solving a large problem through small ones, each by the solver that suits it.
 
 use super::problem::{Point, Problem, Solution};
-use super::solve_whole;
+use super::{augmented, dual_ascent, proximal_newton};
+use crate::design::Design;
+use crate::error::Error;
 use crate::loss::{Risk, Shape};
 use crate::penalty::Group;
-use crate::{Design, Error};
+
+/// Solves on all the columns at once.
+fn solve_whole(problem: Problem, start: Point) -> Result<Solution, Error> {
+    let attempt = if proximal_newton::suits(problem) {
+        proximal_newton::solve(problem, sampled_start(problem, start)?)?
+    } else if dual_ascent::suits(problem, &start) {
+        dual_ascent::solve(problem, start)?
+    } else {
+        return augmented::solve(problem, start);
+    };
+    if attempt.is_converged() { Ok(attempt) } else { augmented::solve(problem, attempt.point) }
+}
 
 /// Solves on the square stand-in for a wide design.
 pub(super) fn by_compression(
@@ -27,7 +40,7 @@ pub(super) fn by_compression(
 
 /// Replaces a start without features by a rough solution on every eighth row, if there are so many
 /// rows that this is close. It is for the log loss of two classes, whose first steps gain little.
-pub(super) fn sampled_start(problem: Problem, start: Point) -> Result<Point, Error> {
+fn sampled_start(problem: Problem, start: Point) -> Result<Point, Error> {
     const STEP: usize = 8;
     let Problem { design, risk, .. } = problem;
     let has_enough = |risk: &Risk, rows: usize| {

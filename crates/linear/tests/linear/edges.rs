@@ -1,12 +1,13 @@
 //! Awkward input ends in a right answer or a clear error.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use regretless_kernels::Matrix;
+use regretless_kernels::{Matrix, stop};
 use regretless_linear::minimax::{self, Data, Options, Penalty, Target};
 use regretless_linear::{Error, Loss, SparseMatrix, Status};
 
-use crate::support::{Sample, assert_near, every_kind, fixed};
+use crate::support::{Sample, assert_near, every_kind, fixed, on_threads};
 
 fn line(points: &[f64], labels: &[usize]) -> Sample {
     let features = Matrix::from_vec(points.len(), 1, points.to_vec());
@@ -184,13 +185,10 @@ fn a_malformed_sparse_matrix_is_refused() {
 #[test]
 fn every_solver_can_be_cancelled() {
     let sample = Sample::new(30, 4, 2, 0);
-    for options in every_kind(0.01) {
-        let stopped = minimax::fit_with(
-            sample.data(options.loss),
-            &options,
-            &AtomicBool::new(true),
-            &|_, _| {},
-        );
-        assert_eq!(stopped, Err(Error::Cancelled));
-    }
+    on_threads(1, || {
+        stop::obey(Arc::new(AtomicBool::new(true)));
+        for options in every_kind(0.01) {
+            assert!(std::panic::catch_unwind(|| sample.try_fit(&options)).is_err(), "{options:?}");
+        }
+    });
 }

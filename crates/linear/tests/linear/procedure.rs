@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 
 use regretless_kernels::Matrix;
 use regretless_linear::minimax::{self, Data, Fit, Options, Penalty};
@@ -76,12 +75,7 @@ fn preparation_is_redone_inside_every_fold_and_progress_adds_up() {
     };
     let (options, data) = (Options::default(), sample.data(Loss::ZeroOne));
     let tick = |done, total| _ = ticks.lock().unwrap().insert((done, total));
-    let fit = minimax::fit_with(
-        Data { preparation: Some(&prepare), ..data },
-        &options,
-        &AtomicBool::new(false),
-        &tick,
-    );
+    let fit = minimax::fit_with(Data { preparation: Some(&prepare), ..data }, &options, &tick);
     assert_eq!(fit.unwrap(), sample.fit(&options));
     assert_eq!(*calls.lock().unwrap(), BTreeSet::from([(32, 8), (32, 32), (40, 10), (40, 40)]));
     assert_eq!(*ticks.lock().unwrap(), (1..=36).map(|done| (done, 36)).collect());
@@ -140,4 +134,71 @@ fn a_source_or_a_group_counts_as_one() {
     let by_group =
         sample.fit(&Options { groups: vec![vec![4, 5], vec![0, 1]], ..keeping(Loss::Log, 2) });
     assert_eq!((entrants(&by_group), by_group.model.selected()), (vec![1, 2], vec![0, 1, 2]));
+}
+
+/// Columns 1 to 7 of a Hadamard matrix of 8 rows: centred, of variance 1, and uncorrelated.
+fn orthogonal() -> Matrix {
+    Matrix::from_fn(8, 7, |row, col| 1.0 - 2.0 * f64::from((row & (col + 1)).count_ones() % 2))
+}
+
+#[test]
+fn a_feature_of_an_orthogonal_lasso_enters_at_its_slope() {
+    let (features, slopes) = (orthogonal(), [0.7, -3.1, 0.1, 1.9, -1.899, 0.3, 0.0]);
+    let value = |row: &[f64]| row.iter().zip(slopes).map(|(x, slope)| x * slope).sum();
+    let sample =
+        Sample { values: features.iter_rows().map(value).collect(), features, labels: vec![] };
+    for count in [2, 4] {
+        let fit = sample.fit(&Options { path: true, ..keeping(Loss::Squared, count) });
+        assert_eq!(entrants(&fit), [1, 3, 4, 0][..count]);
+        for entry in &fit.entries {
+            assert_near(entry.epsilon / slopes[entry.feature].abs(), 1.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn every_loss_has_its_features_just_below_their_entries_and_the_path_shows_it() {
+    let sample = Sample::new(150, 6, 2, 4);
+    for loss in LOSSES {
+        let fit = sample.fit(&Options { path: true, ..keeping(loss, 3) });
+        for entry in &fit.entries {
+            let is_in = |share: f64| {
+                let options = fixed(loss, Penalty::L1, share * entry.epsilon);
+                sample.fit(&options).model.selected().contains(&entry.feature)
+            };
+            assert!(is_in(0.999) && !is_in(1.001), "{loss}: {entry:?}");
+            let points = &fit.path.as_ref().unwrap().points;
+            let last_out = points.iter().rfind(|point| point.coefficients[entry.feature] == [0.0]);
+            assert_near(last_out.unwrap().epsilon / entry.epsilon, 1.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn the_refit_undoes_the_shrinkage_of_a_selection_but_not_on_noise() {
+    let held_out = |sample: &Sample, refit| {
+        let fit = sample.fit(&Options { refit, cv: true, ..keeping(Loss::Log, 1) });
+        assert_eq!(fit.model.selected().len(), 1);
+        fit.cross_validation.unwrap().loss
+    };
+    let signal = Sample::new(200, 4, 2, 2);
+    assert!(held_out(&signal, true) < held_out(&signal, false) - 0.05);
+    let none = Sample { features: noise(60, 100, 5), ..Sample::new(60, 3, 2, 0) };
+    assert!(held_out(&none, true) < held_out(&none, false) + 0.05);
+}
+
+#[test]
+fn a_gain_is_judged_by_each_rows_difference_from_the_baseline() {
+    // A few wild values swamp both losses alike, and hide the gain unless the losses are paired.
+    let mut sample = Sample::new(400, 3, 2, 0);
+    sample.values[..4].copy_from_slice(&[60.0, -60.0, 60.0, -60.0]);
+    let fit = sample.fit(&Options { cv: true, ..fixed(Loss::Squared, Penalty::Ridge, 0.01) });
+    let found = fit.cross_validation.unwrap();
+    let mean = sample.values.iter().sum::<f64>() / 400.0;
+    let variance = sample.values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / 400.0;
+    assert_near(found.gain, variance - found.loss, 1e-9);
+    assert!(
+        found.gain < found.standard_error && found.gain > 3.0 * found.gain_standard_error,
+        "{found:?}"
+    );
 }

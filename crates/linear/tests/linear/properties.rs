@@ -1,7 +1,5 @@
 //! What must hold for every loss and penalty.
 
-use std::sync::atomic::AtomicBool;
-
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -115,13 +113,12 @@ fn a_weight_counts_as_that_many_copies() {
 
 #[test]
 fn a_warm_path_matches_cold_fits() {
-    let cancel = AtomicBool::new(false);
     for (sample, options) in [Sample::new(50, 6, 3, 4), Sample::new(20, 120, 2, 4)]
         .iter()
         .flat_map(|sample| every_kind(1.0).map(move |options| (sample, options)))
     {
         let options = Options { tolerance: 1e-5, ..options };
-        let prepared = Prepared::new(sample.data(options.loss), &options, &cancel).unwrap();
+        let prepared = Prepared::new(sample.data(options.loss), &options).unwrap();
         let strengths = prepared.default_strengths().unwrap().into_iter().step_by(3);
         for warm in prepared.path(strengths).map(Result::unwrap) {
             assert_eq!(warm.status, Status::Converged);
