@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use regretless_minimax::{Group, Loss, Penalty, Settings};
 use regretless_report::MinimaxReport;
+use regretless_study::minimax::{Group, Loss, Penalty, Settings};
 use regretless_table::{ReadOptions, write_atomically};
 
 use crate::flags::{ColumnFlags, FormatFlag, InputFlags, one_of};
@@ -172,7 +172,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         None => Vec::new(),
     };
     let settings = args.settings(groups);
-    let fitted = progress::watch(|watch| regretless_minimax::fit(&table, &settings, watch))?;
+    let fitted = progress::watch(|watch| regretless_study::minimax::fit(&table, &settings, watch))?;
     let report = MinimaxReport::new(&fitted.summary);
     if let Some(path) = &args.adversary {
         write_atomically(path, |out| fitted.adversary.write_csv(out))?;

@@ -38,6 +38,6 @@ pub use model::{Minimax, Model};
 pub use performance::{DEFAULT_ALPHA, Interval, Measure, Performance};
 pub use predict::{PredictOptions, call_column};
 pub use recalibration::Recalibration;
-pub use regretless_minimax::{Predicted, Predictions};
 pub use regretless_study::Error;
+pub use regretless_study::minimax::{Predicted, Predictions};
 pub use validate::{ValidateOptions, Validation};

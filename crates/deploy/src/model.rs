@@ -22,7 +22,7 @@ pub enum Model {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Minimax {
     /// The encoding and the rule.
-    pub model: regretless_minimax::Model,
+    pub model: regretless_study::minimax::Model,
     pub(crate) training: Training,
 }
 
@@ -35,9 +35,9 @@ impl From<Classifier> for Model {
 impl Model {
     /// The minimax model that `settings` gave on `table`.
     pub fn minimax(
-        model: regretless_minimax::Model,
+        model: regretless_study::minimax::Model,
         table: &Table,
-        settings: &regretless_minimax::Settings,
+        settings: &regretless_study::minimax::Settings,
     ) -> Result<Self, Error> {
         let training = Training::new(table, &[&model.encoder], settings.group.clone(), settings)?;
         Ok(Self::Minimax(Box::new(Minimax { model, training })))
@@ -46,7 +46,7 @@ impl Model {
     /// A minimax model of so many complete numeric `rows`, given each column's mean, standard
     /// deviation, least and greatest value. It cannot recognise its training rows.
     pub fn minimax_of_summaries(
-        model: regretless_minimax::Model,
+        model: regretless_study::minimax::Model,
         rows: usize,
         columns: &[[f64; 4]],
     ) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use regretless_minimax::Rule;
+use regretless_study::minimax::Rule;
 use regretless_table::{Column, CsvWriter, Table, quoted};
 use serde::{Deserialize, Serialize};
 

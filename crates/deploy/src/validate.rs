@@ -141,7 +141,7 @@ impl Validation {
 
     fn measure_minimax(
         &mut self,
-        model: &regretless_minimax::Model,
+        model: &regretless_study::minimax::Model,
         cohort: &Table,
     ) -> Result<(), Error> {
         let losses = model.losses(cohort)?;

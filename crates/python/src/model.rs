@@ -7,8 +7,8 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use regretless_deploy::{self as deploy, Predicted};
-use regretless_minimax::Class;
 use regretless_report::{Format, render_fit, render_validation};
+use regretless_study::minimax::Class;
 use regretless_study::{Encoder, NumberRule};
 
 use crate::error::{of_study, refused};
@@ -60,7 +60,7 @@ impl Model {
     ) -> PyResult<Self> {
         let named = features.into_iter().zip(&summaries);
         let numbers = named.map(|(name, &[median, ..])| NumberRule { name, median }).collect();
-        let model = regretless_minimax::Model {
+        let model = regretless_study::minimax::Model {
             target,
             classes: classes
                 .into_iter()

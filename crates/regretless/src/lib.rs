@@ -32,7 +32,7 @@
 #[doc(inline)]
 pub use {
     regretless_deploy as deploy, regretless_kernels as kernels, regretless_learn as learn,
-    regretless_linear as linear, regretless_metrics as metrics, regretless_minimax as minimax,
-    regretless_report as report, regretless_scores as scores, regretless_select as select,
-    regretless_study as study, regretless_table as table,
+    regretless_linear as linear, regretless_metrics as metrics, regretless_report as report,
+    regretless_scores as scores, regretless_select as select, regretless_study as study,
+    regretless_study::minimax, regretless_table as table,
 };

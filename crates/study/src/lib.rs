@@ -34,6 +34,7 @@ mod folder;
 mod folds;
 mod hash;
 mod imported;
+pub mod minimax;
 mod note;
 mod outline;
 mod outside;

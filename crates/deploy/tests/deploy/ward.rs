@@ -68,16 +68,16 @@ pub fn model(rows: usize, options: &FitOptions) -> Model {
 
 /// A minimax model of `death` that reads every feature.
 pub fn minimax(rows: usize) -> Model {
-    let settings = regretless_minimax::Settings {
+    let settings = regretless_study::minimax::Settings {
         target: "death".into(),
         ignore: vec!["relapse".into(), "coin".into()],
         lambda: Some(0.01),
-        penalty: Some(regretless_minimax::Penalty::Ridge),
+        penalty: Some(regretless_study::minimax::Penalty::Ridge),
         cv: false,
         ..Default::default()
     };
     let cohort = cohort(rows, 1);
-    let fitted = regretless_minimax::fit(&cohort, &settings, Watch::default()).unwrap();
+    let fitted = regretless_study::minimax::fit(&cohort, &settings, Watch::default()).unwrap();
     Model::minimax(fitted.model, &cohort, &settings).unwrap()
 }
 

@@ -1,6 +1,6 @@
 //! A minimax fit for programs.
 
-use regretless_minimax::{Path, PathPoint, Penalty};
+use regretless_study::minimax::{Path, PathPoint, Penalty};
 use serde_json::{Value, json};
 
 use super::MinimaxReport;

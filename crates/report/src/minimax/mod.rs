@@ -5,7 +5,7 @@ mod words;
 
 use std::io::{self, Write};
 
-use regretless_minimax::{Summary, Term};
+use regretless_study::minimax::{Summary, Term};
 
 use crate::number::counted;
 use crate::{Cell, Document, Format, Grid, Markup};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use regretless_minimax::{Loss, Penalty, Status, Summary};
+use regretless_study::minimax::{Loss, Penalty, Status, Summary};
 
 use super::MinimaxReport;
 use crate::number::{count, counted, exact_percent, plain, trimmed, upper};

@@ -1,6 +1,6 @@
 //! The page for a minimax fit: its coefficients and its worst-case risk along ε.
 
-use regretless_minimax::{Path, PathPoint, Summary};
+use regretless_study::minimax::{Path, PathPoint, Summary};
 
 use super::layout::{KeyFigure, Page, Panel, Section};
 use crate::MinimaxReport;

@@ -1,8 +1,12 @@
 //! The one value from which every output of a fit is drawn.
 
-use regretless_study::{Input, Note};
+use crate::evaluation::Input;
+use crate::note::Note;
 
-use crate::{Bound, CrossValidation, Path, Penalty, Settings, Status, Term, Trial};
+use super::settings::Settings;
+use super::terms::Term;
+use regretless_linear::Status;
+use regretless_linear::minimax::{Bound, CrossValidation, Path, Penalty, Trial};
 
 /// A fitted rule and its certificate, by name. It holds no row of the data.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use regretless_study::Encoder;
+use crate::encoder::Encoder;
 use regretless_table::{Table, category_key};
 
-use crate::Error;
+use crate::error::Error;
 
 /// One column that has a coefficient: a numeric feature, or the indicator of a text feature's level.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Term {
 }
 
 /// What each column of the encoded matrix stands for.
-pub(crate) struct Columns {
+pub(super) struct Columns {
     pub names: Vec<String>,
     /// The position in the table of each one's feature.
     pub sources: Vec<usize>,

@@ -2,16 +2,22 @@
 
 use std::io::{self, Write};
 
+use crate::cohort::Sample;
+use crate::encoder::Encoder;
+use crate::watch::{Progress, Watch};
 use regretless_kernels::Matrix;
 use regretless_linear::minimax::{self, Data, Fit, Options, Preparation};
 use regretless_linear::{Error as FitError, SparseMatrix, Vectors};
-use regretless_study::{Encoder, Progress, Sample, Watch};
 use regretless_table::{CsvWriter, Table};
 
-use crate::groups::Grouping;
-use crate::target::Labelled;
-use crate::terms::Columns;
-use crate::{Entry, Error, Model, Settings, Summary, Term};
+use super::groups::Grouping;
+use super::model::Model;
+use super::settings::Settings;
+use super::summary::{Entry, Summary};
+use super::target::Labelled;
+use super::terms::Columns;
+use super::terms::Term;
+use crate::error::Error;
 
 /// The rows that are written out densely at a time, on the way to a sparse matrix.
 const BATCH: usize = 4096;
@@ -113,7 +119,7 @@ impl<'a> Job<'a> {
             }
         }
         let labelled = Labelled::read(table, settings)?;
-        let roles = regretless_study::Settings {
+        let roles = crate::settings::Settings {
             targets: vec![target.name().to_owned()],
             ignore: settings.ignore.clone(),
             trust: settings.trust.clone(),

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use crate::encoder::Encoder;
 use regretless_kernels::Matrix;
 use regretless_linear::minimax;
-use regretless_study::Encoder;
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::target::class_numbers;
-use crate::{Class, Error, Loss};
+use super::target::Class;
+use super::target::class_numbers;
+use crate::error::Error;
+use regretless_linear::Loss;
 
 /// A minimax model of one column of a table. Model files store it as it serialises.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,7 +143,7 @@ impl Model {
     }
 
     /// The same model, reading only the features that have a coefficient.
-    pub(crate) fn narrowed(mut self) -> Self {
+    pub(super) fn narrowed(mut self) -> Self {
         let used: BTreeSet<usize> = self.rule.selected().into_iter().collect();
         let (mut kept, mut next) = (Vec::new(), 0);
         let mut keeps = |width: usize| {

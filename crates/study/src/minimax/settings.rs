@@ -3,7 +3,9 @@
 use regretless_linear::minimax::Options;
 use serde::{Deserialize, Serialize};
 
-use crate::{Group, Loss, Penalty};
+use super::groups::Group;
+use regretless_linear::Loss;
+use regretless_linear::minimax::Penalty;
 
 /// Everything that decides a fit. [`Options`] says more of the fields that it shares.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +45,7 @@ pub struct Settings {
     pub intercept: bool,
     /// Whether to cross-validate the whole procedure.
     pub cv: bool,
-    /// Whether to fit a whole [`Path`](crate::Path) of strengths as well.
+    /// Whether to fit a whole [`Path`](super::Path) of strengths as well.
     pub path: bool,
     /// The number of folds, for tuning and for the cross-validated error.
     pub folds: usize,
@@ -87,7 +89,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The solver's options, without the groups, whose columns depend on the encoding.
-    pub(crate) fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Options {
         Options {
             loss: self.loss,
             penalty: self.penalty,

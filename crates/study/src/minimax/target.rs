@@ -4,7 +4,9 @@ use regretless_linear::minimax::Target;
 use regretless_table::{Column, Table, category_key, is_among, limits, listed, truth};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Loss, Settings};
+use super::settings::Settings;
+use crate::error::Error;
+use regretless_linear::Loss;
 
 /// More distinct values than this are a measurement, if most rows have one of their own.
 const FEW_CLASSES: usize = 10;
@@ -20,7 +22,7 @@ pub struct Class {
 }
 
 /// The labelled rows of a table.
-pub(crate) struct Labelled {
+pub(super) struct Labelled {
     /// Their places in the table.
     pub rows: Vec<usize>,
     /// Empty for a numeric target. Of two, the second is the positive one.
@@ -112,7 +114,7 @@ fn merged(values: Vec<String>) -> Class {
 }
 
 /// Each row's place among `classes`, if it has a label. A label of no class is an error.
-pub(crate) fn class_numbers(
+pub(super) fn class_numbers(
     column: &Column,
     classes: &[Class],
 ) -> Result<Vec<Option<usize>>, Error> {

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use regretless_table::{Column, Table, quoted};
 use serde::{Deserialize, Serialize};
 
-use crate::terms::Columns;
-use crate::{Error, Penalty, Settings};
+use super::settings::Settings;
+use super::terms::Columns;
+use crate::error::Error;
+use regretless_linear::minimax::Penalty;
 
 /// Features that enter the model together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +60,7 @@ impl Group {
 
 /// The groups that the penalty sees, which cover every column. Empty for another penalty.
 #[derive(Default)]
-pub(crate) struct Grouping {
+pub(super) struct Grouping {
     pub names: Vec<String>,
     pub columns: Vec<Vec<usize>>,
     pub weights: Vec<f64>,
