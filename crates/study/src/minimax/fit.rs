@@ -17,7 +17,7 @@ use super::summary::{Entry, Summary};
 use super::target::Labelled;
 use super::terms::Columns;
 use super::terms::Term;
-use crate::error::Error;
+use regretless_error::Error;
 
 /// The rows that are written out densely at a time, on the way to a sparse matrix.
 const BATCH: usize = 4096;

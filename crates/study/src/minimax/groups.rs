@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
 use super::terms::Columns;
-use crate::error::Error;
+use regretless_error::Error;
 use regretless_linear::minimax::Penalty;
 
 /// Features that enter the model together.

@@ -20,10 +20,10 @@ mod summary;
 mod target;
 mod terms;
 
-pub use crate::error::Error;
 pub use fit::{Adversary, Fitted, fit};
 pub use groups::Group;
 pub use model::{Model, Predicted, Predictions, Rule};
+pub use regretless_error::Error;
 pub use regretless_linear::minimax::{Bound, CrossValidation, Path, PathPoint, Penalty, Trial};
 pub use regretless_linear::{Loss, Status};
 pub use settings::Settings;

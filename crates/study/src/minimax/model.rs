@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::target::Class;
 use super::target::class_numbers;
-use crate::error::Error;
+use regretless_error::Error;
 use regretless_linear::Loss;
 
 /// A minimax model of one column of a table. Model files store it as it serialises.

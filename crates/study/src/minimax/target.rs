@@ -5,7 +5,7 @@ use regretless_table::{Column, Table, category_key, is_among, limits, listed, tr
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
-use crate::error::Error;
+use regretless_error::Error;
 use regretless_linear::Loss;
 
 /// More distinct values than this are a measurement, if most rows have one of their own.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::encoder::Encoder;
 use regretless_table::{Table, category_key};
 
-use crate::error::Error;
+use regretless_error::Error;
 
 /// One column that has a coefficient: a numeric feature, or the indicator of a text feature's level.
 #[derive(Clone, Debug, PartialEq)]
