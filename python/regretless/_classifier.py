@@ -19,7 +19,7 @@ from regretless._core import InputError, category_key
 from regretless._evaluate import evaluate
 from regretless._frames import Data, as_pandas
 from regretless._model import fit
-from regretless._options import ByTask, Names, Protocol
+from regretless._options import ByTask, Names, Protocol, defaults
 
 
 @parameters
@@ -54,11 +54,11 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
 
     methods: Names | None = None
     estimators: Mapping[str, Any] | None = None
-    metric: str = "auroc"
+    metric: str = defaults("study")["metric"]
     balanced: bool = False
-    folds: int = 5
+    folds: int = defaults("study")["folds"]
     repeats: int | None = None
-    inner_folds: int = 5
+    inner_folds: int = defaults("study")["inner_folds"]
     cv: Any = None
     positive: Names | None = None
     ignore: Names | None = None
@@ -72,11 +72,11 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     prior: ByTask | None = None
     counts: ByTask | None = None
     radius: float | None = None
-    divergence: Literal["tv", "kl"] = "tv"
+    divergence: Literal["tv", "kl"] = defaults("decision")["divergence"]
     tail: float | None = None
-    alpha: float = 0.05
+    alpha: float = defaults("decision")["alpha"]
     calibrate: bool = False
-    random_state: RandomState = 0
+    random_state: RandomState = defaults("study")["seed"]
     n_jobs: int | None = None
     out: str | os.PathLike[str] | None = None
     progress: bool | None = None

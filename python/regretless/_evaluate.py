@@ -13,7 +13,7 @@ from regretless import _core
 from regretless._cohort import Cohort, cohort_of
 from regretless._frames import Data, as_pandas, named_index, to_frame
 from regretless._options import Decision, Names, Protocol, split, threads, to_json
-from regretless._progress import progress_bar, warn
+from regretless._progress import progress_bar
 from regretless._results import Evaluation, evaluation
 from regretless._workers import Job, Splits, results, workers_for
 
@@ -85,19 +85,15 @@ def evaluate(
     cohort = cohort_of(X, Y, groups, settings)
     splits = None if cv is None else _splits(cv, cohort)
     job = Job(cohort.frame, to_json(cohort.settings), splits, cohort.learners(estimators))
-    study = job.study(threads(n_jobs))
-    warn(early := study.warnings())
-
     workers = workers_for(job, n_jobs)
     with progress_bar(progress, " folds" if workers else " fits") as show:
         if workers:
             elsewhere = partial(results, workers, show)
-            finished = study.evaluate_on(to_json(decision), out, threads(n_jobs), elsewhere)
+            finished = _core.evaluate_on(job, to_json(decision), out, threads(n_jobs), elsewhere)
         else:
             # Some estimators share one random generator between threads.
             count = 1 if job.estimators else threads(n_jobs)
-            finished = study.evaluate(to_json(decision), out, count, show)
-    warn(message for message in finished["warnings"] if message not in early)
+            finished = _core.evaluate(job, to_json(decision), out, count, show)
     return evaluation(finished)
 
 
@@ -142,5 +138,4 @@ def score(
     table = as_pandas(predictions, "")
     frame = to_frame("the predictions", [named_index(table), table])
     finished = _core.score(frame, to_json(settings), to_json(decision), out, threads(n_jobs))
-    warn(finished["warnings"])
     return evaluation(finished)

@@ -20,7 +20,7 @@ from regretless._checks import (
     training_rows,
 )
 from regretless._frames import Data
-from regretless._options import threads
+from regretless._options import defaults, threads
 
 
 @parameters
@@ -84,8 +84,8 @@ class LogReg(_Weighted):
 
     _method, _settings = "LogReg", ("C", "l1_ratio")
 
-    C: float = 1.0
-    l1_ratio: float = 0.0
+    C: float = defaults(_method)["C"]
+    l1_ratio: float = defaults(_method)["l1_ratio"]
 
 
 @parameters
@@ -94,7 +94,7 @@ class ElasticNet_LR(LogReg):
 
     _method = "ElasticNet_LR"
 
-    l1_ratio: float = 0.5
+    l1_ratio: float = defaults(_method)["l1_ratio"]
 
 
 @parameters
@@ -120,7 +120,7 @@ class SVM_RBF(_Weighted):
 
     _method, _settings = "SVM_RBF", ("C", "gamma", "subsample")
 
-    C: float = 1.0
+    C: float = defaults(_method)["C"]
     gamma: float | Literal["scale"] = "scale"
     subsample: int | None = None
     random_state: RandomState = 0
@@ -149,7 +149,7 @@ class RF_100(_Weighted):
 
     _method, _settings = "RF_100", ("n_estimators", "max_depth", "max_features")
 
-    n_estimators: int = 100
+    n_estimators: int = defaults(_method)["n_estimators"]
     max_depth: int | None = None
     max_features: float | Literal["sqrt"] | None = "sqrt"
     random_state: RandomState = 0
@@ -179,9 +179,9 @@ class GBM_50(_Learner):
 
     _method, _settings = "GBM_50", ("n_estimators", "max_depth", "learning_rate")
 
-    n_estimators: int = 50
-    max_depth: int = 3
-    learning_rate: float = 0.1
+    n_estimators: int = defaults(_method)["n_estimators"]
+    max_depth: int = defaults(_method)["max_depth"]
+    learning_rate: float = defaults(_method)["learning_rate"]
 
 
 @parameters
@@ -198,7 +198,7 @@ class KNN_5(_Weighted):
 
     _method, _settings = "KNN_5", ("n_neighbors",)
 
-    n_neighbors: int = 5
+    n_neighbors: int = defaults(_method)["n_neighbors"]
 
 
 @parameters
@@ -207,7 +207,7 @@ class KNN_10(KNN_5):
 
     _method = "KNN_10"
 
-    n_neighbors: int = 10
+    n_neighbors: int = defaults(_method)["n_neighbors"]
 
 
 @parameters
@@ -232,10 +232,10 @@ class MLP_small(_Weighted):
 
     _method, _settings = "MLP_small", ("hidden_units", "learning_rate_init", "alpha", "max_iter")
 
-    hidden_units: int = 32
-    learning_rate_init: float = 1e-3
-    alpha: float = 1e-4
-    max_iter: int = 200
+    hidden_units: int = defaults(_method)["hidden_units"]
+    learning_rate_init: float = defaults(_method)["learning_rate_init"]
+    alpha: float = defaults(_method)["alpha"]
+    max_iter: int = defaults(_method)["max_iter"]
     random_state: RandomState = 0
 
     def fit(self, X: Data, y: Data) -> Self:
@@ -257,4 +257,4 @@ class NaiveBayes(_Weighted):
 
     _method, _settings = "NaiveBayes", ("var_smoothing",)
 
-    var_smoothing: float = 1e-9
+    var_smoothing: float = defaults(_method)["var_smoothing"]

@@ -29,7 +29,7 @@ from regretless._checks import (
     training_rows,
 )
 from regretless._frames import Data
-from regretless._options import threads, to_json
+from regretless._options import defaults, threads, to_json
 
 _PASSED_AS_THEY_ARE = (
     *("penalty", "epsilon", "rho", "keep", "refit", "group_weights"),
@@ -49,14 +49,14 @@ class _Minimax(BaseEstimator):  # type: ignore[misc]
     groups: Sequence[Sequence[int | str]] | None = None
     group_weights: Sequence[float] | None = None
     keep: int | None = None
-    refit: bool = True
+    refit: bool = defaults("minimax")["refit"]
     norm: float | None = None
-    standardize: bool = True
-    intercept: bool = True
+    standardize: bool = defaults("minimax")["standardize"]
+    intercept: bool = defaults("minimax")["intercept"]
     cv: bool = False
-    folds: int = 5
-    tolerance: float = 1e-4
-    random_state: RandomState = 0
+    folds: int = defaults("minimax")["folds"]
+    tolerance: float = defaults("minimax")["tolerance"]
+    random_state: RandomState = defaults("minimax")["seed"]
     n_jobs: int | None = None
 
     def fit(self, X: Data, y: Data, clusters: Data = None) -> Self:
@@ -275,7 +275,7 @@ class MinimaxFeatureSelector(SelectorMixin, _Minimax):  # type: ignore[misc]
     or "group" if there are groups. `refit` is off, as it changes no choice of features.
     """
 
-    loss: Literal["zero-one", "log", "squared"] = "zero-one"
+    loss: Literal["zero-one", "log", "squared"] = defaults("minimax")["loss"]
     refit: bool = False
 
     @property

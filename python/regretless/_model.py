@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any, TypedDict, Unpack
 
@@ -12,8 +13,8 @@ import pandas as pd
 from regretless import _core
 from regretless._cohort import cohort_of
 from regretless._frames import Data, Frame, as_pandas, named_index, to_frame
-from regretless._options import Names, Protocol, names, split, threads, to_json
-from regretless._progress import progress_bar, warn
+from regretless._options import Names, Protocol, defaults, names, split, threads, to_json
+from regretless._progress import progress_bar
 
 
 class _Deploying(TypedDict, total=False):
@@ -57,7 +58,7 @@ class Model:
         *,
         trust: Names = (),
         randomised: bool = False,
-        seed: int = 0,
+        seed: int = defaults("predict")["seed"],
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """What `regretless predict` prints: for a classifier, a column of probabilities per target.
@@ -67,8 +68,7 @@ class Model:
         """
         rows = as_pandas(X, "x")
         options = to_json({"trust": names(trust), "randomised": randomised, "seed": seed})
-        columns, notes = self._model.predict(_frame(rows), options, threads(n_jobs))
-        warn(notes)
+        columns = self._model.predict(_frame(rows), options, threads(n_jobs))
         answers = pd.DataFrame(dict(columns), index=rows.index)
         if not self._model.positives():
             return answers
@@ -81,9 +81,7 @@ class Model:
         """What `regretless validate --format json` prints, for rows with their outcome columns."""
         (given,) = split(options, ValidateOptions)
         frame = _frame(as_pandas(cohort, "x"))
-        validation = dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
-        warn(validation["warnings"])
-        return validation
+        return dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file that `regretless predict` reads. It runs no code when loaded.
@@ -92,7 +90,8 @@ class Model:
         """
         self._model.save(path)
         if self.holds_rows:
-            warn([f"{path} holds rows of the training data. Protect it as you do the cohort"])
+            risk = f"{path} holds rows of the training data. Protect it as you do the cohort"
+            warnings.warn(risk, stacklevel=2)
 
 
 def _frame(rows: pd.DataFrame) -> Frame:
@@ -129,9 +128,7 @@ def fit(
     with progress_bar(progress, " fits") as show:
         count = 1 if learners else threads(n_jobs)
         model, summary = _core.Model.fit(cohort.frame, *keywords, learners, count, show)
-    fitted = json.loads(summary)
-    warn(fitted["warnings"])
-    return Model(model, fitted)
+    return Model(model, json.loads(summary))
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -6,13 +6,13 @@ import json
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, Literal, TypedDict
 
 import joblib
 import numpy as np
 
+from regretless import _core
 from regretless._core import InputError
 
 Names = str | Iterable[str | int]
@@ -20,18 +20,6 @@ Names = str | Iterable[str | int]
 
 ByTask = str | Mapping[str, float]
 """A number for each task."""
-
-_LISTS = {
-    "categorical",
-    "ignore",
-    "keep",
-    "method_column",
-    "methods",
-    "positive",
-    "targets",
-    "task_column",
-    "trust",
-}
 
 
 class Decision(TypedDict, total=False):
@@ -87,15 +75,21 @@ class Protocol(TypedDict, total=False):
     decompose: bool
 
 
+@cache
+def defaults(of: str) -> dict[str, Any]:
+    """The core's default settings for a job or a learner."""
+    return dict(json.loads(_core.defaults(of)))
+
+
 def split(options: Mapping[str, object], *kinds: type) -> list[dict[str, Any]]:
     """The options of each kind, as plain data. None stands for the default."""
-    known = [key for kind in kinds for key in kind.__annotations__]
-    for key in options.keys() - known:
-        nearest = get_close_matches(key, known, n=1)
-        advice = f"Did you mean {nearest[0]!r}?" if nearest else f"They are {', '.join(known)}"
+    known = {key: hint for kind in kinds for key, hint in kind.__annotations__.items()}
+    for key in options.keys() - known.keys():
+        likely = _core.nearest(key, list(known))
+        advice = f"Did you mean {likely!r}?" if likely else f"They are {', '.join(known)}"
         raise TypeError(f"there is no option {key!r}. {advice}")
     given = {
-        key: names(value) if key in _LISTS else value
+        key: names(value) if "Names" in str(known[key]) else value
         for key, value in options.items()
         if value is not None
     }

@@ -1,10 +1,9 @@
-"""The progress bar, and warnings about the data."""
+"""The progress bar."""
 
 from __future__ import annotations
 
 import sys
-import warnings
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
 from tqdm import tqdm
@@ -26,9 +25,3 @@ def progress_bar(wanted: bool | None, unit: str) -> Generator[Callable[[int, int
             bar.update(done - bar.n)
 
         yield show
-
-
-def warn(messages: Iterable[str]) -> None:
-    """Warn the caller of the function that calls this."""
-    for message in messages:
-        warnings.warn(message, UserWarning, stacklevel=3)

@@ -36,16 +36,15 @@ class Job:
     estimators: list[Learner]
 
     def __post_init__(self) -> None:
-        self._study: _core.Study | None = None
+        self._worker: _core.Worker | None = None
         self._planning = threading.Lock()
 
-    def study(self, threads: int = 1) -> _core.Study:
-        """The study, planned once for each copy of the job."""
+    def work(self, unit: int) -> bytes:
+        """One work unit's result. The study is planned once for each copy of the job."""
         with self._planning:
-            if self._study is None:
-                parts = self.frame, self.settings, self.splits, self.estimators
-                self._study = _core.Study(*parts, threads)
-            return self._study
+            if self._worker is None:
+                self._worker = _core.Worker(self)
+        return self._worker.work(unit)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Job, (self.frame, self.settings, self.splits, self.estimators)
@@ -80,13 +79,9 @@ def results(
             show(done, len(units))
 
 
-def _work(job: Job, unit: int) -> bytes:
-    return job.study().work(unit)
-
-
 def _on_joblib(count: int, job: Job, units: list[int]) -> Iterator[bytes]:
     parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
-    yield from parallel(delayed(_work)(job, unit) for unit in units)
+    yield from parallel(delayed(Job.work)(job, unit) for unit in units)
 
 
 def _on_dask(backend: Any, job: Job, units: list[int]) -> Iterator[bytes]:
@@ -97,7 +92,7 @@ def _on_dask(backend: Any, job: Job, units: list[int]) -> Iterator[bytes]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         shared = client.submit(pickle.loads, import_module("cloudpickle").dumps(job), **options)
-    futures = client.map(_work, [shared] * len(units), units, **options)
+    futures = client.map(Job.work, [shared] * len(units), units, **options)
     try:
         with backend.retrieval_context():  # frees the thread, if this is itself a task
             for future in import_module("distributed").as_completed(futures, loop=client.loop):

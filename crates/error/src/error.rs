@@ -113,9 +113,10 @@ impl Error {
         self.merge_edits().0
     }
 
-    /// Whether [`Self::edits`] mends every problem.
-    pub fn edits_suffice(&self) -> bool {
-        self.merge_edits().1
+    /// The words with which a front end offers the [`edits`](Self::edits).
+    pub fn edits_lead_in(&self) -> &'static str {
+        let suffice = self.merge_edits().1;
+        if suffice { "To follow this advice" } else { "Once the rest is mended" }
     }
 
     fn merge_edits(&self) -> (Vec<Edit>, bool) {

@@ -101,6 +101,18 @@ impl Edit {
         setting
     }
 
+    /// What the setting becomes if the user had `given` it these names. `None` leaves it out.
+    pub fn applied_to(&self, given: impl IntoIterator<Item = impl ToString>) -> Option<Setting> {
+        match self {
+            Self::Add(more) => {
+                let mut whole = Self::Add(setting(more.name).with(given));
+                Some(if whole.absorb(self) { whole.setting() } else { more }.clone())
+            }
+            Self::Set(setting) => Some(setting.clone()),
+            Self::Drop(_) => None,
+        }
+    }
+
     /// Takes in another edit of the same setting. It fails if the two contradict each other.
     pub(crate) fn absorb(&mut self, other: &Self) -> bool {
         use Value::List;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use regretless_report::Report;
-use regretless_scores::Layout;
-use regretless_select::{Options, Selection};
-use regretless_study::Evaluation;
-use regretless_table::write_atomically;
+use regretless::report::Report;
+use regretless::select::Options;
+use regretless::study::Evaluation;
+use regretless::table::write_atomically;
+use regretless::{SelectJob, Selected};
 
-use crate::error::{of_table, refused};
+use crate::error::{raised, refused, worded};
 use crate::frame::Frame;
 use crate::{keywords, pool};
 
@@ -19,7 +19,7 @@ use crate::{keywords, pool};
 pub struct Answer(Arc<Decision>);
 
 enum Decision {
-    OfScores { selection: Box<Selection>, notes: Vec<String> },
+    OfScores(Box<Selected>),
     OfCohort(Box<Evaluation>),
 }
 
@@ -32,7 +32,7 @@ impl From<Evaluation> for Answer {
 impl Decision {
     fn report(&self) -> Report<'_> {
         match self {
-            Self::OfScores { selection, notes } => Report::new(selection).with_notes(notes),
+            Self::OfScores(selected) => selected.report(),
             Self::OfCohort(evaluation) => Report::of_evaluation(evaluation),
         }
     }
@@ -52,10 +52,8 @@ impl Answer {
     /// What was left out or assumed.
     fn notes(&self) -> Vec<String> {
         match &*self.0 {
-            Decision::OfScores { notes, .. } => notes.clone(),
-            Decision::OfCohort(evaluation) => {
-                evaluation.notes.iter().map(ToString::to_string).collect()
-            }
+            Decision::OfScores(selected) => selected.reading.notes.iter().map(worded).collect(),
+            Decision::OfCohort(evaluation) => evaluation.notes.iter().map(worded).collect(),
         }
     }
 }
@@ -69,17 +67,14 @@ pub fn select(
     decision: &str,
     threads: usize,
 ) -> PyResult<Answer> {
-    let (layout, options): (Layout, Options) =
-        (keywords::parse(layout)?, keywords::parse(decision)?);
-    pool::run(py, threads, move || {
-        let reading =
-            regretless_scores::from_table(&frame.into_table()?, &layout).map_err(of_table)?;
-        let selection = regretless_select::select(&reading.scores, &options)
-            .map_err(|error| refused(format_args!("{}: {error}", reading.source)))?;
-        Ok(Answer(Arc::new(Decision::OfScores {
-            selection: selection.into(),
-            notes: reading.notes,
-        })))
+    let job = SelectJob {
+        layout: keywords::parse(layout)?,
+        decision: keywords::parse(decision)?,
+        report: None,
+    };
+    pool::run_job(py, threads, layout, None, move |control| {
+        let selected = regretless::select(frame.into_table()?, &job, control)?;
+        Ok(Answer(Arc::new(Decision::OfScores(selected.into()))))
     })
 }
 
@@ -92,5 +87,5 @@ pub fn check_decision(decision: &str) -> PyResult<()> {
 /// Writes a file whole, or not at all.
 #[pyfunction]
 pub fn write_text(py: Python, path: PathBuf, text: &str) -> PyResult<()> {
-    py.detach(|| write_atomically(path, |out| out.write_all(text.as_bytes()))).map_err(of_table)
+    py.detach(|| write_atomically(path, |out| out.write_all(text.as_bytes()))).map_err(raised)
 }

@@ -2,7 +2,7 @@
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
-use regretless_kernels::Matrix;
+use regretless::{Error, Matrix};
 
 use crate::error::refused;
 
@@ -37,7 +37,7 @@ impl<'py> IntoPyObject<'py> for Rows {
 }
 
 /// Refuses values that no model can predict from.
-pub fn require_finite(values: &[f64]) -> PyResult<()> {
+pub fn require_finite(values: &[f64]) -> Result<(), Error> {
     if values.iter().fold(true, |all, value| all & value.is_finite()) {
         return Ok(());
     }

@@ -3,9 +3,9 @@
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use regretless_table::{Column, Table};
+use regretless::Error;
+use regretless::table::{Column, Table};
 
-use crate::error::of_table;
 use crate::pool;
 
 /// What `regretless._frames.Frame` holds.
@@ -28,13 +28,13 @@ fn numbers(array: &Bound<PyAny>) -> PyResult<Vec<f64>> {
 
 impl Frame {
     /// Types the columns as a file's would be typed, on rayon's current pool.
-    pub fn into_table(self) -> PyResult<Table> {
+    pub fn into_table(self) -> Result<Table, Error> {
         let columns = self.columns.into_par_iter().map(|(name, cells)| match cells {
             Cells::Numbers(numbers) => Column::from_numbers(name, numbers),
             Cells::Text(texts) => Column::from_text(name, texts),
         });
-        let mut table = Table::new(self.source, columns.collect()).map_err(of_table)?;
-        table.mark_categorical(&self.categorical).map_err(of_table)?;
+        let mut table = Table::new(self.source, columns.collect())?;
+        table.mark_categorical(&self.categorical)?;
         Ok(table)
     }
 }
@@ -42,7 +42,7 @@ impl Frame {
 /// What two spellings of one category share.
 #[pyfunction]
 pub fn category_key(text: &str) -> String {
-    regretless_table::category_key(text)
+    regretless::table::category_key(text)
 }
 
 /// For each column that `names` choose, a number for each row's category.
@@ -50,7 +50,7 @@ pub fn category_key(text: &str) -> String {
 pub fn category_codes(py: Python, frame: Frame, names: Vec<String>) -> PyResult<Vec<Vec<u32>>> {
     pool::run(py, 1, move || {
         let table = frame.into_table()?;
-        let chosen = table.resolve(&names).map_err(of_table)?;
+        let chosen = table.resolve(&names)?;
         Ok(chosen.into_iter().map(|at| table.columns()[at].categories().codes.clone()).collect())
     })
 }

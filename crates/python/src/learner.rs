@@ -6,13 +6,13 @@ use std::sync::Arc;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use regretless_kernels::{Matrix, Seed};
-use regretless_learn::archive::{self, Archive, Array};
-use regretless_learn::{Features, FitError, Labels, Learner, Model, predict_all};
+use regretless::learn::archive::{self, Archive, Array};
+use regretless::learn::{Features, FitError, Labels, Learner, Model, predict_all};
+use regretless::{Matrix, Seed};
 
 use crate::arrays::{Rows, require_finite};
-use crate::error::refused;
-use crate::pool;
+use crate::error::{raised, refused};
+use crate::{keywords, pool};
 
 /// One model for two classes, or else one for each class against the rest.
 #[pyclass(frozen, module = "regretless._core")]
@@ -83,8 +83,12 @@ impl Classifier {
         seed: u64,
         threads: usize,
     ) -> PyResult<Self> {
-        let (mut learner, settings) = (named(&learner.0)?, learner.1);
-        settings.iter().try_for_each(|(key, value)| learner.set(key, value)).map_err(refused)?;
+        let (mut learner, settings) = (keywords::learner(&learner.0)?, learner.1);
+        settings
+            .iter()
+            .try_for_each(|(key, value)| learner.set(key, value))
+            .map_err(refused)
+            .map_err(raised)?;
         let of_row = classes.as_array().iter().map(|&class| class as usize).collect();
         let classes = Classes { of_row, weights };
         pool::run(py, threads, move || {
@@ -110,7 +114,9 @@ impl Classifier {
     #[new]
     fn unpickle(models: Vec<(String, usize)>, arrays: BTreeMap<String, Stored>) -> PyResult<Self> {
         let arrays = arrays.into_iter().map(|(name, array)| (name, array.into())).collect();
-        Ok(Self(archive::load(&Archive { models, arrays }).map_err(refused)?.into()))
+        Ok(Self(
+            archive::load(&Archive { models, arrays }).map_err(refused).map_err(raised)?.into(),
+        ))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
@@ -141,8 +147,4 @@ impl From<Stored<'_>> for Array {
             Stored::U32(values) => Self::U32(values.as_array().to_vec()),
         }
     }
-}
-
-fn named(name: &str) -> PyResult<Learner> {
-    Learner::named(name).ok_or_else(|| refused(format_args!("there is no learner {name:?}")))
 }

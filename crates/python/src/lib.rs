@@ -30,10 +30,11 @@ mod _core {
         answer::{Answer, check_decision, select, write_text},
         error::InputError,
         frame::{category_codes, category_key},
+        keywords::{defaults, nearest},
         learner::Classifier,
         minimax::LinearRule,
         model::Model,
-        study::{Study, score},
+        study::{Worker, evaluate, evaluate_on, score},
     };
 
     #[pymodule_export]
@@ -42,6 +43,6 @@ mod _core {
     /// Runs the command line, and gives its exit code.
     #[pyfunction]
     fn command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| regretless_cli::run(arguments))
+        py.detach(|| regretless::cli::run(arguments))
     }
 }

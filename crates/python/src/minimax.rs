@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use regretless_kernels::Matrix;
-use regretless_linear::minimax::{self, Data, Features, Fit, Model, Options, Target};
-use regretless_linear::{Error, Loss, SparseMatrix, Vectors};
+use regretless::Matrix;
+use regretless::linear::minimax::{self, Data, Features, Fit, Model, Options, Target};
+use regretless::linear::{Error, Loss, SparseMatrix, Vectors};
 use serde_json::json;
 
 use crate::arrays::Rows;
-use crate::error::refused;
+use crate::error::{raised, refused};
 use crate::{keywords, pool};
 
 /// A fitted linear rule.
@@ -37,7 +37,7 @@ impl<'py> FromPyObject<'_, 'py> for Design {
             columns.as_array().to_vec(),
             values.as_array().to_vec(),
         );
-        sparse.map(Vectors::Sparse).map(Self).map_err(refused)
+        sparse.map(Vectors::Sparse).map(Self).map_err(refused).map_err(raised)
     }
 }
 
@@ -129,7 +129,7 @@ impl LinearRule {
 
     #[new]
     fn unpickle(stored: &str) -> PyResult<Self> {
-        Ok(Self(Arc::new(serde_json::from_str(stored).map_err(refused)?)))
+        Ok(Self(Arc::new(serde_json::from_str(stored).map_err(refused).map_err(raised)?)))
     }
 
     fn __getnewargs__(&self) -> (String,) {
@@ -146,8 +146,8 @@ impl LinearRule {
         predict: impl FnOnce(&Model, Features) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         py.detach(|| predict(&self.0, (&rows.0).into())).map_err(|error| match error {
-            Error::Row { .. } => refused(format_args!("{error}; replace any NaN or inf")),
-            other => refused(other),
+            Error::Row { .. } => raised(refused(format_args!("{error}; replace any NaN or inf"))),
+            other => raised(refused(other)),
         })
     }
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use regretless_deploy::{self as deploy, Predicted};
-use regretless_report::{Format, render_fit, render_validation};
-use regretless_study::minimax::Class;
-use regretless_study::{Encoder, NumberRule};
+use regretless::deploy::{self as deploy, Predicted};
+use regretless::minimax::Class;
+use regretless::report::{Format, render_fit, render_validation};
+use regretless::study::{Encoder, NumberRule};
+use regretless::{Error, FitJob};
 
-use crate::error::{of_study, refused};
+use crate::error::raised;
 use crate::frame::Frame;
 use crate::minimax::LinearRule;
 use crate::{keywords, outside, pool};
@@ -35,15 +36,15 @@ impl Model {
         threads: usize,
         show: Option<&Bound<PyAny>>,
     ) -> PyResult<(Self, String)> {
-        let (settings, options) = (keywords::parse(settings)?, keywords::parse(options)?);
-        pool::run_watched(py, threads, show, move |watch| {
-            let (table, outside) = (frame.into_table()?, outside::learners(estimators));
-            let fitted =
-                deploy::fit(&table, &settings, &options, &outside, watch).map_err(of_study)?;
-            Ok((
-                Self(Arc::new(fitted.classifier.into())),
-                render_fit(&fitted.summary, Format::Json),
-            ))
+        let job = FitJob {
+            settings: keywords::parse(settings)?,
+            options: keywords::parse(options)?,
+            outside: outside::learners(estimators),
+            ..FitJob::default()
+        };
+        pool::run_job(py, threads, settings, show, move |control| {
+            let (model, summary) = regretless::fit(frame.into_table()?, &job, control)?;
+            Ok((Self(model.into()), render_fit(&summary, Format::Json)))
         })
     }
 
@@ -60,7 +61,7 @@ impl Model {
     ) -> PyResult<Self> {
         let named = features.into_iter().zip(&summaries);
         let numbers = named.map(|(name, &[median, ..])| NumberRule { name, median }).collect();
-        let model = regretless_study::minimax::Model {
+        let model = regretless::minimax::Model {
             target,
             classes: classes
                 .into_iter()
@@ -69,20 +70,18 @@ impl Model {
             encoder: Encoder { numbers, categories: Vec::new() },
             rule: rule.0.as_ref().clone(),
         };
-        model
-            .check()
-            .map_err(|problem| refused(format_args!("the model cannot be saved: {problem}")))?;
-        Ok(Self(Arc::new(regretless_deploy::Model::minimax_of_summaries(model, rows, &summaries))))
+        model.check().map_err(|problem| raised(Error::at("the model cannot be saved", problem)))?;
+        Ok(Self(Arc::new(regretless::deploy::Model::minimax_of_summaries(model, rows, &summaries))))
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        pool::run(py, 1, move || Ok(Self(deploy::Model::load(path).map_err(of_study)?.into())))
+        pool::run(py, 1, move || Ok(Self(deploy::Model::load(path)?.into())))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let model = self.0.clone();
-        pool::run(py, 1, move || model.save(path).map_err(of_study))
+        pool::run(py, 1, move || model.save(path))
     }
 
     fn columns(&self) -> Vec<&str> {
@@ -99,26 +98,23 @@ impl Model {
         classifier.targets().iter().map(|target| target.positive.as_slice()).collect()
     }
 
-    /// The named columns, and the warnings.
+    /// The named columns.
     fn predict<'py>(
         &self,
         py: Python<'py>,
         frame: Frame,
         options: &str,
         threads: usize,
-    ) -> PyResult<(Columns<'py>, Vec<String>)> {
-        let (model, options) = (self.0.clone(), keywords::parse(options)?);
-        let (found, warnings) = pool::run(py, threads, move || {
-            model.predict(&frame.into_table()?, &options).map_err(of_study)
+    ) -> PyResult<Columns<'py>> {
+        let (model, parsed) = (self.0.clone(), keywords::parse(options)?);
+        let found = pool::run_job(py, threads, options, None, move |control| {
+            regretless::predict(&model, frame.into_table()?, &parsed, control)
         })?;
         let convert = |(name, column)| match column {
             Predicted::Numbers(numbers) => Ok((name, PyArray1::from_vec(py, numbers).into_any())),
             Predicted::Labels(labels) => Ok((name, PyList::new(py, labels)?.into_any())),
         };
-        Ok((
-            found.names.into_iter().zip(found.columns).map(convert).collect::<PyResult<_>>()?,
-            warnings,
-        ))
+        found.names.into_iter().zip(found.columns).map(convert).collect()
     }
 
     /// The validation as JSON.
@@ -129,24 +125,24 @@ impl Model {
         options: &str,
         threads: usize,
     ) -> PyResult<String> {
-        let (model, options) = (self.0.clone(), keywords::parse(options)?);
-        pool::run(py, threads, move || {
-            let validation = model.validate(&frame.into_table()?, &options).map_err(of_study)?;
-            Ok(render_validation(&validation, Format::Json))
-        })
+        let (model, parsed) = (self.0.clone(), keywords::parse(options)?);
+        let validation = pool::run_job(py, threads, options, None, move |control| {
+            regretless::validate(&model, frame.into_table()?, &parsed, control)
+        })?;
+        validation.warnings.iter().try_for_each(|warning| pool::warn(py, warning))?;
+        Ok(render_validation(&validation, Format::Json))
     }
 
     #[new]
     fn unpickle(py: Python, bytes: &[u8], estimators: Vec<Py<PyAny>>) -> PyResult<Self> {
         let (bytes, outside) = (bytes.to_vec(), outside::models(estimators));
-        let model = pool::run(py, 1, move || {
-            deploy::Model::from_parts("the pickle", &bytes, outside).map_err(of_study)
-        });
+        let model =
+            pool::run(py, 1, move || deploy::Model::from_parts("the pickle", &bytes, outside));
         Ok(Self(model?.into()))
     }
 
     fn __getnewargs__(&self, py: Python) -> PyResult<(Vec<u8>, Vec<Py<PyAny>>)> {
-        let (bytes, estimators) = self.0.to_parts().map_err(of_study)?;
+        let (bytes, estimators) = self.0.to_parts().map_err(raised)?;
         Ok((bytes, outside::objects(py, &estimators)))
     }
 }

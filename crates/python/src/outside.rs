@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use regretless_kernels::Matrix;
-use regretless_learn::Labels;
-use regretless_study::{Encoder, OutsideLearner, OutsideModel};
+use regretless::Matrix;
+use regretless::learn::Labels;
+use regretless::study::{Encoder, OutsideLearner, OutsideModel};
 
 use crate::arrays::Rows;
 
@@ -59,7 +59,7 @@ impl OutsideModel for Fitted {
 
 /// An exception becomes the reason why a fit failed.
 fn call<T>(python: impl FnOnce(Python) -> PyResult<T>) -> Result<T, String> {
-    regretless_kernels::stop::point();
+    regretless::kernels::stop::point();
     let outcome = Python::try_attach(|py| python(py).map_err(|error| error.to_string()));
     outcome.unwrap_or_else(|| Err("Python is shutting down".into()))
 }

@@ -1,22 +1,24 @@
 //! Work runs on threads of our own, while the caller waits without the GIL and listens for Ctrl-C.
 //!
-//! A call has its pool to itself, so stopping it stops no other call. Pools are kept between calls,
+//! A call has its threads to itself, so stopping it stops no other call. They are kept between calls,
 //! since starting threads takes longer than a small fit.
 
 use std::any::Any;
+use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
 use pyo3::prelude::*;
-use rayon::ThreadPool;
-use regretless_kernels::stop;
-use regretless_study::{Progress, Watch};
+use regretless::error::Message;
+use regretless::study::Progress;
+use regretless::{Control, Error, Notice, Threads};
 
-use crate::error::refused;
+use crate::error::{raised, raised_with, worded};
+use crate::keywords;
 
 /// How often a waiting caller looks for signals and shows progress.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -27,42 +29,60 @@ const GRACE: Duration = Duration::from_millis(400);
 pub fn run<T: Send + 'static>(
     py: Python,
     threads: usize,
-    work: impl FnOnce() -> PyResult<T> + Send + 'static,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    run_watched(py, threads, None, |_| work())
+    run_job(py, threads, "{}", None, |_| work())
 }
 
-/// As [`run`], and calls `show(done, total)` on the caller's thread as the work goes on.
-pub fn run_watched<T: Send + 'static>(
+/// Runs a job that was `given` these keywords. Its warnings are raised on the caller's thread as they
+/// come, and `show(done, total)` is called there.
+pub fn run_job<T: Send + 'static>(
     py: Python,
     threads: usize,
+    given: &str,
     show: Option<&Bound<PyAny>>,
-    work: impl FnOnce(Watch) -> PyResult<T> + Send + 'static,
+    job: impl FnOnce(Control) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
     let pool = Pool::take(py, threads)?;
     let tally = Arc::new(Tally::default());
-    let (sender, mut receiver) = channel();
-    let (cancel, counted) = (pool.cancel.clone(), tally.clone());
+    let ((sender, mut receiver), (notify, notices)) = (channel(), channel());
+    let counted = tally.clone();
     pool.threads.spawn(move || {
-        let watch = Watch { cancel: &cancel, progress: &|progress| counted.record(progress) };
-        _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(watch))));
+        let (notify, count) = (|notice| _ = notify.send(notice), |fits| counted.record(fits));
+        let control = Control::default().with_notices(&notify).with_progress(&count);
+        _ = sender.send(catch_unwind(AssertUnwindSafe(|| job(control))));
     });
+    let pass_on = |notice| match notice {
+        Notice::Warning(warning) => warn(py, warning),
+        Notice::Note(_) => Ok(()),
+    };
     loop {
         let outcome = wait(py, &mut receiver, GLANCE);
-        let go_on = py.check_signals().and_then(|()| tally.show(show));
+        let go_on = (py.check_signals())
+            .and_then(|()| notices.try_iter().try_for_each(pass_on))
+            .and_then(|()| tally.show(show));
         match (outcome, go_on) {
             (Some(outcome), go_on) => {
                 idle_pools(py).push(pool);
-                return go_on.and(outcome.unwrap_or_else(|fault| Err(bug(&*fault))));
+                go_on?;
+                return match outcome.map_err(|fault| bug(&*fault))? {
+                    Ok(result) => Ok(result),
+                    Err(error) => Err(raised_with(&error, &keywords::parse(given)?)),
+                };
             }
             (None, Err(interruption)) => {
-                pool.cancel.store(true, Relaxed);
+                pool.threads.cancel();
                 wait(py, &mut receiver, GRACE);
                 return Err(interruption);
             }
             (None, Ok(())) => {}
         }
     }
+}
+
+/// Warns the caller of the package's function that called the core.
+pub fn warn(py: Python, warning: impl Into<Message>) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(worded(warning))?, 2)
 }
 
 fn wait<T: Send>(py: Python, receiver: &mut Receiver<T>, patience: Duration) -> Option<T> {
@@ -76,8 +96,7 @@ fn bug(fault: &(dyn Any + Send)) -> PyErr {
 }
 
 struct Pool {
-    threads: ThreadPool,
-    cancel: Arc<AtomicBool>,
+    threads: Threads,
     process: u32,
 }
 
@@ -91,17 +110,12 @@ impl Pool {
     /// A parent's pools have no threads in its child. They are passed over there, and never dropped.
     fn take(py: Python, threads: usize) -> PyResult<Self> {
         let process = std::process::id();
-        let serves =
-            |pool: &Self| pool.process == process && pool.threads.current_num_threads() == threads;
+        let serves = |pool: &Self| pool.process == process && pool.threads.count() == threads;
         let mut idle = idle_pools(py);
-        if let Some(at) = idle.iter().rposition(serves) {
-            return Ok(idle.remove(at));
+        match idle.iter().rposition(serves) {
+            Some(at) => Ok(idle.remove(at)),
+            None => Ok(Self { threads: Threads::new(threads).map_err(raised)?, process }),
         }
-        let cancel = Arc::new(AtomicBool::new(false));
-        let obeyed = cancel.clone();
-        let started =
-            regretless_cli::start_threads(threads, "n_jobs", move |_| stop::obey(obeyed.clone()));
-        Ok(Self { threads: started.map_err(refused)?, cancel, process })
     }
 }
 

@@ -2,9 +2,9 @@
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use regretless_kernels::Matrix;
-use regretless_metrics::{Block, Metric, Predictions};
-use regretless_study::{Note, Results};
+use regretless::Matrix;
+use regretless::metrics::{Block, Metric, Predictions};
+use regretless::study::Results;
 
 use crate::answer::Answer;
 use crate::arrays::Rows;
@@ -13,7 +13,6 @@ use crate::arrays::Rows;
 #[derive(IntoPyObject)]
 pub struct Finished {
     answer: Answer,
-    warnings: Vec<String>,
     metric: String,
     pooled: bool,
     methods: Vec<String>,
@@ -47,7 +46,6 @@ impl From<Results> for Finished {
             (task, block.repeat, block.fold, block.rows.len(), metric.weight(&block.labels))
         };
         Self {
-            warnings: warnings(&evaluation.notes),
             answer: evaluation.into(),
             metric: metric.to_string(),
             pooled: predictions.pooled,
@@ -63,11 +61,6 @@ impl From<Results> for Finished {
             probabilities: probabilities(&predictions),
         }
     }
-}
-
-/// The notes that are reasons for distrust.
-pub fn warnings(notes: &[Note]) -> Vec<String> {
-    notes.iter().filter(|note| note.is_warning()).map(Note::to_string).collect()
 }
 
 fn scores(Predictions { blocks, methods, .. }: &Predictions, metric: Metric) -> Rows {

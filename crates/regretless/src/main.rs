@@ -6,5 +6,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    regretless_cli::run(std::env::args_os()).into()
+    regretless::cli::run(std::env::args_os()).into()
 }

@@ -1,7 +1,7 @@
-//! Following and stopping a long call, and timing its parts.
+//! Following a long call, and timing its parts.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::recipe::Candidate;
@@ -14,21 +14,20 @@ pub struct Progress {
     pub done: u64,
     /// The fits that this call has to do, without those found in checkpoints.
     pub total: u64,
+    /// How long they should all take, where pilot fits have measured it.
+    pub forecast: Option<Duration>,
 }
 
-/// The caller's hold on a long call. The default never stops it and reports nothing.
+/// Whom a long call tells of its progress. The default tells nobody.
 #[derive(Clone, Copy)]
 pub struct Watch<'a> {
-    /// Once this is raised, no new fit starts and the call ends with [`Error::Cancelled`].
-    pub cancel: &'a AtomicBool,
     /// Called at the start, and whenever all the base models have been fitted once more, from any thread.
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Default for Watch<'_> {
     fn default() -> Self {
-        static NEVER: AtomicBool = AtomicBool::new(false);
-        Self { cancel: &NEVER, progress: &|_| {} }
+        Self { progress: &|_| {} }
     }
 }
 
@@ -41,18 +40,19 @@ pub(crate) struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     pub fn start(watch: Watch<'a>, total: usize) -> Self {
-        (watch.progress)(Progress { done: 0, total: total as u64 });
+        (watch.progress)(Progress { done: 0, total: total as u64, forecast: None });
         Self { watch, done: AtomicU64::new(0), total: total as u64 }
     }
 
     pub fn go_on(&self) -> Result<(), Error> {
-        if self.watch.cancel.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        regretless_kernels::stop::point();
+        Ok(())
     }
 
     /// Quick and slow learners are counted together, so that every step takes about as long.
     pub fn count_fits(&self, fits: usize) {
         let done = self.done.fetch_add(fits as u64, Relaxed) + fits as u64;
-        (self.watch.progress)(Progress { done, total: self.total });
+        (self.watch.progress)(Progress { done, total: self.total, forecast: None });
     }
 }
 

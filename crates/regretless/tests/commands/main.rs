@@ -2,6 +2,7 @@
 
 mod deploying;
 mod evaluate;
+mod library;
 mod minimax;
 mod sandbox;
 mod select;

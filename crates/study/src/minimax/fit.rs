@@ -79,7 +79,7 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
         ..settings.options()
     };
     let progress = |done: usize, total: usize| {
-        (watch.progress)(Progress { done: done as u64, total: total as u64 })
+        (watch.progress)(Progress { done: done as u64, total: total as u64, forecast: None })
     };
     let fit = minimax::fit_with(data, &options, &progress).map_err(|error| job.explain(error))?;
     let summary = job.summary(&fit, &data);

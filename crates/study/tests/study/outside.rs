@@ -1,13 +1,12 @@
 //! Base models from elsewhere, which also let a test see each fit's rows and make a fit fail.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use regretless_kernels::Matrix;
 use regretless_learn::Labels;
 use regretless_select::Options;
 use regretless_study::{
-    Encoder, Error, Extras, Note, OutsideLearner, OutsideModel, Plan, Progress, UnitResult, Watch,
+    Encoder, Extras, Note, OutsideLearner, OutsideModel, Plan, UnitResult, Watch,
 };
 use serde_json::{Value, json};
 
@@ -158,23 +157,4 @@ fn an_output_that_is_no_probability_is_a_failure() {
         alone.evaluate(&Options::default(), Watch::default()).unwrap_err(),
         &["\"probe\" failed", "NaN"],
     );
-}
-
-#[test]
-fn progress_counts_every_fit_and_the_flag_stops_the_run() {
-    let plan = Sheet::signal(90, 1).plan(json!({"methods": ["LogReg", "KNN_5", "AdaptiveSelect"]}));
-    let run = |stop_at: u64| {
-        let (cancel, furthest) = (AtomicBool::new(false), AtomicU64::new(0));
-        let progress = |Progress { done, total }| {
-            assert_eq!(total, 10 * 6 * 2);
-            cancel.fetch_or(done >= stop_at, Relaxed);
-            furthest.fetch_max(done, Relaxed);
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let outcome = pool.install(|| {
-            plan.evaluate(&Options::default(), Watch { cancel: &cancel, progress: &progress })
-        });
-        (matches!(outcome, Err(Error::Cancelled)), furthest.into_inner())
-    };
-    assert_eq!([run(u64::MAX), run(30)], [(false, 120), (true, 30)]);
 }

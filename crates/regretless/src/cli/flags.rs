@@ -1,14 +1,11 @@
 //! Flags that several subcommands share.
 
-use std::path::Path;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use regretless_metrics::Metric;
 use regretless_report::Format;
 use regretless_select::{Divergence, Missing, Options, Scale, TaskValues, Weights};
-use regretless_table::{Decimal, Delimiter, ReadOptions, Table};
-
-use crate::output;
+use regretless_study::Settings;
+use regretless_table::{Decimal, Delimiter, ReadOptions};
 
 /// A parser for one of a few `words`, which help and shell completion then know.
 pub(crate) fn one_of<T>(
@@ -47,13 +44,6 @@ impl InputFlags {
         let Self { sheet, no_header, categorical, delimiter, decimal } = self.clone();
         ReadOptions { sheet, no_header, categorical, delimiter, decimal }
     }
-
-    /// Reads a table, and tells the user what the reader left out.
-    pub fn read(&self, path: &Path) -> anyhow::Result<Table> {
-        let table = regretless_table::read(path, &self.options())?;
-        output::notes(table.notes());
-        Ok(table)
-    }
 }
 
 /// What the columns are for.
@@ -82,7 +72,7 @@ pub(crate) struct ScoringFlags {
     #[arg(long, value_name = "NAME", default_value_t = Metric::default())]
     pub metric: Metric,
     /// The root of all random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     pub seed: u64,
 }
 

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use regretless_study::{Merged, RunFolder};
-
-use crate::flags::DecisionFlags;
-use crate::results;
+use super::flags::DecisionFlags;
+use super::{progress, results};
+use crate::{Error, MergeJob};
 
 /// Join the shards of an evaluation, and pick a method
 #[derive(clap::Args)]
@@ -29,11 +28,8 @@ pub(crate) struct Args {
     output: results::OutputFlags,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let Merged { outline, units, options } = Merged::read(&args.shards)?;
-    let options = args.decision.map_or(options, |flags| flags.options());
-    let folder = RunFolder::open(&args.out, &outline, &options, None)?;
-    results::tell(outline.notes());
-    units.iter().try_for_each(|unit| folder.save_unit(unit))?;
-    results::deliver(&outline.conclude(units, &options)?, &outline, &folder, &args.output)
+pub(crate) fn run(args: Args) -> Result<(), Error> {
+    let decision = args.decision.map(|flags| flags.options());
+    let job = MergeJob { decision, files: args.output.files(args.out) };
+    args.output.print(&progress::watch(|control| crate::merge(&args.shards, &job, control))?)
 }

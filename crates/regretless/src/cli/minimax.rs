@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use regretless_report::MinimaxReport;
-use regretless_study::minimax::{Group, Loss, Penalty, Settings};
-use regretless_table::{ReadOptions, write_atomically};
+use regretless_study::minimax::{Loss, Penalty, Settings};
 
-use crate::flags::{ColumnFlags, FormatFlag, InputFlags, one_of};
-use crate::{output, progress, results};
+use super::flags::{ColumnFlags, FormatFlag, InputFlags, one_of};
+use super::{output, progress};
+use crate::{Error, MinimaxJob, Source};
 
 /// Fit one linear model that is the best in the worst case
 ///
@@ -99,7 +99,7 @@ struct CheckFlags {
     #[arg(long, value_name = "N", default_value_t = Settings::default().folds)]
     folds: usize,
     /// Decides the folds
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u64,
     /// The duality gap to reach, as a share of the objective
     #[arg(long, value_name = "T", allow_negative_numbers = true, default_value_t = Settings::default().tolerance)]
@@ -110,7 +110,7 @@ struct CheckFlags {
 }
 
 impl Args {
-    fn settings(&self, groups: Vec<Group>) -> Settings {
+    fn settings(&self) -> Settings {
         let Self { columns, model, checks, .. } = self;
         Settings {
             target: self.target.clone(),
@@ -123,66 +123,27 @@ impl Args {
             epsilon: model.epsilon,
             lambda: model.lambda,
             rho: model.rho,
-            groups,
+            groups: Vec::new(),
             keep: model.keep,
             refit: !model.no_refit,
             norm: model.norm,
             standardize: !model.no_standardize,
             intercept: !model.no_intercept,
             cv: !checks.no_cv,
-            path: self.path || self.report.is_some(),
+            path: self.path,
             folds: checks.folds,
             seed: checks.seed,
             tolerance: checks.tolerance,
             delta: checks.delta,
         }
     }
-
-    /// Refuses, before any work, an output that would replace an input or another output.
-    fn check_outputs(&self) -> anyhow::Result<()> {
-        let inputs = Vec::from_iter(self.model.groups.iter().chain([&self.data]));
-        let mut earlier = Vec::new();
-        for (path, flag) in
-            [(&self.out, "--out"), (&self.report, "--report"), (&self.adversary, "--adversary")]
-        {
-            let Some(path) = path else { continue };
-            output::refuse_to_overwrite(path, &inputs, flag)?;
-            let whole = std::path::absolute(path)?;
-            anyhow::ensure!(
-                !earlier.contains(&whole),
-                "{}: two outputs have this name. Give {flag} another",
-                path.display()
-            );
-            anyhow::ensure!(
-                whole.parent().is_some_and(|folder| folder.is_dir()) && !whole.is_dir(),
-                "{}: this is no file in a folder that exists. Give {flag} another name",
-                path.display()
-            );
-            earlier.push(whole);
-        }
-        Ok(self.out.as_deref().map_or(Ok(()), regretless_deploy::Model::check_destination)?)
-    }
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    args.check_outputs()?;
-    let table = args.input.read(&args.data)?;
-    let groups = match &args.model.groups {
-        Some(path) => Group::read(&regretless_table::read(path, &ReadOptions::default())?, &table)?,
-        None => Vec::new(),
-    };
-    let settings = args.settings(groups);
-    let fitted = progress::watch(|watch| regretless_study::minimax::fit(&table, &settings, watch))?;
-    let report = MinimaxReport::new(&fitted.summary);
-    if let Some(path) = &args.adversary {
-        write_atomically(path, |out| fitted.adversary.write_csv(out))?;
-    }
-    if let Some(path) = &args.report {
-        write_atomically(path, |out| out.write_all(report.html().as_bytes()))?;
-    }
-    if let Some(path) = &args.out {
-        regretless_deploy::Model::minimax(fitted.model, &table, &settings)?.save(path)?;
-    }
-    results::tell(&fitted.summary.notes);
-    output::print(|out| report.write(args.format.format, out))
+pub(crate) fn run(args: Args) -> Result<(), Error> {
+    let settings = args.settings();
+    let Args { out, report, adversary, .. } = args;
+    let job = MinimaxJob { settings, groups: args.model.groups, out, report, adversary };
+    let data = Source::file(args.data, args.input.options());
+    let (_, summary) = progress::watch(|control| crate::minimax(data, &job, control))?;
+    output::print(|out| MinimaxReport::new(&summary).write(args.format.format, out))
 }

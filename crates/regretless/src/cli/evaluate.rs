@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use regretless_study::{Plan, Resumed, RunFolder, Settings, Shard};
+use regretless_study::{Settings, Shard};
 
-use crate::flags::{DecisionFlags, InputFlags};
-use crate::study_flags::StudyFlags;
-use crate::{output, progress, results};
+use super::flags::{DecisionFlags, InputFlags};
+use super::study_flags::StudyFlags;
+use super::{output, progress, results};
+use crate::{Error, EvaluateJob, Source};
 
 /// Cross-validate many methods on a cohort, and pick the one with the least worst-case regret
 #[derive(clap::Args)]
@@ -79,31 +80,21 @@ impl Args {
     }
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    args.output.spare(&args.cohort)?;
-    let plan =
-        Plan::new(&regretless_table::read(&args.cohort, &args.input.options())?, &args.settings())?;
-    let (outline, options, shard) = (plan.outline(), args.decision.options(), args.protocol.shard);
-    let folder = RunFolder::open(&args.out, outline, &options, shard)?;
-    results::tell(outline.notes());
-
-    let Resumed { finished: mut units, remaining, outdated } = folder.resume()?;
-    let resumed = format!("Resuming: {} of {} work units are done.", units.len(), outline.units());
-    output::notes((!units.is_empty()).then_some(resumed));
-    output::notes((outdated > 0).then(|| {
-        let units = regretless_table::counted(outdated, "work unit");
-        format!("Set aside {units} from another release of regretless, whose learners may differ.")
-    }));
-    units.extend(progress::watch(|watch| {
-        plan.run_units(&remaining, watch, &|unit| folder.save_unit(unit))
-    })?);
-    match shard {
-        Some(shard) if units.len() < outline.units() => {
-            output::notes([format!(
-                "Shard {shard} is done. When all are, join them with regretless merge."
-            )]);
-            Ok(())
-        }
-        _ => results::deliver(&outline.conclude(units, &options)?, outline, &folder, &args.output),
+pub(crate) fn run(args: Args) -> Result<(), Error> {
+    let cohort = Source::file(&args.cohort, args.input.options());
+    let job = EvaluateJob {
+        settings: args.settings(),
+        decision: args.decision.options(),
+        files: args.output.files(args.out),
+        ..EvaluateJob::default()
+    };
+    let results = progress::watch(|control| match args.protocol.shard {
+        Some(shard) => crate::evaluate_shard(cohort, &job, shard, control),
+        None => crate::evaluate(cohort, &job, control).map(Some),
+    })?;
+    if let (None, Some(shard)) = (&results, args.protocol.shard) {
+        let done = format!("Shard {shard} is done. When all are, join them with regretless merge.");
+        output::say("note", done);
     }
+    results.map_or(Ok(()), |results| args.output.print(&results))
 }

@@ -2,7 +2,7 @@
 
 use regretless_study::{ClassWeight, Settings};
 
-use crate::flags::{ColumnFlags, ScoringFlags, one_of};
+use super::flags::{ColumnFlags, ScoringFlags, one_of};
 
 /// The groups of all these flags.
 pub(crate) const GROUPS: [&str; 3] = ["FittingFlags", "ColumnFlags", "ScoringFlags"];

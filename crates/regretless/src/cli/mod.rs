@@ -4,6 +4,7 @@ mod completions;
 mod evaluate;
 mod fit;
 mod flags;
+mod mend;
 mod merge;
 mod minimax;
 mod output;
@@ -20,8 +21,9 @@ use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, Once};
 
-use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{Error, Threads};
 
 /// The exit code for bad input or usage.
 const REFUSED: u8 = 2;
@@ -62,7 +64,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> anyhow::Result<()> {
+    fn run(self) -> Result<(), Error> {
         match self {
             Self::Select(args) => select::run(*args),
             Self::Evaluate(args) => evaluate::run(*args),
@@ -78,8 +80,9 @@ impl Command {
 }
 
 /// Runs the command line `args`, whose first item is the program's name, and gives the exit code.
-pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(usage) => {
             _ = usage.print();
@@ -89,9 +92,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     keep_panics_quiet();
     match panic::catch_unwind(AssertUnwindSafe(|| cli.run())) {
         Ok(Ok(())) => 0,
-        Ok(Err(error)) if output::is_closed_pipe(&error) => 0,
         Ok(Err(error)) => {
-            output::say("error", format_args!("{error:#}"));
+            refuse(&error, &args[1..]);
             REFUSED
         }
         Err(_) => {
@@ -106,22 +108,22 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 }
 
 impl Cli {
-    fn run(self) -> anyhow::Result<()> {
+    fn run(self) -> Result<(), Error> {
         let threads = self.threads.map_or(0, NonZeroUsize::get);
-        start_threads(threads, "--threads", |_| {})?.install(|| self.command.run())
+        Threads::new(threads)?.run(|| self.command.run())
     }
 }
 
-/// A pool of so many `threads`, or of one for each core if that is 0. Errors call the number `option`.
-pub fn start_threads(
-    threads: usize,
-    option: &str,
-    on_start: impl Fn(usize) + Send + Sync + 'static,
-) -> anyhow::Result<rayon::ThreadPool> {
-    anyhow::ensure!(threads <= 1024, "{option} is {threads}. Give at most 1024");
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20);
-    let pool = builder.start_handler(on_start).build();
-    pool.with_context(|| format!("cannot start the threads; ask for fewer with {option}"))
+/// Prints each problem, and then one command that mends them.
+fn refuse(error: &Error, args: &[OsString]) {
+    match error.problems() {
+        [] => output::say("error", error.message()),
+        problems => problems.iter().for_each(|problem| output::say("error", problem.message())),
+    }
+    let args: Option<Vec<String>> = args.iter().map(|word| word.to_str().map(Into::into)).collect();
+    if let Some(advice) = args.and_then(|args| mend::advice(error, &args, Cli::command())) {
+        output::say("help", advice);
+    }
 }
 
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());

@@ -1,15 +1,12 @@
 //! `regretless select`
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
-use regretless_report::Report;
 use regretless_scores::{Directions, Layout, Rows};
-use regretless_table::{Error, write_atomically};
 
-use crate::flags::{DecisionFlags, FormatFlag, InputFlags, one_of};
-use crate::output;
+use super::flags::{DecisionFlags, FormatFlag, InputFlags, one_of};
+use super::{output, progress};
+use crate::{Error, SelectJob, Source};
 
 /// Pick the safest method from a table of scores
 #[derive(clap::Args)]
@@ -95,39 +92,10 @@ impl From<LayoutFlags> for Layout {
     }
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let reading =
-        regretless_scores::read(&args.scores, &args.input.options(), &args.layout.into())?;
-    let selection = regretless_select::select(&reading.scores, &args.decision.options());
-    let selection = selection.with_context(|| reading.source.clone())?;
-    let mut report = Report::new(&selection).with_notes(&reading.notes);
-    if let Some(page) = &args.report {
-        output::refuse_to_overwrite(page, &reading.files, "--report")?;
-        if reading.files.iter().all(|file| file.is_file()) {
-            report = report.with_input(name_of(&args.scores), hash_of(&reading.files)?);
-        }
-        write_atomically(page, |out| out.write_all(report.html().as_bytes()))?;
-    }
-    output::notes(&reading.notes);
-    output::print(|out| report.write(args.format.format, out))
-}
-
-/// The input's name without its folders, which are no business of those who get the page.
-fn name_of(paths: &[PathBuf]) -> String {
-    let name =
-        |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    match paths {
-        [only] => name(only),
-        _ => format!("{} and {} more", name(&paths[0]), paths.len() - 1),
-    }
-}
-
-/// The BLAKE3 hash of the files, one after another.
-fn hash_of(files: &[PathBuf]) -> Result<String, Error> {
-    let mut hasher = blake3::Hasher::new();
-    for path in files {
-        let hashed = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
-        hashed.map_err(|cause| Error::reading(path.display(), cause))?;
-    }
-    Ok(hasher.finalize().to_string())
+pub(crate) fn run(args: Args) -> Result<(), Error> {
+    let (layout, decision) = (args.layout.into(), args.decision.options());
+    let job = SelectJob { layout, decision, report: args.report };
+    let scores = Source::Files(args.scores, args.input.options());
+    let selected = progress::watch(|control| crate::select(scores, &job, control))?;
+    output::print(|out| selected.report().write(args.format.format, out))
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use regretless_deploy::{Model, ValidateOptions};
 use regretless_report::{Format, render_validation};
 
-use crate::flags::{FormatFlag, InputFlags};
-use crate::output;
+use super::flags::{FormatFlag, InputFlags};
+use super::{output, progress};
+use crate::{Error, Source};
 
 /// Measure a saved model on a later or an outside cohort: scores, calibration and its threshold
 #[derive(clap::Args)]
@@ -31,13 +32,14 @@ pub(crate) struct Args {
     format: FormatFlag,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args) -> Result<(), Error> {
     let (model, format) = (Model::load(&args.model)?, args.format.format);
     let options = ValidateOptions { group: args.group, alpha: args.alpha };
-    let validation = model.validate(&args.input.read(&args.cohort)?, &options)?;
+    let cohort = Source::file(args.cohort, args.input.options());
+    let validation = progress::watch(|control| crate::validate(&model, cohort, &options, control))?;
     // Every format for people starts with the warnings.
     if matches!(format, Format::Csv | Format::Json) {
-        output::warnings(&validation.warnings);
+        validation.warnings.iter().for_each(|warning| output::say("warning", warning));
     }
     output::print(|out| out.write_all(render_validation(&validation, format).as_bytes()))
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use regretless_deploy::{FitOptions, Fitted, Model, Run};
+use regretless_deploy::FitOptions;
 use regretless_report::render_fit;
 
-use crate::flags::{FormatFlag, InputFlags};
-use crate::study_flags::{self, StudyFlags};
-use crate::{output, progress};
+use super::flags::{FormatFlag, InputFlags};
+use super::study_flags::{self, StudyFlags};
+use super::{output, progress};
+use crate::{Error, FitJob, Source};
 
 /// Fit one method to a whole cohort, and save it for predict and validate
 #[derive(clap::Args)]
@@ -47,24 +48,13 @@ pub(crate) struct Args {
     format: FormatFlag,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args) -> Result<(), Error> {
     let Args { calibrate, sensitivity, specificity, .. } = args;
-    output::refuse_to_overwrite(&args.out, &[&args.cohort], "--out")?;
-    Model::check_destination(&args.out)?;
-    let run = args.from.as_deref().map(Run::read).transpose()?;
-    let mut table = regretless_table::read(&args.cohort, &args.input.options())?;
-    let settings = match &run {
-        Some(run) => run.settings_for(&mut table)?,
-        None => args.study.settings(),
-    };
-    let method = args.method.or(run.as_ref().map(|run| run.pick.clone())).unwrap_or_default();
+    let method = args.method.unwrap_or_default();
     let options = FitOptions { method, calibrate, sensitivity, specificity };
-    let Fitted { classifier, mut summary } =
-        progress::watch(|watch| regretless_deploy::fit(&table, &settings, &options, &[], watch))?;
-    Model::from(classifier).save(&args.out)?;
-
-    summary.warnings.extend(run.and_then(|run| run.difference(&summary.input)));
-    output::notes(&summary.notes);
-    output::warnings(&summary.warnings);
+    let (settings, from, out) = (args.study.settings(), args.from, Some(args.out));
+    let job = FitJob { settings, options, from, out, ..FitJob::default() };
+    let cohort = Source::file(args.cohort, args.input.options());
+    let (_, summary) = progress::watch(|control| crate::fit(cohort, &job, control))?;
     output::print(|out| out.write_all(render_fit(&summary, args.format.format).as_bytes()))
 }

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use regretless_study::{Imported, RunFolder, ScoreSettings};
+use regretless_study::ScoreSettings;
 
-use crate::flags::{ColumnFlags, DecisionFlags, InputFlags, ScoringFlags};
-use crate::results;
+use super::flags::{ColumnFlags, DecisionFlags, InputFlags, ScoringFlags};
+use super::{progress, results};
+use crate::{Error, ScoreJob, Source};
 
 /// Pick among out-of-fold predictions that any tool made
 #[derive(clap::Args)]
@@ -37,17 +38,12 @@ pub(crate) struct Args {
     output: results::OutputFlags,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args) -> Result<(), Error> {
     let Args { predictions, out, pooled, decision, input, output, .. } = args;
     let ColumnFlags { positive, ignore, trust, group } = args.columns;
     let ScoringFlags { metric, seed } = args.scoring;
-    output.spare(&predictions)?;
     let settings = ScoreSettings { metric, positive, ignore, trust, group, pooled, seed };
-    let Imported { outline, units } =
-        Imported::new(&regretless_table::read(&predictions, &input.options())?, &settings)?;
-    let options = decision.options();
-    let results = outline.conclude(units, &options)?;
-    let folder = RunFolder::open(&out, &outline, &options, None)?;
-    results::tell(outline.notes());
-    results::deliver(&results, &outline, &folder, &output)
+    let job = ScoreJob { settings, decision: decision.options(), files: output.files(out) };
+    let predictions = Source::file(predictions, input.options());
+    output.print(&progress::watch(|control| crate::score(predictions, &job, control))?)
 }

@@ -3,13 +3,14 @@
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
 use regretless_deploy::{Model, PredictOptions};
 use regretless_report::{Format, render_predictions};
-use regretless_table::{batches, write_atomically};
+use regretless_table::write_atomically;
 
-use crate::flags::{InputFlags, one_of};
-use crate::output;
+use super::flags::{InputFlags, one_of};
+use super::{output, progress};
+use crate::source::refuse_to_overwrite;
+use crate::{Error, Source};
 
 /// The most output that waits in memory. More waits in a temporary file.
 const HELD_BYTES: usize = 8 << 20;
@@ -39,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, alias = "randomized")]
     randomised: bool,
     /// The seed of those draws
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "randomised")]
+    #[arg(long, value_name = "N", default_value_t = PredictOptions::default().seed, requires = "randomised")]
     seed: u64,
     /// Write to this file [default: standard output]
     #[arg(long, value_name = "FILE")]
@@ -51,30 +52,24 @@ pub(crate) struct Args {
     input: InputFlags,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(out) = &args.out {
-        output::refuse_to_overwrite(out, &[&args.model, &args.rows], "--out")?;
-    }
+pub(crate) fn run(args: Args) -> Result<(), Error> {
+    refuse_to_overwrite("out", args.out.as_deref(), &[&args.model, &args.rows])?;
     let Args { id, trust, randomised, seed, .. } = args;
     let options = PredictOptions { id, trust, randomised, seed };
     let mut held = tempfile::spooled_tempfile(HELD_BYTES);
-    let warnings = if args.format == Format::Csv {
-        // For a few rows, these two are most of the work.
-        let (model, rows) =
-            rayon::join(|| Model::load(&args.model), || batches(&args.rows, &args.input.options()));
-        model?.predict_to_csv(rows?, &options, &mut held)?
-    } else {
-        let model = Model::load(&args.model)?;
-        let (predictions, warnings) = model.predict(&args.input.read(&args.rows)?, &options)?;
-        let text = render_predictions(&predictions, args.format);
-        held.write_all(text.as_bytes()).context("cannot write the predictions")?;
-        warnings
-    };
-    output::warnings(&warnings);
+    let (model, rows) = (Model::load(&args.model)?, Source::file(args.rows, args.input.options()));
+    progress::watch(|control| match args.format {
+        Format::Csv => crate::predict_to_csv(&model, rows, &options, &mut held, control),
+        format => {
+            let predictions = crate::predict(&model, rows, &options, control)?;
+            held.write_all(render_predictions(&predictions, format).as_bytes())
+                .map_err(|cause| Error::writing("the predictions", cause))
+        }
+    })?;
     let deliver =
         |out: &mut dyn Write| held.rewind().and_then(|()| io::copy(&mut held, out).map(drop));
     match &args.out {
-        Some(path) => Ok(write_atomically(path, deliver)?),
+        Some(path) => write_atomically(path, deliver),
         None => output::print(deliver),
     }
 }

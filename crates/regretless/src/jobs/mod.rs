@@ -1,0 +1,9 @@
+//! One function for each job. The command line and Python call nothing else.
+
+#[cfg(feature = "learners")]
+pub mod deploy;
+#[cfg(feature = "learners")]
+pub mod evaluate;
+#[cfg(feature = "learners")]
+pub mod minimax;
+pub mod select;

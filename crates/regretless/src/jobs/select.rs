@@ -1,0 +1,99 @@
+//! From a table of scores to a decision.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use regretless_error::Error;
+use regretless_report::Report;
+use regretless_scores::{Layout, Reading};
+use regretless_select::{Options, Selection};
+use regretless_table::write_atomically;
+
+use crate::control::Control;
+use crate::source::{Source, refuse_to_overwrite};
+
+/// The settings of [`select`].
+#[derive(Clone, Debug, Default)]
+pub struct SelectJob {
+    /// How the table holds its scores, where its headers do not say.
+    pub layout: Layout,
+    /// How to choose among the methods.
+    pub decision: Options,
+    /// A file to write the self-contained page to.
+    pub report: Option<PathBuf>,
+}
+
+/// What [`select`] found.
+#[derive(Clone, Debug)]
+pub struct Selected {
+    /// The pick, and the whole analysis behind it.
+    pub selection: Selection,
+    /// The scores, and how they were read.
+    pub reading: Reading,
+}
+
+impl Selected {
+    /// The answer as text, JSON, a page or any other format.
+    pub fn report(&self) -> Report<'_> {
+        Report::new(&self.selection).with_notes(&self.reading.notes)
+    }
+}
+
+/// Picks the method with the least worst-case regret from tables of scores.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+/// let selected = regretless::select("examples/scores.csv", &Default::default(), Default::default())?;
+/// println!("Use {}.", selected.selection.pick);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn select(
+    scores: impl Into<Source>,
+    job: &SelectJob,
+    control: Control,
+) -> Result<Selected, Error> {
+    let scores = scores.into();
+    control.run(|| {
+        let reading = match &scores {
+            Source::Files(paths, options) => regretless_scores::read(paths, options, &job.layout),
+            Source::Table(table) => regretless_scores::from_table(table, &job.layout),
+        }?;
+        refuse_to_overwrite("report", job.report.as_deref(), &reading.files)?;
+        let selection = regretless_select::select(&reading.scores, &job.decision)
+            .map_err(|error| Error::at(&reading.source, error))?;
+        let selected = Selected { selection, reading };
+        if let Some(page) = &job.report {
+            write_page(page, &selected, scores.paths())?;
+        }
+        control.note(&selected.reading.notes);
+        Ok(selected)
+    })
+}
+
+fn write_page(page: &Path, selected: &Selected, given: &[PathBuf]) -> Result<(), Error> {
+    let (mut report, files) = (selected.report(), &selected.reading.files);
+    if !files.is_empty() && files.iter().all(|file| file.is_file()) {
+        report = report.with_input(name_of(given), hash_of(files)?);
+    }
+    write_atomically(page, |out| out.write_all(report.html().as_bytes()))
+}
+
+/// The input's name without its folders, which are no business of those who get the page.
+fn name_of(paths: &[PathBuf]) -> String {
+    let name =
+        |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    match paths {
+        [only] => name(only),
+        _ => format!("{} and {} more", name(&paths[0]), paths.len() - 1),
+    }
+}
+
+/// The BLAKE3 hash of the files, one after another.
+fn hash_of(files: &[PathBuf]) -> Result<String, Error> {
+    let mut hasher = blake3::Hasher::new();
+    for path in files {
+        let hashed = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
+        hashed.map_err(|cause| Error::reading(path.display(), cause))?;
+    }
+    Ok(hasher.finalize().to_string())
+}

@@ -1,0 +1,76 @@
+//! Where a job's rows come from, and keeping its outputs off them.
+
+use std::path::{Path, PathBuf};
+
+use regretless_error::{Error, Problem, message, setting};
+use regretless_table::{ReadOptions, Table};
+
+/// A job's input. A path converts to it, and so does a [`Table`].
+#[derive(Debug)]
+pub enum Source {
+    /// Files, read with these options; `-` is standard input. Only `select` takes several.
+    Files(Vec<PathBuf>, ReadOptions),
+    /// A table in memory.
+    Table(Table),
+}
+
+impl Source {
+    /// One file, read with `options`.
+    pub fn file(path: impl Into<PathBuf>, options: ReadOptions) -> Self {
+        Self::Files(vec![path.into()], options)
+    }
+
+    /// Reads the one table.
+    pub fn into_table(self) -> Result<Table, Error> {
+        match self {
+            Self::Files(paths, options) => regretless_table::read(only(&paths)?, &options),
+            Self::Table(table) => Ok(table),
+        }
+    }
+
+    /// The files to read; none for a table in memory.
+    pub fn paths(&self) -> &[PathBuf] {
+        if let Self::Files(paths, _) = self { paths } else { &[] }
+    }
+}
+
+impl<P: AsRef<Path> + ?Sized> From<&P> for Source {
+    fn from(path: &P) -> Self {
+        Self::file(path.as_ref(), ReadOptions::default())
+    }
+}
+
+impl From<PathBuf> for Source {
+    fn from(path: PathBuf) -> Self {
+        Self::from(&path)
+    }
+}
+
+impl From<Table> for Source {
+    fn from(table: Table) -> Self {
+        Self::Table(table)
+    }
+}
+
+pub(crate) fn only(paths: &[PathBuf]) -> Result<&Path, Error> {
+    match paths {
+        [only] => Ok(only),
+        _ => Err(Error::at("the input", format!("it is {} files. Give one", paths.len()))),
+    }
+}
+
+/// Refuses an `output`, given by the setting `name`, that is one of the job's own `inputs`.
+pub(crate) fn refuse_to_overwrite(
+    name: &'static str,
+    output: Option<&Path>,
+    inputs: &[impl AsRef<Path>],
+) -> Result<(), Error> {
+    let Some(output) = output else { return Ok(()) };
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    if !inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target))
+    {
+        return Ok(());
+    }
+    let problem = Problem::new(output.display(), "this file is an input, and would be lost");
+    Err(problem.remedy(message!("Give {} another name", setting(name))).into())
+}
