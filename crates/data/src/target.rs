@@ -37,6 +37,12 @@ impl Target {
         self.places[row].map(|place| place as usize)
     }
 
+    /// The row's label, if it has one and the outcome is yes or no.
+    #[inline]
+    pub fn label(&self, row: usize) -> Option<bool> {
+        Some(self.outcome.binary()?[self.place(row)?])
+    }
+
     /// The labelled rows, in rising order.
     pub fn rows(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.places.len()).filter(|&row| self.places[row].is_some())

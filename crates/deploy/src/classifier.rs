@@ -2,8 +2,8 @@
 
 use regretless_learn::Model as Learned;
 use regretless_metrics::Goal;
-use regretless_study::{Combiner, Part, TargetModel};
-use regretless_table::{Table, quoted};
+use regretless_study::{Coding, Combiner, Part, TargetModel};
+use regretless_table::{Table, means_unknown, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::training::Training;
@@ -94,19 +94,10 @@ impl Target {
 
     /// Each row's label. A value that the training rows never had is refused, as it may mean either.
     pub(crate) fn read_labels(&self, table: &Table) -> Result<Vec<Option<bool>>, Error> {
-        let column = table.column(&self.column)?;
-        let known = [&self.labels[..], &self.positive].concat();
-        let is_known = column.outcome(&self.name, &known).labels;
-        if let Some(row) = is_known.iter().position(|&is| is == Some(false)) {
-            let problem = format!(
-                "{} is none of the labels that the model was fitted to ({}). Write it as one of \
-                 them, or leave the cell empty",
-                quoted(&column.cell(row)),
-                regretless_table::listed(&self.labels)
-            );
-            return Err(column.error(row, problem).into());
-        }
-        Ok(column.outcome(&self.name, &self.positive).labels)
+        let negative = self.labels.iter().filter(|label| !means_unknown(label)).cloned().collect();
+        let (column, values) = (self.column.clone(), self.positive.clone());
+        let target = Coding { column, values, negative, ..Coding::default() }.read(table)?;
+        Ok((0..table.rows()).map(|row| target.label(row)).collect())
     }
 }
 

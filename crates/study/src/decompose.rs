@@ -28,7 +28,7 @@ impl Unit<'_> {
         }
         let target = &cohort.targets[model.target];
         let rows: Vec<usize> =
-            self.split.rows(Role::Train).filter(|&row| target.labels[row].is_some()).collect();
+            self.split.rows(Role::Train).filter(|&row| target.label(row).is_some()).collect();
         let seed = self.fitter.seed([model.target], &rows).named("decompose");
         let quarter_of = folds::stratified(cohort, slice::from_ref(target), &rows, None, 4, seed);
 

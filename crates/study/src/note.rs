@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use regretless_table::{Table, abridged, counted};
+use regretless_table::{Table, abridged, counted, quoted};
 use serde::{Deserialize, Serialize};
 
 /// How many names a note spells out before it counts the rest.
@@ -17,6 +17,17 @@ pub enum Note {
     Reading { text: String },
     /// Rows with no label for any target were left out.
     UnlabelledRows { rows: usize },
+    /// How the values of these yes-or-no targets were read.
+    Labels {
+        columns: Vec<String>,
+        positive: Vec<String>,
+        negative: Vec<String>,
+        missing: Vec<String>,
+    },
+    /// How the values of a target with several classes were read.
+    Classes { column: String, classes: Vec<String>, missing: Vec<String> },
+    /// Usual codes for missing, far from the column's other values, were read as missing.
+    MissingCodes { column: String, codes: Vec<String> },
     /// Columns with one value or none were dropped.
     ConstantColumns { columns: Vec<String> },
     /// Ids and row numbers were left out of the features.
@@ -67,6 +78,8 @@ impl Note {
             self,
             Self::Reading { .. }
                 | Self::UnlabelledRows { .. }
+                | Self::Labels { .. }
+                | Self::Classes { .. }
                 | Self::ConstantColumns { .. }
                 | Self::IdColumns { .. }
                 | Self::DateColumns { .. }
@@ -82,6 +95,26 @@ impl Note {
             Self::Reading { text } => text.clone(),
             Self::UnlabelledRows { rows } => {
                 format!("Left out {} with no label.", counted(*rows, "row"))
+            }
+            Self::Labels { columns, positive, negative, missing } => format!(
+                "In {}, positive is {}; negative is {}; missing is {}.",
+                abridged(columns, NAMES_SHOWN),
+                spelt_out(positive),
+                spelt_out(negative),
+                or_empty(missing)
+            ),
+            Self::Classes { column, classes, missing } => {
+                format!(
+                    "In {column}, the classes are {}; missing is {}.",
+                    spelt_out(classes),
+                    or_empty(missing)
+                )
+            }
+            Self::MissingCodes { column, codes } => {
+                format!(
+                    "Read as missing in {column}, being far from its other values: {}.",
+                    codes.join(", ")
+                )
             }
             Self::ConstantColumns { columns } => {
                 format!("Dropped as constant or empty: {}.", abridged(columns, NAMES_SHOWN))
@@ -211,6 +244,15 @@ impl Note {
             _ => return None,
         })
     }
+}
+
+/// Labels are never abridged, since the one left out could be the one that was misread.
+fn spelt_out(labels: &[String]) -> String {
+    Vec::from_iter(labels.iter().map(|label| quoted(label))).join(", ")
+}
+
+fn or_empty(labels: &[String]) -> String {
+    if labels.is_empty() { "an empty cell".into() } else { spelt_out(labels) + " or an empty cell" }
 }
 
 impl fmt::Display for Note {

@@ -47,7 +47,7 @@ impl Task {
     /// The row's label, if the row belongs to this task.
     pub fn label(self, cohort: &Cohort, row: usize) -> Option<bool> {
         let site = cohort.sites.as_ref().and_then(|sites| sites.of_row[row]);
-        cohort.targets[self.target].labels[row].filter(|_| site == self.site)
+        cohort.targets[self.target].label(row).filter(|_| site == self.site)
     }
 
     fn outline(self, cohort: &Cohort) -> TaskOutline {

@@ -31,7 +31,7 @@ mod words;
 mod write;
 
 pub use column::{Column, Values};
-pub use labels::{Outcome, is_among, truth};
+pub use labels::{is_among, is_usual_code, means_unknown, truth};
 pub use levels::{Levels, category_key};
 pub use names::{Names, name_key};
 pub use number::Decimal;

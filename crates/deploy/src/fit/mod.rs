@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use regretless_metrics::Goal;
 use regretless_study::{
-    Attempt, ClassWeight, Cohort, Combiner, Input, Note, OutOfFold, OutsideLearner, Pipeline,
-    Settings, TargetModel, Watch,
+    Attempt, ClassWeight, Coding, Cohort, Combiner, Input, Note, OutOfFold, OutsideLearner,
+    Pipeline, Settings, TargetModel, Watch,
 };
-use regretless_table::{Outcome, Table, quoted};
+use regretless_table::{Table, quoted};
 use serde::Serialize;
 
 pub use self::options::{FitOptions, Run};
@@ -67,7 +67,7 @@ pub fn fit(
         recipe = recipe.with_out_of_fold();
     }
     let cohort = Cohort::new(table, settings)?;
-    check_names(table, cohort.targets(), goal)?;
+    check_names(table, cohort.codings(), goal)?;
     let mut parts = Pipeline::fit(&cohort, &recipe, watch)?.parts;
 
     let method = recipe.methods()[0].to_owned();
@@ -77,7 +77,7 @@ pub fn fit(
     models.sort_by_key(|model| model.target);
     let held_out = holds_out.then(|| held_out::predictions(&models, &cohort, &recipe, watch));
     let mut held_out = held_out.transpose()?.into_iter().flatten();
-    let finished = models.into_iter().zip(cohort.targets());
+    let finished = models.into_iter().zip(cohort.codings());
     let finished =
         finished.map(|(model, outcome)| finisher.finish(model, outcome, held_out.next()));
     let (targets, performances) = finished.collect::<Result<_, _>>()?;
@@ -89,7 +89,7 @@ pub fn fit(
     Ok(Fitted { classifier, summary })
 }
 
-fn check_names(table: &Table, targets: &[Outcome], goal: Option<Goal>) -> Result<(), Error> {
+fn check_names(table: &Table, targets: &[Coding], goal: Option<Goal>) -> Result<(), Error> {
     let is_taken = |name: &String| targets.iter().any(|other| other.name == *name);
     match targets.iter().map(|target| call_column(&target.name)).find(is_taken) {
         Some(name) if goal.is_some() => Err(Error::at(
@@ -113,7 +113,7 @@ impl Finisher<'_> {
     fn finish(
         &self,
         model: &mut TargetModel,
-        outcome: &Outcome,
+        outcome: &Coding,
         held_out: Option<Attempt<Vec<f64>>>,
     ) -> Result<(Target, Performance), Error> {
         let failed = |reason: String| {
@@ -134,8 +134,8 @@ impl Finisher<'_> {
         let mut target = Target {
             name: outcome.name.clone(),
             column: outcome.column.clone(),
-            positive: outcome.positive.clone(),
-            labels: self.table.column(&outcome.column)?.categories().names.clone(),
+            positive: outcome.values.clone(),
+            labels: [&outcome.negative[..], &outcome.values].concat(),
             calibration: None,
             threshold: None,
         };

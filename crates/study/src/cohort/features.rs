@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use regretless_kernels::Matrix;
+use regretless_kernels::math::sort_key;
 use regretless_table::{Column, Levels, Values, category_key};
 
 use crate::Error;
@@ -83,6 +84,22 @@ impl Feature {
         values
     }
 
+    /// The distinct values, and which rows have each.
+    pub fn tally(&self) -> Tally {
+        let present = self.values.iter().zip(0..).filter(|(value, _)| !value.is_nan());
+        let mut order =
+            Vec::from_iter(present.map(|(&value, row): (_, u32)| (sort_key(value), row)));
+        order.sort_unstable();
+        let mut tally =
+            Tally { of_row: vec![Tally::MISSING; self.values.len()], ..Tally::default() };
+        for (equal, place) in order.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+            equal.iter().for_each(|&(_, row)| tally.of_row[row as usize] = place);
+            tally.values.push(self.values[equal[0].1 as usize]);
+            tally.counts.push(equal.len());
+        }
+        tally
+    }
+
     /// Whether every row would be encoded alike. A mark that is either there or blank is not constant.
     pub fn is_constant(&self) -> bool {
         let mut present = self.present();
@@ -90,6 +107,27 @@ impl Feature {
         present.all(|value| value == first)
             && (self.levels.is_none() || self.present().count() == self.values.len())
     }
+}
+
+/// A feature's distinct values in rising order, how many rows have each, and each row's place among them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub values: Vec<f64>,
+    pub counts: Vec<usize>,
+    pub of_row: Vec<u32>,
+}
+
+impl Tally {
+    /// The place of a row that has no value.
+    pub const MISSING: u32 = u32::MAX;
+}
+
+/// Numbers in rising order, then words in alphabetical order.
+pub(super) fn sorted_labels(mut labels: Vec<String>) -> Vec<String> {
+    labels.sort_by_cached_key(|label| {
+        (sort_key(label.parse().unwrap_or(f64::INFINITY)), category_key(label))
+    });
+    labels
 }
 
 fn is_tick_box(mut values: impl Iterator<Item = f64> + Clone) -> bool {

@@ -3,18 +3,24 @@
 //! The guards may look at every row, since they only decide which columns take part and which rows stay
 //! together. Whatever a model learns is fitted later, on training rows alone.
 
+mod coding;
 mod duplicates;
 mod features;
 mod ids;
+mod labels;
 mod leaks;
 mod repeats;
 mod roles;
 mod sample;
+mod sentinels;
 mod sift;
 mod strength;
 
-use regretless_table::{Outcome, Table, quoted};
+pub(crate) use regretless_data::folds::renumbered;
+use regretless_data::{Kind, Target, gather};
+use regretless_table::{Table, quoted};
 
+pub use self::coding::Coding;
 pub(crate) use self::features::{Feature, FeatureTable};
 use self::roles::Roles;
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
@@ -31,7 +37,8 @@ pub struct Cohort {
     /// Each row's place in the table.
     pub(crate) table_rows: Vec<usize>,
     pub(crate) features: FeatureTable,
-    pub(crate) targets: Vec<Outcome>,
+    pub(crate) targets: Vec<Target>,
+    codings: Vec<Coding>,
     /// Each row's value of the group column, as a number.
     pub(crate) groups: Option<Vec<u32>>,
     /// Rows with one number cannot be parted, as they share a group or are duplicates.
@@ -46,18 +53,31 @@ pub struct Cohort {
 impl Cohort {
     /// Reads the columns that `settings` name, and stops at anything that would give a misleading score.
     pub fn new(table: &Table, settings: &Settings) -> Result<Self, Error> {
+        Self::of_kind(table, settings, Kind::Binary)
+    }
+
+    /// As [`new`](Self::new), with the targets read as classes or as numbers. These need no minimum of cases.
+    pub fn of_kind(table: &Table, settings: &Settings, kind: Kind) -> Result<Self, Error> {
         settings.check()?;
         let roles = Roles::new(table, settings)?;
-        let (targets, table_rows) =
-            labelled(table.outcomes(&roles.targets, &settings.positive)?, table.rows());
+        let codings = Coding::find(table, settings, kind)?;
+        let targets = codings.iter().map(|coding| coding.read(table));
+        let (targets, table_rows) = labelled(targets.collect::<Result<_, _>>()?, table.rows());
         let mut notes = Note::of_reading(table, table_rows.len());
         if table.index().is_some() {
             let text = "Left out the unnamed index column, as a row number.".into();
             notes.push(Note::Reading { text });
         }
-        let features = sift(&roles, &table_rows, &mut notes)?;
+        notes.splice(0..0, Coding::notes(&codings));
+        let mut features = sift(&roles, &table_rows, &mut notes)?;
+        if kind != Kind::Binary {
+            sample::restore_constants(table, &table_rows, &mut features, &mut notes);
+        }
         let mut cohort = Self::assemble(table, &roles, table_rows, &features, targets, notes)?;
-        cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
+        cohort.codings = codings;
+        if kind == Kind::Binary {
+            cohort.require_cases(crate::folds::fewest_to_fit(settings.inner_folds), settings)?;
+        }
         cohort.strongest = leaks::strongest_features(&mut cohort, &features, &roles)?;
         repeats::check(&cohort, &features, &roles, table.index())?;
         duplicates::join_near_duplicates(&mut cohort, &features);
@@ -70,7 +90,7 @@ impl Cohort {
         roles: &Roles,
         rows: Vec<usize>,
         features: &[Feature],
-        targets: Vec<Outcome>,
+        targets: Vec<Target>,
         mut notes: Vec<Note>,
     ) -> Result<Self, Error> {
         if features.is_empty() {
@@ -92,6 +112,7 @@ impl Cohort {
             strongest: Vec::new(),
             table_rows: rows,
             targets,
+            codings: Vec::new(),
             groups,
             blocks,
             notes,
@@ -103,9 +124,30 @@ impl Cohort {
         self.table_rows.len()
     }
 
-    /// The yes-or-no outcomes, with a label for each of the [`rows`](Self::rows).
-    pub fn targets(&self) -> &[Outcome] {
+    /// The outcomes, each known for some of the [`rows`](Self::rows).
+    pub fn targets(&self) -> &[Target] {
         &self.targets
+    }
+
+    /// For each target, what the values of its column mean.
+    pub fn codings(&self) -> &[Coding] {
+        &self.codings
+    }
+
+    /// The codes that the guards read as missing, each as `column=code`.
+    pub fn na(&self) -> Vec<String> {
+        let of_note = |note: &Note| match note {
+            Note::MissingCodes { column, codes, .. } => {
+                codes.iter().map(|code| format!("{column}={code}")).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.notes.iter().flat_map(of_note).collect()
+    }
+
+    /// A feature's value in each row, as the fits see it: NaN where it is missing or a sentinel.
+    pub fn values(&self, feature: &str) -> impl Iterator<Item = f64> {
+        self.features.values.column(self.features.position(feature))
     }
 
     /// What the guards did and found.
@@ -120,7 +162,15 @@ impl Cohort {
             hash.value(&(&heading.name, &heading.levels));
         }
         hash.numbers(self.features.values.as_slice());
-        self.targets.iter().for_each(|target| hash.value(&(&target.name, &target.labels)));
+        for target in &self.targets {
+            if target.outcome.binary().is_some() {
+                let labels = Vec::from_iter((0..self.rows()).map(|row| target.label(row)));
+                hash.value(&(&target.name, labels));
+            } else {
+                hash.value(&(&target.name, &target.places));
+                hash.numbers(&target.outcome.numbers());
+            }
+        }
         let sites = self.sites.as_ref().map(|sites| (&sites.names, &sites.of_row));
         hash.value(&(&self.table_rows, &self.groups, sites, &self.given_folds));
         Input {
@@ -133,9 +183,9 @@ impl Cohort {
     }
 
     /// How many blocks among `rows` hold a negative of the target, and how many a positive.
-    pub(crate) fn cases(&self, target: &Outcome, rows: impl Iterator<Item = usize>) -> [usize; 2] {
+    pub(crate) fn cases(&self, target: &Target, rows: impl Iterator<Item = usize>) -> [usize; 2] {
         let mut seen = vec![[false; 2]; self.rows()];
-        for (row, label) in rows.filter_map(|row| Some((row, target.labels[row]?))) {
+        for (row, label) in rows.filter_map(|row| Some((row, target.label(row)?))) {
             seen[self.blocks[row] as usize][usize::from(label)] = true;
         }
         [0, 1].map(|class| seen.iter().filter(|block| block[class]).count())
@@ -178,24 +228,10 @@ pub(crate) fn count_numbered(numbers: &[u32]) -> usize {
     numbers.iter().max().map_or(0, |&last| last as usize + 1)
 }
 
-/// The keys as numbers from 0, in the order of first appearance, so that the old numbers leave no trace.
-pub(crate) fn renumbered(keys: impl Iterator<Item = u32>) -> Vec<u32> {
-    let (mut numbers, mut unused) = (Vec::new(), 0..);
-    let number = |key: u32| {
-        numbers.resize(numbers.len().max(key as usize + 1), None);
-        numbers[key as usize] = numbers[key as usize].or_else(|| unused.next());
-        numbers[key as usize]
-    };
-    keys.filter_map(number).collect()
-}
-
 /// The targets on the rows that have any label, and those rows.
-fn labelled(mut targets: Vec<Outcome>, rows: usize) -> (Vec<Outcome>, Vec<usize>) {
-    let rows: Vec<usize> = (0..rows)
-        .filter(|&row| targets.iter().any(|target| target.labels[row].is_some()))
-        .collect();
-    for target in &mut targets {
-        target.labels = rows.iter().map(|&row| target.labels[row]).collect();
-    }
+fn labelled(mut targets: Vec<Target>, rows: usize) -> (Vec<Target>, Vec<usize>) {
+    let has_label = |&row: &usize| targets.iter().any(|target| target.place(row).is_some());
+    let rows: Vec<usize> = (0..rows).filter(has_label).collect();
+    targets.iter_mut().for_each(|target| target.places = gather(&target.places, &rows));
     (targets, rows)
 }

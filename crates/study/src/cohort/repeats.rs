@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use rand::seq::SliceRandom;
+use regretless_data::Target;
 use regretless_kernels::Seed;
-use regretless_table::{Column, Outcome, quoted};
+use regretless_table::{Column, quoted};
 
 use super::roles::Roles;
 use super::{Cohort, Feature};
@@ -63,8 +64,13 @@ pub(super) fn check(
         let feature = Feature::read(column, &cohort.table_rows).ok()?;
         let triples =
             triples(cohort, &feature, &shuffled).filter(|all| all.len() >= FEWEST_VALUES)?;
-        let is_shared =
-            |target: &&Outcome| is_lopsided(&signs(&triples, &target.labels), ODDS, level);
+        let is_shared = |target: &&Target| {
+            is_lopsided(
+                &signs(&triples, &Vec::from_iter((0..cohort.rows()).map(|row| target.label(row)))),
+                ODDS,
+                level,
+            )
+        };
         if let Some(target) = cohort.targets.iter().find(is_shared) {
             return Some(format!("nearly always share {}", quoted(&target.name)));
         }

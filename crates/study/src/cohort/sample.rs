@@ -94,7 +94,7 @@ impl Sample {
 }
 
 /// Moves the columns that hold one number from the note on dropped columns back among the features.
-fn restore_constants(
+pub(super) fn restore_constants(
     table: &Table,
     rows: &[usize],
     features: &mut Vec<Feature>,

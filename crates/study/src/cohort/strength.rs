@@ -5,10 +5,10 @@
 
 use std::ops::{Add, Range, Sub};
 
+use regretless_data::Target;
 use regretless_kernels::math::sort_key;
 use regretless_kernels::simd::*;
 use regretless_kernels::{Seed, vectorize};
-use regretless_table::Outcome;
 
 use super::{Cohort, Feature};
 
@@ -42,8 +42,9 @@ impl<'a> Gauge<'a> {
     pub fn aurocs(&self, feature: &Feature) -> Vec<f64> {
         let (cells, is_text) = (Cells::new(feature), feature.levels.is_some());
         let may_be_codes = !is_text && cells.values.len() > DEPTH + 1 && feature.is_whole();
-        let of_target = |target: &Outcome| {
-            let auroc = |as_levels| cells.auroc(&target.labels, &self.folds, as_levels);
+        let of_target = |target: &Target| {
+            let labels = Vec::from_iter((0..self.cohort.rows()).map(|row| target.label(row)));
+            let auroc = |as_levels| cells.auroc(&labels, &self.folds, as_levels);
             let as_codes = may_be_codes.then(|| auroc(true)).filter(|&auroc| auroc >= LEAK_AUROC);
             as_codes.unwrap_or_else(|| auroc(is_text))
         };

@@ -1,14 +1,14 @@
 //! Which rows train and which are held out. Folds are common to all targets, and stratify each.
 
-mod balance;
 mod given;
 
+use regretless_data::Target;
+use regretless_data::folds::Folds;
 use regretless_kernels::Seed;
-use regretless_table::{Outcome, quoted};
+use regretless_table::quoted;
 
-use self::balance::Blocks;
 pub use self::given::GivenSplit;
-use crate::cohort::{Sites, count_numbered, renumbered};
+use crate::cohort::Sites;
 use crate::{Cohort, Error, Note, Settings, parallel};
 
 /// The fewest cases of each class in any fit: the SVM calibrates on five folds of its own.
@@ -80,28 +80,14 @@ pub(crate) fn splits(
 /// A fold for each of `rows` that keeps blocks whole, and balances every target and, as far as it can, every site.
 pub(crate) fn stratified(
     cohort: &Cohort,
-    targets: &[Outcome],
+    targets: &[Target],
     rows: &[usize],
     sites: Option<&Sites>,
     folds: usize,
     seed: Seed,
 ) -> Vec<usize> {
-    let block_of = renumbered(rows.iter().map(|&row| cohort.blocks[row]));
-    // Stratum 0 holds every row, then come the two classes of each target, then all these again for each site.
-    let main_strata = 1 + 2 * targets.len();
-    let mut memberships = vec![Vec::new(); count_numbered(&block_of)];
-    for (&row, &block) in rows.iter().zip(&block_of) {
-        let class =
-            |(at, target): (usize, &Outcome)| Some(1 + 2 * at + usize::from(target.labels[row]?));
-        let classes = targets.iter().enumerate().filter_map(class);
-        let strata = &mut memberships[block as usize];
-        strata.extend(classes.clone().chain([0]));
-        if let Some(site) = sites.and_then(|sites| sites.of_row[row]) {
-            strata.extend(classes.map(|class| (site + 1) * main_strata + class));
-        }
-    }
-    let fold_of = Blocks::new(memberships, main_strata).deal(folds, seed);
-    block_of.iter().map(|&block| fold_of[block as usize]).collect()
+    let sites = sites.map(|sites| &sites.of_row[..]);
+    Folds::for_targets(targets, rows, Some(&cohort.blocks), sites, folds, seed).of_row().to_vec()
 }
 
 /// The fewest cases of each class that training rows need, so that every inner fit has enough.
@@ -157,7 +143,7 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
             let mut counts = [0, 0];
             split
                 .rows(role)
-                .filter_map(|row| target.labels[row])
+                .filter_map(|row| target.label(row))
                 .for_each(|label| counts[usize::from(label)] += 1);
             let Some(class) = [1, 0].into_iter().find(|&class| counts[class] < least) else {
                 continue;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use regretless_data::Kind;
 use regretless_metrics::{Block, Metric, Prediction};
 use regretless_table::{Column, Table, quoted};
 
 use crate::cohort::{count_numbered, group_numbers, own_numbers, renumbered};
 use crate::outline::TaskOutline;
-use crate::{Error, ScoreSettings};
+use crate::{Coding, Error, ScoreSettings, Settings};
 
 /// The leading columns of the lines that have a label.
 pub(super) struct Lines<'a> {
@@ -34,19 +35,21 @@ impl<'a> Lines<'a> {
             );
             return Err(Error::at(table.source(), problem));
         }
-        let outcomes = table.outcomes(&[table.position("label")?], &settings.positive)?;
-        let [outcome] = &outcomes[..] else {
+        let (targets, positive) = (vec!["label".into()], settings.positive.clone());
+        let codings = Coding::find(
+            table,
+            &Settings { targets, positive, ..Settings::default() },
+            Kind::Binary,
+        )?;
+        let [coding] = &codings[..] else {
             return Err(Error::at(
                 table.column("label")?.place(),
                 "it has more than two values. Name those that count in --positive",
             ));
         };
-        let (lines, labels): (Vec<usize>, Vec<bool>) = outcome
-            .labels
-            .iter()
-            .enumerate()
-            .filter_map(|(line, label)| Some((line, (*label)?)))
-            .unzip();
+        let target = coding.read(table)?;
+        let (lines, labels): (Vec<usize>, Vec<bool>) =
+            target.rows().filter_map(|line| Some((line, target.label(line)?))).unzip();
         let numbers = |name: &str| own_numbers(table.column(name)?, &lines);
 
         let task_column = table.column("task")?;

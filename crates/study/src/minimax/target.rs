@@ -1,15 +1,14 @@
 //! The target column, as classes or as numbers, on the rows that have one.
 
+use crate::Coding;
+use regretless_data::Kind;
 use regretless_linear::minimax::Target;
-use regretless_table::{Column, Table, category_key, is_among, limits, listed, truth};
+use regretless_table::{Column, Table, category_key, is_among, listed};
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
 use regretless_error::Error;
 use regretless_linear::Loss;
-
-/// More distinct values than this are a measurement, if most rows have one of their own.
-const FEW_CLASSES: usize = 10;
 
 /// One class of a target.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,43 +67,13 @@ impl Labelled {
 
 /// The classes in an order that the rows' order does not affect: numbers by size, then words.
 fn classes(table: &Table, settings: &Settings) -> Result<Vec<Class>, Error> {
-    let at = table.position(&settings.target)?;
-    let column = &table.columns()[at];
-    let values = column.classes();
-
-    let classes =
-        if settings.positive.is_empty() && !values.iter().all(|value| truth(value).is_some()) {
-            check_classes(column)?;
-            values
-                .iter()
-                .map(|value| Class { name: value.clone(), values: vec![value.clone()] })
-                .collect()
-        } else {
-            let positive = table.outcomes(&[at], &settings.positive)?.remove(0).positive;
-            let (yes, no): (Vec<_>, _) =
-                values.iter().cloned().partition(|value| is_among(value, &positive));
-            Vec::from_iter([no, yes].into_iter().filter(|side| !side.is_empty()).map(merged))
-        };
-    if classes.len() < 2 {
-        let problem =
-            format!("it has only one class ({}). A classifier needs rows of two", listed(&values));
-        return Err(Error::at(column.place(), problem));
-    }
-    Ok(classes)
-}
-
-/// Refuses stray words among numeric classes, and measurements.
-fn check_classes(column: &Column) -> Result<(), Error> {
-    column.values()?;
-    let count = column.categories().names.len();
-    if count > limits::CLASSES || (count > FEW_CLASSES && 2 * count > column.len()) {
-        let problem = format!(
-            "it has {count} different values, so it is no set of classes. To predict a number, \
-             pass --loss squared"
-        );
-        return Err(Error::at(column.place(), problem));
-    }
-    Ok(())
+    let (targets, positive) = (vec![settings.target.clone()], settings.positive.clone());
+    let roles = crate::Settings { targets, positive, ..Default::default() };
+    let coding = Coding::find(table, &roles, Kind::Classes)?.remove(0);
+    Ok(match coding.kind {
+        Kind::Binary => vec![merged(coding.negative), merged(coding.values)],
+        _ => coding.values.into_iter().map(|value| merged(vec![value])).collect(),
+    })
 }
 
 /// One class of several labels. Spellings of one answer, such as `yes` and `1`, go by the first.

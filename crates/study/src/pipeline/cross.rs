@@ -48,10 +48,10 @@ impl Pipeline {
                 }
             }
         }
-        let labelled = |column: Vec<f64>, labels: &[Option<bool>]| {
+        let labelled = |column: Vec<f64>, labels: &[Option<u32>]| {
             column.into_iter().zip(labels).filter_map(|(p, label)| label.map(|_| p)).collect()
         };
         let columns = columns.into_iter().zip(targets);
-        Ok(columns.map(|(column, target)| Ok(labelled(column?, &target.labels))).collect())
+        Ok(columns.map(|(column, target)| Ok(labelled(column?, &target.places))).collect())
     }
 }

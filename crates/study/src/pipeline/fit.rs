@@ -43,7 +43,7 @@ impl Fitter<'_> {
             false => vec![0; rows.len()],
         };
         let fit_part = |targets: &Vec<usize>| {
-            let labels = &cohort.targets[targets[0]].labels;
+            let labels = &cohort.targets[targets[0]].places;
             let (rows, folds): (Vec<usize>, Vec<usize>) =
                 rows.iter().zip(&folds).filter(|&(&row, _)| labels[row].is_some()).unzip();
             self.fit_part(targets, &rows, &folds)
@@ -56,7 +56,7 @@ impl Fitter<'_> {
 
     /// A target's labels on rows that all have one.
     pub fn labels(&self, target: usize, rows: &[usize]) -> Vec<bool> {
-        rows.iter().filter_map(|&row| self.cohort.targets[target].labels[row]).collect()
+        rows.iter().filter_map(|&row| self.cohort.targets[target].label(row)).collect()
     }
 
     /// The seed for learning these labels. It differs from fold to fold, yet needs no fold's number.
@@ -73,7 +73,7 @@ impl Fitter<'_> {
     /// The targets, gathered by which of the rows they label.
     fn targets_by_rows(&self, rows: &[usize]) -> Vec<Vec<usize>> {
         let labelled = |target: usize| {
-            rows.iter().map(move |&row| self.cohort.targets[target].labels[row].is_some())
+            rows.iter().map(move |&row| self.cohort.targets[target].label(row).is_some())
         };
         let mut sets: Vec<Vec<usize>> = Vec::new();
         for target in 0..self.cohort.targets.len() {

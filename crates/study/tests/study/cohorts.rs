@@ -145,7 +145,13 @@ pub fn best(results: &Results) -> f64 {
 }
 
 pub fn notes(results: &Results) -> &[Note] {
-    &results.evaluation.notes
+    past_labels(&results.evaluation.notes)
+}
+
+/// The notes after those that say how the labels were read, which every run has.
+pub fn past_labels(notes: &[Note]) -> &[Note] {
+    let is_of_labels = |note: &&Note| matches!(note, Note::Labels { .. } | Note::Classes { .. });
+    &notes[notes.iter().take_while(is_of_labels).count()..]
 }
 
 /// `scores.csv` and `predictions.csv`.

@@ -3,7 +3,6 @@
 mod cells;
 mod dialects;
 mod formats;
-mod labels;
 mod limits;
 mod names;
 mod parquet;
