@@ -79,7 +79,7 @@ def test_arrays_need_no_names():
         (lambda: rl.evaluate(X, Y[:-1]), "240 and 239"),
         (lambda: rl.evaluate(X, Y[::-1]), "different orders"),
         (lambda: rl.evaluate(X.assign(copy=Y["relapse"]), Y), '"copy"'),
-        (lambda: rl.evaluate(WARD.set_index("patient"), Y.to_numpy()), "--group"),
+        (lambda: rl.evaluate(WARD.set_index("patient"), Y.to_numpy()), 'group="patient"'),
         (lambda: rl.evaluate(X.replace({"age": {X["age"][7]: np.inf}}), Y), 'row 7, column "age"'),
         (lambda: rl.evaluate(X, Y, methods="RF100x"), 'Did you mean "RF_100"'),
         (lambda: rl.evaluate(X, Y, weights={"relaps": 1}), "relapse"),

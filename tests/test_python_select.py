@@ -101,7 +101,7 @@ def test_errors_carry_the_command_lines_message(cli, tmp_path):
         ({"alpha": float("nan")}, rl.InputError, "^alpha: "),
         ({"weights": {"rar": 1}}, rl.InputError, "rare"),
         ({"n_jobs": 0}, rl.InputError, "n_jobs is 0"),
-        ({"n_jobs": 5000}, rl.InputError, "n_jobs is 5000"),
+        ({"n_jobs": 5000}, rl.InputError, "n_jobs: 5000 is too many"),
     ],
 )
 def test_a_bad_option_is_named(options, error, message):

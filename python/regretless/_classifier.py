@@ -49,7 +49,8 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     model_ : Model
         That method, fitted to all the rows.
     classes_ : array
-        The classes of a 1-D `y`, or the places of the columns of a 2-D one.
+        The classes of a 1-D `y`, or the places of the columns of a 2-D one. For two columns it
+        is the classes of each, `[[0, 1], [0, 1]]`.
     """
 
     methods: Names | None = None
@@ -64,6 +65,7 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     ignore: Names | None = None
     trust: Names | None = None
     categorical: Names | None = None
+    group: str | None = None
     tasks_by: str | None = None
     hold_out_tasks: bool = False
     regret: Literal["absolute", "relative", "range"] | None = None
@@ -99,7 +101,7 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         model = fit(features, outcomes, groups, method=self.pick_, calibrate=calibrate, **training)
         positives = model._model.positives()
         self._class_columns = None if classes is None else _class_columns(classes, positives)
-        self.classes_ = np.arange(len(positives)) if classes is None else classes
+        self.classes_ = _places(len(positives)) if classes is None else classes
         self._labels, self.model_ = features.columns, model
         return self
 
@@ -152,6 +154,11 @@ def _outcomes(y: Data) -> tuple[Data, NDArray[Any] | None]:
     if len(classes) == 1:
         raise InputError("y has only one class. Give rows of at least two")
     return y, classes
+
+
+def _places(outcomes: int) -> NDArray[Any]:
+    """scikit-learn's scorers would take `[0, 1]` for the two classes of one outcome."""
+    return np.array([[0, 1], [0, 1]]) if outcomes == 2 else np.arange(outcomes)
 
 
 def _class_columns(classes: NDArray[Any], positives: list[list[str]]) -> list[int]:

@@ -73,6 +73,13 @@ def _from_array(data: Data, stem: str) -> pd.DataFrame:
     return pd.DataFrame(array, columns=labels, copy=False)
 
 
+def is_unnamed(data: Data, frame: pd.DataFrame) -> bool:
+    """Whether the columns of `data`, which `as_pandas` made `frame`, are known only by place."""
+    places = range(frame.shape[1])
+    made_up = [] if hasattr(data, "columns") else [f"x{at}" for at in places]
+    return not isinstance(data, Mapping) and list(frame.columns) in (list(places), made_up)
+
+
 def to_frame(source: str, parts: Iterable[pd.DataFrame], categorical: Iterable[str] = ()) -> Frame:
     """The columns of `parts`, side by side."""
     frame = Frame(source, [], list(categorical))

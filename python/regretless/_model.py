@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
 import pandas as pd
 
 from regretless import _core
 from regretless._cohort import cohort_of
-from regretless._frames import Data, Frame, as_pandas, named_index, to_frame
+from regretless._frames import Data, Frame, as_pandas, is_unnamed, named_index, to_frame
 from regretless._options import Names, Protocol, defaults, names, split, threads, to_json
 from regretless._progress import progress_bar
 
@@ -37,8 +38,10 @@ class ValidateOptions(TypedDict, total=False):
 class Model:
     """A method with its preprocessing, as `fit` and `load` give it. Columns are matched by name."""
 
-    def __init__(self, model: _core.Model, summary: dict[str, Any] | None = None) -> None:
-        self._model = model
+    def __init__(
+        self, model: _core.Model, summary: dict[str, Any] | None = None, widths: Sequence[int] = ()
+    ) -> None:
+        self._model, self._widths = model, widths
         self.summary = summary
         """What `regretless fit --format json` prints; None if the model was loaded."""
 
@@ -67,6 +70,8 @@ class Model:
         `randomised`, a minimax classifier draws each class by its rule, from `seed`.
         """
         rows = as_pandas(X, "x")
+        if is_unnamed(X, rows):
+            self._check_width(rows.shape[1])
         options = to_json({"trust": names(trust), "randomised": randomised, "seed": seed})
         columns = self._model.predict(_frame(rows), options, threads(n_jobs))
         answers = pd.DataFrame(dict(columns), index=rows.index)
@@ -92,6 +97,18 @@ class Model:
         if self.holds_rows:
             risk = f"{path} holds rows of the training data. Protect it as you do the cohort"
             warnings.warn(risk, stacklevel=2)
+
+    def _check_width(self, width: int) -> None:
+        """One column more or fewer would shift the others, with no name to show it."""
+        places = [re.fullmatch(r"x?(\d+)", name) for name in self.columns]
+        # A model file knows only the columns that the model reads.
+        read = max((int(place[1]) + 1 for place in places if place), default=0)
+        expected = self._widths or [read]
+        if all(places) and width not in expected:
+            raise _core.InputError(
+                f"X has {width} columns without names, and the model expects {expected[0]}. Give "
+                "the columns that it was fitted to, in their order, or a data frame that names them"
+            )
 
 
 def _frame(rows: pd.DataFrame) -> Frame:
@@ -128,7 +145,9 @@ def fit(
     with progress_bar(progress, " fits") as show:
         count = 1 if learners else threads(n_jobs)
         model, summary = _core.Model.fit(cohort.frame, *keywords, learners, count, show)
-    return Model(model, json.loads(summary))
+    # Where X held the outcomes too, new rows may leave them off the end.
+    width, outcomes = cohort.features.shape[1], len(model.positives()) if Y is None else 0
+    return Model(model, json.loads(summary), [width, width - outcomes])
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import config_context, get_config
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
 
 from regretless._checks import Floats
 from regretless._cohort import Cohort
+from regretless._composite import is_search, picked_columns, prepared, weight_key
 from regretless._core import InputError
 from regretless._decoding import Decoder, Encoding, Template
+from regretless._fingerprint import Fingerprint
 
 _CALIBRATION_FOLDS = 5
 
@@ -37,22 +35,29 @@ class Learner:
     """An estimator, of which each fit takes a clone."""
 
     def __init__(self, name: str, estimator: Any, cohort: Cohort) -> None:
-        if not (hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")):
+        if not hasattr(estimator, "get_params"):
+            raise InputError(
+                f"estimators: {name!r} is no estimator. Give a scikit-learn classifier"
+            )
+        weighted = cohort.settings.get("class_weight") == "balanced"
+        self.name, self.estimator = name, prepared(estimator, weighted)
+        if not any(hasattr(self.estimator, way) for way in ("predict_proba", "decision_function")):
             raise InputError(
                 f"estimators: {name!r} has neither predict_proba nor decision_function. "
                 "Give a scikit-learn classifier"
             )
-        self.name, self.estimator = name, clone(estimator)
-        self.identity = _identity(self.estimator)
-        self.weight_key = _weight_key(self.estimator)
-        if cohort.settings.get("class_weight") == "balanced" and self.weight_key is None:
+        self.weight_key = weight_key(self.estimator) if weighted else None
+        if weighted and self.weight_key is None:
             raise InputError(
-                f"estimators: {name!r} takes no sample_weight, which class_weight needs. "
-                "Leave out one of them"
+                f"estimators: {name!r} or a classifier within it takes no sample_weight, which "
+                "class_weight needs. Leave out one of them"
             )
-        parts = self.estimator.get_params().values()
-        picks_columns = any(isinstance(part, ColumnTransformer) for part in parts)
-        self.template = Template(cohort.features) if picks_columns else None
+        fingerprint = Fingerprint(clone(estimator))
+        self.identity = fingerprint.digest
+        # The fits run on other threads, which have their own configuration. Weights go by keyword.
+        self.config = get_config() | ({"enable_metadata_routing": False} if weighted else {})
+        picked = picked_columns(self.estimator, cohort.features)
+        self.template = None if picked is None else Template(cohort.features)
 
     def fit(
         self,
@@ -67,16 +72,19 @@ class Learner:
         for key, value in model.get_params().items():
             if value is None and key.split("__")[-1] == "random_state":
                 model.set_params(**{key: seed % 2**31})
-        weights = {}
-        if self.weight_key and class_weights != [1, 1]:
-            weights[self.weight_key] = np.take(class_weights, y)
+        params: dict[str, Any] = {}
+        if self.weight_key:
+            params[self.weight_key] = np.take(class_weights, y)
+        if is_search(model) and "Group" in type(model.cv).__name__:
+            params["groups"] = groups
         if not hasattr(model, "predict_proba"):
             model = CalibratedClassifierCV(model, cv=_calibration_folds(y, groups), ensemble=False)
-            if weights:
-                weights["sample_weight"] = np.take(class_weights, y)
+            if self.weight_key:
+                params["sample_weight"] = params[self.weight_key]
         decoder = self.template.decoder(encoding) if self.template else None
-        model.fit(decoder(rows) if decoder else rows, y, **weights)
-        return Fitted(model, decoder)
+        with config_context(**self.config):
+            model.fit(decoder(rows) if decoder else rows, y, **params)
+        return Fitted(model, decoder, self.config)
 
 
 @dataclass(frozen=True)
@@ -85,26 +93,13 @@ class Fitted:
 
     model: Any
     decoder: Decoder | None
+    config: dict[str, Any]
 
     def predict(self, rows: Floats) -> Floats:
         """The probability of the positive class."""
         features: Floats | pd.DataFrame = self.decoder(rows) if self.decoder else rows
-        return np.asarray(self.model.predict_proba(features), dtype=np.float64)[:, 1]
-
-
-def _identity(estimator: Any) -> str:
-    try:
-        return str(joblib.hash(estimator))
-    except (pickle.PicklingError, AttributeError):  # it holds a lambda or a local class
-        return str(joblib.hash(joblib.wrap_non_picklable_objects(estimator)))
-
-
-def _weight_key(estimator: Any) -> str | None:
-    """The keyword under which `fit` takes the rows' weights, if it does."""
-    if isinstance(estimator, Pipeline):
-        step, last = estimator.steps[-1]
-        return (key := _weight_key(last)) and f"{step}__{key}"
-    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+        with config_context(**self.config):
+            return np.asarray(self.model.predict_proba(features), dtype=np.float64)[:, 1]
 
 
 def _calibration_folds(y: NDArray[Any], groups: list[int] | None) -> list[Any]:

@@ -11,7 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed, effective_n_jobs, wrap_non_picklable_objects
 from joblib.parallel import LokyBackend, get_active_backend
 
 from regretless import _core
@@ -20,6 +20,9 @@ from regretless._options import threads
 
 if TYPE_CHECKING:
     from regretless._outside import Learner
+
+_UNITS_PER_ROUND = 4
+"""For each worker, where results only come once a whole round is done."""
 
 Splits = list[tuple[list[int], list[int]]]
 Workers = Callable[[list[int]], Iterator[bytes]]
@@ -62,7 +65,7 @@ def workers_for(job: Job, n_jobs: int | None) -> Workers | None:
     if getattr(backend, "supports_sharedmem", False) or (is_local and not job.estimators):
         return None
     count = int(effective_n_jobs(threads(n_jobs) if is_local else n_jobs or -1))
-    return partial(_on_joblib, count, job) if count > 1 else None
+    return partial(_on_joblib, backend, count, job) if count > 1 else None
 
 
 def results(
@@ -79,9 +82,18 @@ def results(
             show(done, len(units))
 
 
-def _on_joblib(count: int, job: Job, units: list[int]) -> Iterator[bytes]:
-    parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
-    yield from parallel(delayed(Job.work)(job, unit) for unit in units)
+def _on_joblib(backend: Any, count: int, job: Job, units: list[int]) -> Iterator[bytes]:
+    if backend.supports_return_generator:
+        parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
+        yield from parallel(delayed(Job.work)(job, unit) for unit in units)
+        return
+    # Such as multiprocessing, which pickles no lambda either. Rounds keep the checkpoints coming.
+    sent, size = wrap_non_picklable_objects(job, keep_wrapper=False), _UNITS_PER_ROUND * count
+    with Parallel(count, batch_size=1) as parallel:
+        for start in range(0, len(units), size):
+            yield from parallel(
+                delayed(Job.work)(sent, unit) for unit in units[start : start + size]
+            )
 
 
 def _on_dask(backend: Any, job: Job, units: list[int]) -> Iterator[bytes]:
