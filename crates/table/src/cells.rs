@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::plain::{COMMA, EXACT_WIDTH, plain_prefix, spell};
+use crate::plain::{COMMA, EXACT_WIDTH, parse_plain, spell};
 use crate::words::Words;
 
 /// The width that marks a cell whose text is kept.
@@ -63,34 +63,10 @@ impl Cells {
         self.numbers.len()
     }
 
-    pub fn clear(&mut self) {
-        self.word_cells.clear();
-        self.words.clear();
-        self.resize(0);
-    }
-
-    pub fn reserve(&mut self, more: usize) {
-        self.numbers.reserve(more);
-        self.widths.reserve(more);
-    }
-
-    #[inline(always)]
-    pub fn push_plain(&mut self, value: f64, width: u8) {
+    #[inline]
+    fn push_plain(&mut self, value: f64, width: u8) {
         self.numbers.push(value);
         self.widths.push(width);
-    }
-
-    #[inline]
-    pub fn extend_written(&mut self, numbers: &[f64], widths: &[u8]) {
-        self.numbers.extend_from_slice(numbers);
-        self.widths.extend_from_slice(widths);
-    }
-
-    /// Appends numbers that are finite, or NaN for an empty cell.
-    #[inline]
-    pub fn extend_plain(&mut self, numbers: impl Iterator<Item = f64>) {
-        self.numbers.extend(numbers);
-        self.widths.resize(self.numbers.len(), 0);
     }
 
     #[inline]
@@ -108,7 +84,7 @@ impl Cells {
     }
 
     /// An integer too long for a double keeps its digits.
-    #[inline(always)]
+    #[inline]
     pub fn push_integer(&mut self, value: i128) {
         match i64::try_from(value) {
             Ok(value) if is_short_integer(value as f64) => self.push_plain(value as f64, 0),
@@ -122,8 +98,8 @@ impl Cells {
 
     pub fn push_text(&mut self, text: &str) {
         let text = trim(text);
-        match plain_prefix(text.as_bytes(), true) {
-            Some(plain) if plain.length == text.len() => self.push_plain(plain.value, plain.width),
+        match parse_plain(text) {
+            Some((value, width)) => self.push_plain(value, width),
             _ if text.is_empty() => self.push_empty(),
             _ => self.push_word(text),
         }
@@ -131,12 +107,12 @@ impl Cells {
 
     /// Appends `text`, which is trimmed and neither empty nor a plain number.
     #[inline]
-    pub fn push_word(&mut self, text: &str) {
+    fn push_word(&mut self, text: &str) {
         let word = self.words.add(text);
         self.push_held(Held { value: f64::NAN, width: WORD, word });
     }
 
-    #[inline(always)]
+    #[inline]
     fn push_held(&mut self, cell: Held) {
         if cell.width == WORD {
             self.word_cells.push((self.len() as u32, cell.word));
@@ -144,16 +120,8 @@ impl Cells {
         self.push_plain(cell.value, cell.width);
     }
 
-    /// Appends the cell in `row` of another run.
-    pub fn push_from(&mut self, other: &Self, row: usize) {
-        match other.widths[row] {
-            WORD => self.push_word(&other.text(row)),
-            width => self.push_plain(other.numbers[row], width),
-        }
-    }
-
     /// Appends `held` again. If there is none yet, `push` appends one cell, which becomes it.
-    #[inline(always)]
+    #[inline]
     pub fn push_repeated(&mut self, held: &mut Option<Held>, push: impl FnOnce(&mut Self)) {
         if let Some(cell) = *held {
             return self.push_held(cell);
@@ -166,7 +134,8 @@ impl Cells {
 
     pub fn append(&mut self, more: &Self) {
         let (rows, words) = (self.len() as u32, self.words.len() as u32);
-        self.extend_written(&more.numbers, &more.widths);
+        self.numbers.extend(&more.numbers);
+        self.widths.extend(&more.widths);
         self.words.append(&more.words);
         self.word_cells
             .extend(more.word_cells.iter().map(|(row, word)| (rows + row, words + word)));

@@ -1,6 +1,7 @@
 //! One named column, seen as numbers, as categories or as the text that was typed.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
 use crate::cells::{Cells, trim};
@@ -183,10 +184,7 @@ impl Column {
     }
 
     /// An objection to the cell in `row`, which names the file, the line and the column.
-    pub fn error(&self, row: usize, problem: impl Into<regretless_error::Message>) -> Error {
-        Error::invalid(
-            format!("{}, column {}", self.origin.place(row), quoted(&self.name)),
-            problem,
-        )
+    pub fn error(&self, row: usize, problem: impl Display) -> Error {
+        Error::at(format!("{}, column {}", self.origin.place(row), quoted(&self.name)), problem)
     }
 }

@@ -37,7 +37,7 @@ pub(crate) fn check_shape(
     check_columns(columns)
         .and_then(|()| check_count(rows, ROWS, "rows"))
         .and_then(|()| check_count(rows.saturating_mul(columns), most_cells, "cells"))
-        .map_err(|problem| Error::invalid(source, problem))
+        .map_err(|problem| Error::at(source, problem))
 }
 
 /// The objection to so many columns, if they are too many.
@@ -67,7 +67,7 @@ pub(crate) fn check_piped(
         let problem = format!(
             "the table is past the limit of {PIPED_BYTES} bytes for a pipe. Save it to a file, and give that file's name"
         );
-        return Err(Error::invalid(source, problem));
+        return Err(Error::at(source, problem));
     }
     Ok(())
 }
@@ -78,15 +78,35 @@ pub(crate) fn check_whole_size(source: &str, bytes: u64) -> Result<(), Error> {
         let problem = format!(
             "it is past the limit of {WHOLE_FILE_BYTES} bytes for its format. Save it as CSV"
         );
-        return Err(Error::invalid(source, problem));
+        return Err(Error::at(source, problem));
     }
     Ok(())
 }
 
+/// Refuses a row of text that is still open after so many `bytes`.
+pub(crate) fn check_row(source: &str, bytes: usize) -> Result<(), Error> {
+    if bytes > LINE_BYTES {
+        let problem = format!(
+            "a row is past the limit of {LINE_BYTES} bytes. Look for a quote that is never closed"
+        );
+        return Err(Error::at(source, problem));
+    }
+    Ok(())
+}
+
+/// How many cells a binary file of this size may hold.
+#[cfg(feature = "parquet")]
+pub(crate) fn most_cells(file_bytes: u64) -> usize {
+    (file_bytes.saturating_mul(EXPANSION) as usize).clamp(SPARSE_CELLS, CELLS)
+}
+
 /// The objection to a cell, if it is too long.
-#[inline]
-pub(crate) fn check_cell(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), String> {
-    if text.as_ref().len() > CELL_BYTES {
+pub(crate) fn check_cell(text: &str) -> Result<(), String> {
+    check_cell_length(text.len())
+}
+
+pub(crate) fn check_cell_length(bytes: usize) -> Result<(), String> {
+    if bytes > CELL_BYTES {
         return Err(format!(
             "a cell is past the limit of {CELL_BYTES} bytes. Shorten it, or close its quotes"
         ));

@@ -44,7 +44,7 @@ impl Table {
             if column.len() != rows {
                 let problem =
                     format!("it has {} rows, but the first column has {rows}", column.len());
-                return Err(Error::invalid(column.place(), problem));
+                return Err(Error::at(column.place(), problem));
             }
             if is_unnamed(&column.name) {
                 if column.is_all_missing() {
@@ -65,7 +65,7 @@ impl Table {
             let problem = format!(
                 "two columns are called {name}. Rename one, or pass --no-header if the first row is data"
             );
-            return Err(Error::invalid(&origin.source, problem));
+            return Err(Error::at(&origin.source, problem));
         }
         Ok(Self { origin, rows, index, columns, names, notes })
     }
@@ -142,6 +142,6 @@ impl Table {
         } else {
             ""
         };
-        Error::invalid(self.source(), problem + advice)
+        Error::at(self.source(), problem + advice)
     }
 }

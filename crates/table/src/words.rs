@@ -61,9 +61,4 @@ impl Words {
         self.text.push_str(&more.text);
         self.ends.extend(more.ends.iter().map(|end| bytes + end));
     }
-
-    pub fn clear(&mut self) {
-        self.text.clear();
-        self.ends.clear();
-    }
 }

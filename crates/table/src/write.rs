@@ -5,13 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::Error;
-use crate::plain::plain_prefix;
+use crate::plain::parse_plain;
 
 /// Whether a spreadsheet would run `text` as a formula, or would once its leading apostrophes were gone.
 fn is_formula(text: &str) -> bool {
     let bare = text.trim_start_matches('\'').trim_start();
-    let is_number =
-        || plain_prefix(bare.as_bytes(), false).is_some_and(|plain| plain.length == bare.len());
+    let is_number = || !bare.contains(',') && parse_plain(bare).is_some();
     bare.len() > 1 && bare.starts_with(['=', '+', '-', '@']) && !is_number()
 }
 

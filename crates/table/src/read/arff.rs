@@ -1,7 +1,7 @@
 //! Weka's ARFF, dense and sparse, as OpenML serves it.
 
-use super::at_line;
 use super::draft::Draft;
+use super::faults::at_line;
 use crate::cells::{Cells, Held};
 use crate::error::RowNumbers;
 use crate::{Error, limits, quoted};

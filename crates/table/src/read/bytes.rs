@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
 use sirocco::{Format, inflate};
 
-use super::damaged;
+use super::faults::damaged;
 use crate::{Error, limits};
 
 /// So much is read at a time.
@@ -13,12 +13,6 @@ pub(super) const PIECE_BYTES: usize = 1 << 16;
 const LARGE_STREAM_BYTES: usize = 64 << 20;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
-
-/// Bytes that can be read in any order.
-pub(super) enum Content {
-    File(File),
-    Memory(Vec<u8>),
-}
 
 /// The kind of file that the first bytes announce.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,7 +78,7 @@ impl<'a> Bytes<'a> {
         match self.reader.by_ref().take(wanted as u64).read_to_end(buffer) {
             Ok(count) => Ok(count < wanted),
             Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
-                Err(Error::invalid(&self.source, cause))
+                Err(Error::at(&self.source, cause))
             }
             Err(cause) if self.is_gzip && cause.raw_os_error().is_none() => {
                 Err(damaged(&self.source, cause))
@@ -93,31 +87,34 @@ impl<'a> Bytes<'a> {
         }
     }
 
-    /// The file itself if possible, and otherwise a copy in memory.
-    pub fn into_content(mut self) -> Result<Content, Error> {
-        match self.file.take().filter(|_| !self.is_gzip) {
-            Some(file) => Ok(Content::File(file)),
-            None => self.into_vec().map(Content::Memory),
-        }
+    /// The size of the file as it is stored, unless it is a stream.
+    pub fn size(&self) -> Option<u64> {
+        Some(self.file.as_ref()?.metadata().ok()?.len())
+    }
+
+    /// The file itself, if it can be read in any order.
+    #[cfg(feature = "parquet")]
+    pub fn take_file(&mut self) -> Option<File> {
+        self.file.take_if(|_| !self.is_gzip)
     }
 
     /// What share of the file has been read, if its size is known.
     pub fn share_read(&self) -> Option<f64> {
         let mut file = self.file.as_ref()?;
-        Some((file.stream_position().ok()? as f64 / file.metadata().ok()?.len() as f64).min(1.0))
+        Some((file.stream_position().ok()? as f64 / self.size()? as f64).min(1.0))
     }
 
     /// How much room to set aside for all of it, once `held` bytes are in. Refuses it if it is too large.
     ///
     /// A large stream gets at once all that it may take: growing by steps would need twice as much.
     pub fn room_to_hold(&self, held: usize) -> Result<usize, Error> {
-        let about = self.file.as_ref().and_then(|file| file.metadata().ok());
-        let size = about.map_or(0, |about| about.len()).max(held as u64);
+        let size = self.size().unwrap_or(0).max(held as u64);
         limits::check_whole_size(&self.source, size)?;
         let is_large_stream = (self.file.is_none() || self.is_gzip) && held > LARGE_STREAM_BYTES;
         Ok(if is_large_stream { limits::WHOLE_FILE_BYTES } else { size as usize })
     }
 
+    #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
         let (mut all, mut piece, mut has_ended) = (Vec::new(), Vec::new(), false);
         while !has_ended {

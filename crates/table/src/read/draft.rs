@@ -4,14 +4,22 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::ReadOptions;
+use super::faults::no_rows;
+use super::options::ReadOptions;
 use crate::cells::Cells;
 use crate::error::{Origin, RowNumbers};
 use crate::typing::decimal_mark;
 use crate::{Column, Error, Table};
 
 /// More rows than this below a table are no footer.
-const FOOTER_ROWS: usize = 10;
+pub(super) const FOOTER_ROWS: usize = 10;
+
+/// How much of a file to read at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Amount {
+    Batch,
+    All,
+}
 
 pub(super) struct Draft {
     pub origin: Origin,
@@ -99,13 +107,6 @@ impl Draft {
         table.mark_categorical(&options.categorical)?;
         Ok(table)
     }
-}
-
-pub(super) fn no_rows(source: &str) -> Error {
-    Error::invalid(
-        source,
-        "it has no rows of data. Check that it is the right file, and that it was saved in full",
-    )
 }
 
 /// Whether the first cell of `row` announces a total. `Mean` may be a method, so it counts only below numbers.

@@ -13,21 +13,32 @@ pub(super) fn is_remark(first: &str) -> bool {
     first.starts_with('#') || first.starts_with("```")
 }
 
-/// The position of the header among the first `rows` of a file, none of which is blank. In a file
-/// with no header, it is that of the first row of data.
-pub(super) fn find<S: AsRef<str>>(rows: &[Vec<S>], has_header: bool) -> usize {
-    let filled_columns = |row: &[S]| {
-        row.iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.as_ref().is_empty())
-            .map(|(at, _)| at)
-            .collect()
+pub(super) struct Header {
+    pub names: Vec<String>,
+    /// How many rows lie above the data.
+    pub rows: usize,
+}
+
+/// The header among the first `rows` of a file, none of which is blank. Without one, columns are numbered.
+pub(super) fn find(rows: &[Vec<&str>], has_header: bool) -> Option<Header> {
+    let at = position(rows, has_header);
+    let row = rows.get(at)?;
+    if !has_header {
+        return Some(Header { names: (0..row.len()).map(|at| at.to_string()).collect(), rows: at });
+    }
+    Some(Header { names: row.iter().map(|&name| name.into()).collect(), rows: at + 1 })
+}
+
+/// The position of the header or, if there is none, of the first row of data.
+fn position(rows: &[Vec<&str>], has_header: bool) -> usize {
+    let filled_columns = |row: &[&str]| {
+        row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(|(at, _)| at).collect()
     };
     let filled: Vec<Vec<usize>> = rows.iter().map(|row| filled_columns(row)).collect();
     let widest = filled.iter().map(Vec::len).max().unwrap_or(0);
     let last_width = rows.last().map_or(0, Vec::len);
     let remark = |at: usize| {
-        is_remark(rows[at][0].as_ref()) && (filled[at].len() == 1 || rows[at].len() != last_width)
+        is_remark(rows[at][0]) && (filled[at].len() == 1 || rows[at].len() != last_width)
     };
     let start = (0..rows.len()).find(|&at| !remark(at)).unwrap_or(0);
     if !has_header {
@@ -45,7 +56,7 @@ pub(super) fn find<S: AsRef<str>>(rows: &[Vec<S>], has_header: bool) -> usize {
     let mut header = (start..rows.len()).find(|&at| spans(at)).unwrap_or(start);
     // Lines such as `Exported,2024-05-01` and rows of group names can span as much. Names follow them.
     let overlies_names = |at: usize| {
-        let has_numbers = |row: &Vec<S>| row.iter().any(|cell| is_number(cell.as_ref()));
+        let has_numbers = |row: &Vec<&str>| row.iter().any(|cell| is_number(cell));
         filled[at].len() > filled[header].len()
             && are_names(&rows[at])
             && rows.get(at + 1).is_some_and(has_numbers)
@@ -53,7 +64,7 @@ pub(super) fn find<S: AsRef<str>>(rows: &[Vec<S>], has_header: bool) -> usize {
     if let Some(fuller) = (header + 1..rows.len())
         .find(|&at| filled[at].len() > filled[header].len() || at > header + 5)
     {
-        let is_data = |row: &Vec<S>| row.iter().filter(|cell| is_number(cell.as_ref())).count() > 1;
+        let is_data = |row: &Vec<&str>| row.iter().filter(|cell| is_number(cell)).count() > 1;
         if overlies_names(fuller) && !rows[header + 1..fuller].iter().any(is_data) {
             header = fuller;
         }
@@ -66,14 +77,9 @@ fn is_number(cell: &str) -> bool {
 }
 
 /// Whether a row holds only distinct words.
-fn are_names<S: AsRef<str>>(row: &[S]) -> bool {
+fn are_names(row: &[&str]) -> bool {
     let mut seen = HashSet::default();
     row.iter()
-        .map(AsRef::as_ref)
+        .copied()
         .all(|cell| cell.is_empty() || (!is_number(cell) && !is_missing(cell) && seen.insert(cell)))
-}
-
-/// The columns' names in a file with no header.
-pub(super) fn positions(width: usize) -> Vec<String> {
-    (0..width).map(|at| at.to_string()).collect()
 }

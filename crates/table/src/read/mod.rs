@@ -4,25 +4,28 @@ mod arff;
 mod bytes;
 mod delimited;
 mod draft;
+mod faults;
 mod header;
 mod json;
 mod options;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod text;
+#[cfg(feature = "workbook")]
 mod workbook;
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 pub use options::{Delimiter, ReadOptions};
+use regretless_error::{message, setting};
 
 use self::bytes::{Bytes, Container};
 use self::delimited::Delimited;
-use self::draft::Draft;
-use self::parquet::Parquet;
+use self::draft::{Amount, Draft};
+use self::faults::damaged;
 use self::text::Text;
 use crate::{Error, Table};
 
@@ -66,59 +69,65 @@ pub fn batches(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Batches<
 /// Each batch is typed by its own cells, so ask for the type that you need: [`Column::numbers`](crate::Column::numbers)
 /// or [`Column::categories`](crate::Column::categories).
 pub struct Batches<'a> {
-    format: Format<'a>,
+    source: String,
+    next_draft: Drafts<'a>,
     options: ReadOptions,
 }
 
-enum Format<'a> {
-    Delimited(Box<Delimited<'a>>),
-    Parquet(Box<Parquet>),
-    Whole(Option<Draft>),
+/// Gives a file's next rows, until there are none.
+type Drafts<'a> = Box<dyn FnMut(Amount) -> Result<Option<Draft>, Error> + Send + 'a>;
+
+fn in_one_batch(draft: Draft) -> Drafts<'static> {
+    let mut draft = Some(draft);
+    Box::new(move |_| Ok(draft.take()))
 }
 
-/// How much of a file to read at once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Amount {
-    Batch,
-    All,
+/// Hands `bytes` to the reader of their format.
+fn drafts<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Error> {
+    let source = bytes.source.clone();
+    if options.sheet.is_some() && bytes.container != Container::Workbook {
+        let problem =
+            message!("it is not a workbook, so it has no sheets. Leave out {}", setting("sheet"));
+        return Err(Error::at(source, problem));
+    }
+    match bytes.container {
+        Container::Text => text_drafts(Text::new(bytes)?, options),
+        #[cfg(feature = "workbook")]
+        Container::Workbook => workbook::read(bytes, options).map(in_one_batch),
+        #[cfg(feature = "parquet")]
+        Container::Parquet => {
+            let mut file = parquet::Parquet::open(bytes)?;
+            Ok(Box::new(move |amount| file.read(amount)))
+        }
+        #[allow(unreachable_patterns, reason = "it depends on the cargo features")]
+        _ => Err(Error::at(
+            source,
+            "this build of regretless cannot read its format. Save it as CSV",
+        )),
+    }
+}
+
+fn text_drafts<'a>(text: Text<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Error> {
+    if json::is_json(&text.pending) {
+        return json::read(text).map(in_one_batch);
+    }
+    if arff::is_arff(&text.pending) {
+        let source = text.source().to_owned();
+        return arff::read(&source, &text.into_string(false)?).map(in_one_batch);
+    }
+    let mut file = Delimited::open(text, options)?;
+    Ok(Box::new(move |amount| file.read(amount)))
 }
 
 impl<'a> Batches<'a> {
     fn open(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let source = bytes.source.clone();
-        let format = match bytes.container {
-            Container::Workbook => {
-                Format::Whole(Some(contain(&source, || workbook::read(bytes, options))?))
-            }
-            _ if options.sheet.is_some() => {
-                return Err(Error::invalid(
-                    source,
-                    "it is not a workbook, so it has no sheets. Leave out --sheet",
-                ));
-            }
-            Container::Parquet => {
-                Format::Parquet(Box::new(contain(&source, || Parquet::open(bytes))?))
-            }
-            Container::Text => {
-                let text = Text::new(bytes)?;
-                if json::is_json(&text.pending) {
-                    Format::Whole(Some(json::read(text)?))
-                } else if arff::is_arff(&text.pending) {
-                    Format::Whole(Some(arff::read(&source, &text.into_string()?)?))
-                } else {
-                    Format::Delimited(Box::new(Delimited::open(text, options)?))
-                }
-            }
-        };
-        Ok(Self { format, options: options.clone() })
+        let next_draft = contain(&source, || drafts(bytes, options))?;
+        Ok(Self { source, next_draft, options: options.clone() })
     }
 
     fn read(&mut self, amount: Amount) -> Result<Option<Table>, Error> {
-        let draft = match &mut self.format {
-            Format::Delimited(file) => file.read(amount)?,
-            Format::Parquet(file) => contain(&file.source.clone(), || file.read(amount))?,
-            Format::Whole(draft) => draft.take(),
-        };
+        let draft = contain(&self.source, || (self.next_draft)(amount))?;
         draft.map(|draft| draft.finish(&mut self.options)).transpose()
     }
 
@@ -131,23 +140,14 @@ impl Iterator for Batches<'_> {
     type Item = Result<Table, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read(Amount::Batch).inspect_err(|_| self.format = Format::Whole(None)).transpose()
+        self.read(Amount::Batch)
+            .inspect_err(|_| self.next_draft = Box::new(|_| Ok(None)))
+            .transpose()
     }
 }
 
-/// Runs a library's parser of a binary format, which may panic on a damaged file.
+/// Runs a reader. The libraries for binary formats may panic on a damaged file.
 fn contain<T>(source: &str, parse: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(parse))
         .unwrap_or_else(|_| Err(damaged(source, "its parts do not fit together")))
-}
-
-fn at_line(source: &str, line: usize, problem: impl Display) -> Error {
-    Error::invalid(format!("{source}, line {line}"), problem)
-}
-
-fn damaged(source: &str, reason: impl Display) -> Error {
-    Error::invalid(
-        source,
-        format!("the file is damaged or cut short ({reason}). Save or copy it again"),
-    )
 }

@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
 use super::bytes::{Bytes, PIECE_BYTES};
-use crate::Error;
+use crate::{Error, limits};
 
 /// The format and the header are told from so much.
 const HEAD_BYTES: usize = 1 << 18;
@@ -30,7 +30,7 @@ impl<'a> Text<'a> {
         let head = &text.pending.as_bytes()[..text.pending.len().min(SAMPLE_BYTES)];
         if head.iter().filter(|&&c| c < b'\t').count() > head.len() / 50 + 1 {
             let problem = "it is not a table in a known format. Save it as CSV in UTF-8, xlsx, Parquet, JSON or ARFF";
-            return Err(Error::invalid(text.source(), problem));
+            return Err(Error::at(text.source(), problem));
         }
         Ok(text)
     }
@@ -44,9 +44,14 @@ impl<'a> Text<'a> {
         self.bytes.share_read()
     }
 
-    /// Refuses a file that is too large to hold in memory, by its size or by the bytes `taken` so far.
+    /// Refuses a pipe once the bytes `taken` from it are too many.
     pub fn check_size(&self, taken: usize) -> Result<(), Error> {
-        self.bytes.room_to_hold(taken).map(drop)
+        limits::check_piped(
+            self.source(),
+            if self.bytes.size().is_some() { 0 } else { taken },
+            0,
+            0,
+        )
     }
 
     /// Decodes another piece, and goes on until `length` bytes are pending or the file ends.
@@ -86,17 +91,19 @@ impl<'a> Text<'a> {
                 decoder.encoding().name(),
                 crate::quoted(line)
             );
-            return Err(Error::invalid(&self.bytes.source, problem));
+            return Err(Error::at(&self.bytes.source, problem));
         }
         Ok(())
     }
 
-    pub fn into_string(mut self) -> Result<String, Error> {
+    /// All the text. If it `is_lines` of records, a pipe may have no end, and has a lower limit.
+    pub fn into_string(mut self, is_lines: bool) -> Result<String, Error> {
         let mut all = String::new();
         loop {
             _ = all
                 .try_reserve(self.bytes.room_to_hold(all.len() + self.pending.len())? - all.len());
             all.push_str(&self.pending);
+            self.check_size(if is_lines { all.len() } else { 0 })?;
             if self.has_ended {
                 return Ok(all);
             }

@@ -1,158 +1,136 @@
-//! CSV and its kin. Blocks of whole rows are parsed in parallel while the next ones are read.
+//! CSV and its kin. One block of rows goes into the columns while the next is read.
 
-mod block;
 mod head;
-mod scanner;
-mod tile;
+mod rows;
 
 use rayon::prelude::*;
+use regretless_error::{Message, message, setting};
 
-use self::block::{Block, Shape};
-use self::head::Head;
-use self::scanner::last_row_end;
-use super::draft::Draft;
+use self::head::{Head, Shape};
+use self::rows::{Row, Rows};
+use super::draft::{Amount, Draft, FOOTER_ROWS};
+use super::faults::at_line;
+use super::header::is_remark;
+use super::options::ReadOptions;
 use super::text::Text;
-use super::{Amount, ReadOptions, at_line};
 use crate::cells::Cells;
 use crate::error::RowNumbers;
-use crate::{Error, limits};
+use crate::{Error, limits, quoted};
 
-/// So many blocks are parsed at once. More would take fresh memory, which is slow to get.
-const BLOCKS_PER_WAVE: usize = 8;
+/// So much text stays in the cache while each column takes its cells.
+const BLOCK_BYTES: usize = 1 << 17;
 const BATCH_BYTES: usize = 2 << 20;
-/// A block has some dozens of rows even in a very wide table, since it pays a little for each column.
-const BLOCK_BYTES_PER_COLUMN: usize = 400;
-/// Text that stays unread until the file ends, so that the last batch holds the whole footer.
-const HELD_BACK_BYTES: usize = 1 << 13;
 
 pub(super) struct Delimited<'a> {
-    text: Text<'a>,
+    rows: Rows<'a>,
     names: Vec<String>,
-    /// The text of the next blocks.
-    texts: Vec<String>,
-    parser: Parser,
-    has_given_rows: bool,
+    shape: Shape,
+    /// Read, and not yet in any columns. `None` once the file is done.
+    block: Option<Block>,
+}
+
+struct Block {
+    rows: Vec<Row>,
+    is_last: bool,
 }
 
 impl<'a> Delimited<'a> {
-    pub fn open(mut text: Text<'a>, options: &ReadOptions) -> Result<Self, Error> {
-        let Head { names, shape, next_line } = Head::take(&mut text, options)?;
-        let texts = read_blocks(&mut text, shape)?;
-        let parser = Parser { source: text.source().into(), shape, blocks: Vec::new(), next_line };
-        Ok(Self { text, names, texts, parser, has_given_rows: false })
+    pub fn open(text: Text<'a>, options: &ReadOptions) -> Result<Self, Error> {
+        let (Head { names, shape, first_rows }, mut rows) = Head::read(text, options)?;
+        let block = Some(read_block(first_rows, &mut rows, shape)?);
+        Ok(Self { rows, names, shape, block })
     }
 
     pub fn read(&mut self, amount: Amount) -> Result<Option<Draft>, Error> {
-        let shape = self.parser.shape;
-        let mut rows = Rows { columns: vec![Cells::default(); shape.width], lines: Vec::new() };
-        let mut bytes = 0;
-        let has_room = |bytes, rows: &Rows| {
-            amount == Amount::All || bytes < BATCH_BYTES || rows.lines.is_empty()
-        };
-        while !self.texts.is_empty() && has_room(bytes, &rows) {
-            let share_read = self.text.share_read();
-            let is_first_of_all = amount == Amount::All && rows.lines.is_empty();
-            let (next, parsed) = rayon::join(
-                || read_blocks(&mut self.text, shape),
-                || {
-                    self.parser.append(
-                        &self.texts,
-                        share_read.filter(|_| is_first_of_all),
-                        &mut rows,
-                    )
-                },
-            );
-            parsed?;
-            bytes += self.texts.iter().map(String::len).sum::<usize>();
-            if share_read.is_none() && amount == Amount::All {
-                limits::check_piped(self.text.source(), bytes, rows.lines.len(), shape.width)?;
-            }
-            self.texts = next?;
-        }
-        if std::mem::replace(&mut self.has_given_rows, true) && rows.lines.is_empty() {
+        if self.block.is_none() {
             return Ok(None);
         }
-        let lines = RowNumbers::Listed("line", rows.lines);
-        let mut draft = Draft::new(self.text.source(), lines, self.names.clone(), rows.columns);
-        if self.texts.is_empty() {
+        let (mut columns, mut lines) = (vec![Cells::default(); self.shape.width], Vec::new());
+        let end_of_batch = self.rows.bytes_read() + BATCH_BYTES;
+        // The last block joins the batch before it, which then holds the whole footer.
+        while let Some(block) = self.block.take_if(|block| {
+            let has_room = amount == Amount::All || self.rows.bytes_read() < end_of_batch;
+            has_room || block.is_last || lines.is_empty()
+        }) {
+            let fill = |(at, cells): (usize, &mut Cells)| {
+                block.rows.iter().for_each(|row| cells.push_text(row.cell(at)));
+            };
+            let (next, ()) = rayon::join(
+                || (!block.is_last).then(|| read_block(Vec::new(), &mut self.rows, self.shape)),
+                || columns.par_iter_mut().enumerate().for_each(fill),
+            );
+            self.block = next.transpose()?;
+            lines.extend(block.rows.iter().map(|row| row.line));
+            if amount == Amount::All {
+                self.check_size(lines.len())?;
+            }
+        }
+        let (source, lines) = (self.rows.text().source(), RowNumbers::Listed("line", lines));
+        let mut draft = Draft::new(source, lines, self.names.clone(), columns);
+        if self.block.is_none() {
             draft.drop_footer();
         }
         Ok(Some(draft))
     }
-}
 
-/// Cells by column, and the line of each row.
-struct Rows {
-    columns: Vec<Cells>,
-    lines: Vec<usize>,
-}
-
-struct Parser {
-    source: String,
-    shape: Shape,
-    blocks: Vec<Block>,
-    next_line: usize,
-}
-
-impl Parser {
-    /// Parses `texts` onto the end of `rows`. If they are a known `share` of all that will come, a huge
-    /// file is refused at once, and the columns need no copying as they grow.
-    fn append(
-        &mut self,
-        texts: &[String],
-        share: Option<f64>,
-        rows: &mut Rows,
-    ) -> Result<(), Error> {
-        self.blocks.resize_with(texts.len(), Block::default);
-        let blocks = self.blocks.par_iter_mut().zip(texts).with_max_len(1);
-        let outcomes: Vec<_> = blocks.map(|(block, text)| block.parse(text, self.shape)).collect();
-        for (block, outcome) in self.blocks.iter().zip(outcomes) {
-            outcome
-                .map_err(|(line, problem)| at_line(&self.source, self.next_line + line, problem))?;
-            rows.lines.extend(block.row_lines.iter().map(|line| self.next_line + line));
-            self.next_line += block.lines;
-        }
-        let expected = (rows.lines.len() as f64 / share.unwrap_or(1.0)) as usize;
-        limits::check_shape(&self.source, expected, self.shape.width, limits::CELLS)?;
-        let expected = expected + share.map_or(0, |_| expected / 8);
-        rows.columns.par_iter_mut().enumerate().for_each(|(at, cells)| {
-            cells.reserve(expected - cells.len());
-            self.blocks.iter().for_each(|block| cells.append(&block.columns[at]));
-        });
-        Ok(())
+    /// Refuses a file as soon as its first `rows` show that it will pass a limit.
+    fn check_size(&self, rows: usize) -> Result<(), Error> {
+        let (text, width) = (self.rows.text(), self.shape.width);
+        let Some(share) = text.share_read() else {
+            return limits::check_piped(text.source(), self.rows.bytes_read(), rows, width);
+        };
+        limits::check_shape(text.source(), (rows as f64 / share) as usize, width, limits::CELLS)
     }
 }
 
-/// The length of the whole rows that are pending, leaving `held_back` bytes. Reads on until there is one, or the file ends.
-fn next_rows(text: &mut Text, delimiter: u8, held_back: usize) -> Result<usize, Error> {
-    while !text.has_ended {
-        let usable = text.pending.len().saturating_sub(held_back);
-        match last_row_end(&text.pending.as_bytes()[..usable], delimiter) {
-            Some(end) => return Ok(end),
-            None if usable > limits::LINE_BYTES => {
-                let problem = format!(
-                    "a row is past the limit of {} bytes. Look for a quote that is never closed",
-                    limits::LINE_BYTES
-                );
-                return Err(Error::invalid(text.source(), problem));
-            }
-            None => text.read_to((text.pending.len() * 2).min(limits::LINE_BYTES + held_back))?,
+/// The rows of data among `first` and the next of `rows`.
+fn read_block(first: Vec<Row>, rows: &mut Rows, shape: Shape) -> Result<Block, Error> {
+    let (start, mut first) = (rows.bytes_read(), first.into_iter());
+    let mut block = Block { rows: Vec::new(), is_last: false };
+    let size = |block: &Block| {
+        if block.rows.len() > FOOTER_ROWS { BLOCK_BYTES } else { limits::LINE_BYTES }
+    };
+    while rows.bytes_read() - start < size(&block) {
+        let Some(row) = first.next().map_or_else(|| rows.next(), |row| Ok(Some(row)))? else {
+            return Ok(Block { is_last: true, ..block });
+        };
+        if is_data(&row, shape)
+            .map_err(|problem| at_line(rows.text().source(), row.line, problem))?
+        {
+            block.rows.push(row);
         }
     }
-    Ok(text.pending.len())
+    Ok(block)
 }
 
-fn read_blocks(text: &mut Text, shape: Shape) -> Result<Vec<String>, Error> {
-    let least =
-        (shape.width * BLOCK_BYTES_PER_COLUMN).clamp(4 * HELD_BACK_BYTES, limits::LINE_BYTES / 4);
-    let mut texts = Vec::new();
-    while texts.len() < BLOCKS_PER_WAVE && !(text.has_ended && text.pending.is_empty()) {
-        if text.pending.len() < least {
-            text.read_to(least)?;
-        }
-        let end = next_rows(text, shape.delimiter, HELD_BACK_BYTES)?;
-        let rest = text.pending.split_off(end);
-        texts.push(std::mem::replace(&mut text.pending, rest));
+/// Whether `row` is data, and not blank or a remark. It is an error if it does not fit the table.
+fn is_data(row: &Row, shape: Shape) -> Result<bool, Message> {
+    let mut count = row.cells.len();
+    while count > shape.width && row.cell(count - 1).is_empty() {
+        count -= 1;
     }
-    Ok(texts)
+    // The line below a Markdown table's header.
+    let is_rule = |cell: &str| {
+        shape.delimiter == b'|' && cell.len() > 2 && cell.bytes().all(|c| c == b'-' || c == b':')
+    };
+    if row.texts().all(|cell| cell.is_empty() || is_rule(cell)) {
+        return Ok(false);
+    }
+    if (shape.least_width..=shape.width).contains(&count) {
+        return Ok(true);
+    }
+    if is_remark(row.cell(0)) && (count == 1 || row.cell(0).starts_with("# ")) {
+        return Ok(false);
+    }
+    let mend = if count > shape.width {
+        "Put quotes around a cell that contains it"
+    } else {
+        "Give the row all its cells, empty or not"
+    };
+    Err(message!(
+        "split at {}, this row has {count} cells and the table has {}. {mend}, or pass the right {}",
+        quoted(&char::from(shape.delimiter).to_string()),
+        shape.width,
+        setting("delimiter")
+    ))
 }

@@ -1,5 +1,6 @@
 //! The ways in which one JSON object holds a table, each turned into records.
 
+use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error as _};
 use serde_json::{Error, Map, Value};
 
@@ -35,7 +36,7 @@ pub(super) fn read(document: Value, records: &mut Records) -> Result<(), Error> 
         .map(|(key, _)| key.clone())
         .collect();
     match &lists[..] {
-        [key] => RecordList(records).deserialize(document[key].take()),
+        [key] => document[key].take().deserialize_seq(RecordList(records)),
         [_, _, ..] => {
             Err(Error::custom(format!("it has several lists of records ({})", listed(lists))))
         }

@@ -1,11 +1,11 @@
-//! Records go straight from the parser into columns, with no tree of values between.
+//! Records, gathered into columns one at a time.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use crate::cells::Cells;
@@ -17,18 +17,12 @@ use crate::{Error, limits, quoted};
 #[derive(Default)]
 pub(super) struct Records {
     source: String,
-    pub names: Vec<String>,
+    names: Vec<String>,
     columns: Vec<Cells>,
     by_name: HashMap<String, usize>,
-    pub rows: usize,
+    rows: usize,
     filled: usize,
-    /// The key being read, unless it is the likely one. Those of nested objects are joined with dots.
-    key: String,
-    /// Records mostly repeat their keys in one order.
-    likely_column: usize,
     pub is_in_record: bool,
-    /// The parser gives an integer beyond 64 bits as a double. That is not looked for in a tree of values.
-    pub may_have_lost_digits: bool,
     pub notes: Vec<String>,
     /// Our own reason for stopping the parser.
     refusal: Option<Error>,
@@ -52,139 +46,69 @@ impl Records {
     pub fn error(&mut self, reason: &serde_json::Error) -> Error {
         let problem =
             format!("it is not a table in JSON: {reason}. Correct it, or save the table as CSV");
-        self.refusal.take().unwrap_or_else(|| Error::invalid(&self.source, problem))
+        self.refusal.take().unwrap_or_else(|| Error::at(&self.source, problem))
     }
 
-    /// Whether a fair share of the cells are filled.
-    pub fn is_dense(&self) -> bool {
-        self.rows * self.names.len() <= self.filled * 4
-    }
-
-    /// Appends the records of `pieces`. With them, about `share` of the file has been read.
-    pub fn append(&mut self, pieces: &[Self], share: Option<f64>) -> serde_json::Result<()> {
-        let first_row = self.rows;
-        for piece in pieces {
-            (self.rows, self.filled) = (self.rows + piece.rows, self.filled + piece.filled);
-            piece.names.iter().try_for_each(|name| self.column_called(name).map(drop))?;
-            self.check_shape()?;
+    /// Adds a field to the current record. The keys of nested objects are joined with dots.
+    fn add(&mut self, key: &str, value: &Value) -> Result<(), Error> {
+        if let Value::Object(fields) = value {
+            return fields
+                .iter()
+                .try_for_each(|(inner, value)| self.add(&format!("{key}.{inner}"), value));
         }
-        let expected = share
-            .filter(|_| first_row == 0)
-            .map_or(0, |share| (1.25 * self.rows as f64 / share) as usize);
-        let expected = expected.min(self.most_cells() / self.names.len().max(1));
-        self.columns.par_iter_mut().zip(&self.names).for_each(|(cells, name)| {
-            cells.reserve(expected);
-            let mut row = first_row;
-            for piece in pieces {
-                if let Some(&at) = piece.by_name.get(name) {
-                    cells.resize(row);
-                    cells.append(&piece.columns[at]);
-                }
-                row += piece.rows;
-            }
-        });
-        Ok(())
-    }
-
-    fn stop<E: de::Error>(&mut self, refusal: Error) -> E {
-        self.refusal = Some(refusal);
-        E::custom("refused")
-    }
-
-    fn stop_at_record<E: de::Error>(&mut self, problem: String) -> E {
-        self.stop(Error::invalid(format!("{}, record {}", self.source, self.rows + 1), problem))
+        let at = self.column_called(key)?;
+        self.filled += 1;
+        if self.columns[at].len() > self.rows {
+            return Err(self.at_record(format!("the key {} occurs twice. Remove one", quoted(key))));
+        }
+        self.columns[at].resize(self.rows);
+        push(&mut self.columns[at], value).map_err(|problem| self.at_record(problem))
     }
 
     /// The position of a column, which is added if it is new.
-    fn column_called<E: de::Error>(&mut self, name: &str) -> Result<usize, E> {
+    fn column_called(&mut self, name: &str) -> Result<usize, Error> {
         if let Some(&at) = self.by_name.get(name) {
             return Ok(at);
         }
-        limits::check_cell(name).map_err(|problem| self.stop_at_record::<E>(problem))?;
+        limits::check_cell(name).map_err(|problem| self.at_record(problem))?;
         self.by_name.insert(name.into(), self.names.len());
         self.names.push(name.into());
         self.columns.push(Cells::default());
         self.check_shape().map(|()| self.names.len() - 1)
     }
 
-    fn column_of_key<E: de::Error>(&mut self) -> Result<usize, E> {
-        let key = std::mem::take(&mut self.key);
-        let at = self.column_called(&key);
-        self.key = key;
-        at
+    fn at_record(&self, problem: String) -> Error {
+        Error::at(format!("{}, record {}", self.source, self.rows + 1), problem)
     }
 
-    /// Fills the cells that earlier records left out of a column.
-    #[cold]
-    fn catch_up<E: de::Error>(&mut self, at: usize) -> Result<(), E> {
-        if self.columns[at].len() > self.rows {
-            let key = quoted(&self.names[at]);
-            return Err(self.stop_at_record(format!("the key {key} occurs twice. Remove one")));
-        }
-        self.columns[at].resize(self.rows);
-        Ok(())
+    fn check_shape(&self) -> Result<(), Error> {
+        let most_cells = (self.filled * 4).clamp(limits::SPARSE_CELLS, limits::CELLS);
+        limits::check_shape(&self.source, self.rows, self.names.len(), most_cells)
     }
 
-    fn most_cells(&self) -> usize {
-        (self.filled * 4).clamp(limits::SPARSE_CELLS, limits::CELLS)
-    }
-
-    fn check_shape<E: de::Error>(&mut self) -> Result<(), E> {
-        limits::check_shape(&self.source, self.rows, self.names.len(), self.most_cells())
-            .map_err(|refusal| self.stop(refusal))
-    }
-
-    fn read_fields<'de, A: MapAccess<'de>>(&mut self, mut fields: A) -> Result<(), A::Error> {
-        let outer = self.key.len();
-        while let Some(is_likely) = fields.next_key_seed(Key(self))? {
-            fields.next_value_seed(Field { records: self, is_likely })?;
-            self.key.truncate(outer);
-        }
-        Ok(())
+    fn stop<E: de::Error>(&mut self, refusal: Error) -> E {
+        self.refusal = Some(refusal);
+        E::custom("refused")
     }
 }
 
-/// Makes a visitor its own seed.
-macro_rules! seed {
-    ($visitor:ident, $method:ident) => {
-        impl<'de> DeserializeSeed<'de> for $visitor<'_> {
-            type Value = <Self as Visitor<'de>>::Value;
-
-            #[inline]
-            fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
-                parser.$method(self)
-            }
-        }
-    };
+fn push(cells: &mut Cells, value: &Value) -> Result<(), String> {
+    match value {
+        Value::Null => cells.push_empty(),
+        Value::Bool(truth) => cells.push_truth(*truth),
+        Value::Number(number) => cells.push_number(number.as_f64().unwrap_or(f64::NAN)),
+        Value::String(text) => limits::check_cell(text).map(|()| cells.push_text(text))?,
+        list => push(cells, &list.to_string().into())?,
+    }
+    Ok(())
 }
 
+/// Reads a list of records, without a tree of values for the whole of it.
 pub(super) struct RecordList<'a>(pub &'a mut Records);
 pub(super) struct Record<'a>(pub &'a mut Records);
-/// Tells whether the key is that of the likely column.
-struct Key<'a>(&'a mut Records);
-struct Field<'a> {
-    records: &'a mut Records,
-    is_likely: bool,
-}
 
-impl<'a> Field<'a> {
-    /// Its column, ready for this record's cell.
-    #[inline(always)]
-    fn column<E: de::Error>(self) -> Result<&'a mut Cells, E> {
-        let records = self.records;
-        let at = if self.is_likely { records.likely_column } else { records.column_of_key()? };
-        (records.likely_column, records.filled) = (at + 1, records.filled + 1);
-        if records.columns[at].len() != records.rows {
-            records.catch_up(at)?;
-        }
-        Ok(&mut records.columns[at])
-    }
-}
-
-seed!(RecordList, deserialize_seq);
-seed!(Record, deserialize_map);
-seed!(Key, deserialize_str);
-seed!(Field, deserialize_any);
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Visitor<'de> for RecordList<'_> {
     type Value = ();
@@ -199,6 +123,14 @@ impl<'de> Visitor<'de> for RecordList<'_> {
     }
 }
 
+impl<'de> DeserializeSeed<'de> for Record<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_map(self)
+    }
+}
+
 impl<'de> Visitor<'de> for Record<'_> {
     type Value = ();
 
@@ -206,81 +138,13 @@ impl<'de> Visitor<'de> for Record<'_> {
         out.write_str("a record such as {\"name\": 1}")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
-        (self.0.likely_column, self.0.is_in_record) = (0, true);
-        self.0.read_fields(fields)?;
-        self.0.is_in_record = false;
-        self.0.rows += 1;
-        self.0.check_shape()
-    }
-}
-
-impl Visitor<'_> for Key<'_> {
-    type Value = bool;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a key")
-    }
-
-    #[inline]
-    fn visit_str<E>(self, key: &str) -> Result<bool, E> {
-        let Records { names, likely_column, key: whole_key, .. } = self.0;
-        let is_likely =
-            whole_key.is_empty() && names.get(*likely_column).is_some_and(|name| name == key);
-        if !is_likely {
-            whole_key.push_str(key);
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let records = self.0;
+        records.is_in_record = true;
+        while let Some((Key(key), value)) = fields.next_entry()? {
+            records.add(&key, &value).map_err(|refusal| records.stop(refusal))?;
         }
-        Ok(is_likely)
-    }
-}
-
-impl<'de> Visitor<'de> for Field<'_> {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a value")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
-        self.column().map(Cells::push_empty)
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
-        self.column().map(|cells| cells.push_truth(value))
-    }
-
-    #[inline]
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
-        self.column().map(|cells| cells.push_integer(value.into()))
-    }
-
-    #[inline]
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
-        self.column().map(|cells| cells.push_integer(value.into()))
-    }
-
-    #[inline]
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
-        self.records.may_have_lost_digits |= value.abs() >= i64::MAX as f64;
-        self.column().map(|cells| cells.push_number(value))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        limits::check_cell(text).map_err(|problem| self.records.stop_at_record::<E>(problem))?;
-        self.column().map(|cells| cells.push_text(text))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
-        self.records.may_have_lost_digits = true;
-        self.visit_str(&Value::deserialize(SeqAccessDeserializer::new(list))?.to_string())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
-        let records = self.records;
-        if self.is_likely {
-            records.key.push_str(&records.names[records.likely_column]);
-        }
-        records.key.push('.');
-        records.read_fields(fields)
+        (records.rows, records.is_in_record) = (records.rows + 1, false);
+        records.check_shape().map_err(|refusal| records.stop(refusal))
     }
 }

@@ -2,152 +2,125 @@
 
 use std::ops::Range;
 
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
+use foldhash::HashMap;
+use parquet::basic::{ConvertedType, Encoding, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{AsBytes, DataType};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::file::metadata::ParquetMetaData;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use super::Fault;
-use crate::cells::{Cells, is_short_integer};
+use super::guards::{Allowance, Fault};
+use crate::cells::Cells;
 use crate::limits;
 
-/// Whether a column's stored values are the numbers that they stand for.
-pub(super) fn is_stored_as_numbers(column: &ColumnDescriptor) -> bool {
-    use Physical::{DOUBLE, FLOAT, INT32, INT64};
-    matches!(column.physical_type(), INT32 | INT64 | FLOAT | DOUBLE)
-        && Meaning::of(column) == Meaning::Itself
+/// Values are decoded in runs that stay in the cache.
+const RUN_ROWS: usize = 1 << 11;
+
+/// A column with one value to a row.
+pub(super) struct Field {
+    pub position: usize,
+    pub column: ColumnDescPtr,
+    meaning: Meaning,
+    /// Each text can repeat the one before at no cost in the file, so they are read one by one and counted.
+    shares_prefixes: bool,
 }
 
-/// Appends a column's next `rows` values to `cells`. Gives the bytes of text among them.
-pub(super) fn read_run(
-    reader: &mut ColumnReader,
-    column: &ColumnDescriptor,
+impl Field {
+    pub fn new(file: &ParquetMetaData, position: usize) -> Self {
+        let column = file.file_metadata().schema_descr().column(position);
+        let mut encodings =
+            file.row_groups().iter().flat_map(|group| group.column(position).encodings());
+        let shares_prefixes = encodings.any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY);
+        Self { position, meaning: Meaning::of(&column), column, shares_prefixes }
+    }
+
+    /// Appends the next `rows` values to `cells`.
+    pub fn read(
+        &self,
+        reader: &mut ColumnReader,
+        rows: usize,
+        cells: &mut Cells,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
+        let step = if self.shares_prefixes { 1 } else { RUN_ROWS };
+        (0..rows).step_by(step).try_for_each(|done| {
+            Run { field: self, rows: step.min(rows - done), cells, allowance }.read(reader)
+        })
+    }
+}
+
+/// Some rows of a field, on their way into `cells`.
+struct Run<'a> {
+    field: &'a Field,
     rows: usize,
-    cells: &mut Cells,
-) -> Result<usize, Fault> {
-    let meaning = Meaning::of(column);
-    let is_unsigned =
-        matches!(column.converted_type(), ConvertedType::UINT_32 | ConvertedType::UINT_64);
-    match reader {
-        ColumnReader::BoolColumnReader(reader) => {
-            Run::read(reader, column, rows)?
-                .push_each(cells, |cells, &value| cells.push_truth(value));
-        }
-        ColumnReader::FloatColumnReader(reader) => {
-            Run::read(reader, column, rows)?.map(f64::from).push_numbers(cells);
-        }
-        ColumnReader::DoubleColumnReader(reader) => {
-            Run::read(reader, column, rows)?.push_numbers(cells)
-        }
-        ColumnReader::Int32ColumnReader(reader) => {
-            let widen = |value: i32| if is_unsigned { (value as u32).into() } else { value.into() };
-            Run::read(reader, column, rows)?.map(widen).push_integers(cells, meaning, false);
-        }
-        ColumnReader::Int64ColumnReader(reader) => {
-            Run::read(reader, column, rows)?.push_integers(cells, meaning, is_unsigned);
-        }
-        ColumnReader::Int96ColumnReader(reader) => Run::read(reader, column, rows)?
-            .push_each(cells, |cells, value| cells.push_text(&moment(value.to_seconds().into()))),
-        ColumnReader::ByteArrayColumnReader(reader) => {
-            return Run::read(reader, column, rows)?.push_bytes(cells, meaning);
-        }
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            return Run::read(reader, column, rows)?.push_bytes(cells, meaning);
+    cells: &'a mut Cells,
+    allowance: &'a Allowance,
+}
+
+impl Run<'_> {
+    fn read(self, reader: &mut ColumnReader) -> Result<(), Fault> {
+        let meaning = self.field.meaning;
+        let is_unsigned = matches!(
+            self.field.column.converted_type(),
+            ConvertedType::UINT_32 | ConvertedType::UINT_64
+        );
+        match reader {
+            ColumnReader::BoolColumnReader(reader) => {
+                self.each(reader, |cells, &value| cells.push_truth(value))
+            }
+            ColumnReader::FloatColumnReader(reader) => {
+                self.each(reader, |cells, &value| cells.push_number(value.into()))
+            }
+            ColumnReader::DoubleColumnReader(reader) => {
+                self.each(reader, |cells, &value| cells.push_number(value))
+            }
+            ColumnReader::Int32ColumnReader(reader) => self.each(reader, |cells, &value| {
+                meaning.push(cells, if is_unsigned { (value as u32).into() } else { value.into() });
+            }),
+            ColumnReader::Int64ColumnReader(reader) => self.each(reader, |cells, &value| {
+                meaning.push(cells, if is_unsigned { (value as u64).into() } else { value.into() });
+            }),
+            ColumnReader::Int96ColumnReader(reader) => self
+                .each(reader, |cells, value| cells.push_text(&moment(value.to_seconds().into()))),
+            ColumnReader::ByteArrayColumnReader(reader) => self.bytes(reader),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => self.bytes(reader),
         }
     }
-    Ok(0)
-}
 
-/// Some rows of a column: the values, and for each row a level that tells whether it has one.
-pub(super) struct Run<T> {
-    values: Vec<T>,
-    levels: Vec<i16>,
-    /// The level of a row that has a value.
-    present: i16,
-}
-
-impl<T> Run<T> {
-    pub fn read<Stored: DataType<T = T>>(
+    fn each<Stored: DataType>(
+        self,
         reader: &mut ColumnReaderImpl<Stored>,
-        column: &ColumnDescriptor,
-        rows: usize,
-    ) -> Result<Self, Fault> {
-        let (mut levels, mut values) = (Vec::new(), Vec::with_capacity(rows + 1));
-        if reader.read_records(rows, Some(&mut levels), None, &mut values)?.0 < rows {
-            return Err(Fault::damaged("a page ends early"));
+        mut push: impl FnMut(&mut Cells, &Stored::T),
+    ) -> Result<(), Fault> {
+        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        if reader.read_records(self.rows, Some(&mut levels), None, &mut values)?.0 < self.rows {
+            return Err(Fault::damaged("a column ends early"));
         }
         // A column that cannot have gaps has no levels.
-        levels.resize(rows, 0);
-        Ok(Self { values, levels, present: column.max_def_level() })
-    }
-
-    fn map<U>(self, convert: impl Fn(T) -> U) -> Run<U> {
-        Run {
-            values: self.values.into_iter().map(convert).collect(),
-            levels: self.levels,
-            present: self.present,
-        }
-    }
-
-    #[inline]
-    pub fn push_each(&self, cells: &mut Cells, mut push: impl FnMut(&mut Cells, &T)) {
-        let mut values = self.values.iter();
-        for &level in &self.levels {
-            match (level == self.present).then(|| values.next()).flatten() {
-                Some(value) => push(cells, value),
-                None => cells.push_empty(),
+        levels.resize(self.rows, 0);
+        let (present, mut values) = (self.field.column.max_def_level(), values.iter());
+        for level in levels {
+            match (level == present).then(|| values.next()).flatten() {
+                Some(value) => push(self.cells, value),
+                None => self.cells.push_empty(),
             }
         }
-    }
-}
-
-impl Run<f64> {
-    fn push_numbers(self, cells: &mut Cells) {
-        // With no early exit, this is vectorised.
-        if self.values.iter().fold(true, |all, value| all & (value.abs() < f64::INFINITY)) {
-            self.push_finite(cells);
-        } else {
-            self.push_each(cells, |cells, &value| cells.push_number(value));
-        }
+        Ok(())
     }
 
-    fn push_finite(self, cells: &mut Cells) {
-        let Self { mut values, levels, present } = self;
-        if values.len() == levels.len() {
-            return cells.extend_plain(values.into_iter());
-        }
-        let (mut next, gap) = (0, values.len());
-        values.push(f64::NAN);
-        cells.extend_plain(levels.iter().map(move |&level| {
-            let at = std::hint::select_unpredictable(level == present, next, gap);
-            next += usize::from(level == present);
-            values[at]
-        }));
-    }
-}
-
-impl Run<i64> {
-    fn push_integers(self, cells: &mut Cells, meaning: Meaning, is_unsigned: bool) {
-        // At least the largest magnitude, less one.
-        let bound = self
-            .values
-            .iter()
-            .fold(0, |bits, &value| bits | if is_unsigned { value } else { value ^ (value >> 63) });
-        if meaning == Meaning::Itself && is_short_integer(bound as u64 as f64 + 1.0) {
-            return self.map(|value| value as f64).push_finite(cells);
-        }
-        self.push_each(cells, |cells, &value| {
-            meaning.push(cells, if is_unsigned { (value as u64).into() } else { value.into() });
-        });
-    }
-}
-
-impl<T: AsBytes> Run<T> {
-    fn push_bytes(self, cells: &mut Cells, meaning: Meaning) -> Result<usize, Fault> {
-        let values = || self.values.iter().map(T::as_bytes);
-        values().try_for_each(limits::check_cell).map_err(Fault::Refused)?;
-        self.push_each(cells, |cells, value| meaning.push_bytes(cells, value.as_bytes()));
-        Ok(values().map(<[u8]>::len).sum())
+    /// Values from a dictionary share their bytes, which are read once.
+    fn bytes<Stored: DataType>(self, reader: &mut ColumnReaderImpl<Stored>) -> Result<(), Fault> {
+        let (Self { field, allowance, .. }, mut held) = (self, HashMap::default());
+        let mut longest = 0;
+        self.each(reader, |cells, value| {
+            let bytes = value.as_bytes();
+            cells.push_repeated(held.entry(bytes.as_ptr_range()).or_default(), |cells| {
+                longest = longest.max(bytes.len());
+                field.meaning.push_bytes(cells, bytes);
+            });
+        })?;
+        limits::check_cell_length(longest).map_err(Fault::Refused)?;
+        allowance.spend(if field.shares_prefixes { longest } else { 0 })
     }
 }
 

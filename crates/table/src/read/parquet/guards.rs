@@ -5,15 +5,46 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parquet::basic::Encoding;
-use parquet::column::page::Page;
+use parquet::basic::{Compression, Encoding};
+use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result as Parsed};
+use parquet::file::metadata::ParquetMetaData;
 use parquet::file::reader::{ChunkReader, Length};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use super::Fault;
-use crate::limits;
-use crate::read::bytes::Content;
+use crate::read::bytes::Bytes;
+use crate::read::faults::damaged;
+use crate::{Error, limits};
+
+pub(super) enum Fault {
+    Damaged(ParquetError),
+    /// The cause and its mend.
+    Refused(String),
+}
+
+impl From<ParquetError> for Fault {
+    fn from(reason: ParquetError) -> Self {
+        Self::Damaged(reason)
+    }
+}
+
+impl Fault {
+    pub fn damaged(reason: &str) -> Self {
+        Self::Damaged(ParquetError::General(reason.into()))
+    }
+
+    pub fn in_file(self, source: &str) -> Error {
+        match self {
+            Self::Damaged(reason) => damaged(source, reason),
+            Self::Refused(problem) => Error::at(source, problem),
+        }
+    }
+}
+
+enum Content {
+    File(std::fs::File),
+    Memory(Vec<u8>),
+}
 
 /// A file, and a position in it of this handle's own.
 #[derive(Clone)]
@@ -24,10 +55,11 @@ pub(super) struct SharedFile {
 }
 
 impl SharedFile {
-    pub fn new(content: Content) -> io::Result<Self> {
-        let length = match &content {
-            Content::File(file) => file.metadata()?.len(),
-            Content::Memory(bytes) => bytes.len() as u64,
+    /// The file itself if possible, and otherwise a copy in memory.
+    pub fn new(mut bytes: Bytes) -> Result<Self, Error> {
+        let (length, content) = match (bytes.size(), bytes.take_file()) {
+            (Some(length), Some(file)) => (length, Content::File(file)),
+            _ => bytes.into_vec().map(|all| (all.len() as u64, Content::Memory(all)))?,
         };
         Ok(Self { content: Arc::new(content), length, position: 0 })
     }
@@ -93,31 +125,76 @@ fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
 }
 
 /// Counts what a file really unpacks to, whatever its footer says.
+#[derive(Clone)]
 pub(super) struct Allowance {
     file_bytes: u64,
-    spent: AtomicU64,
+    spent: Arc<AtomicU64>,
 }
 
 impl Allowance {
     pub fn new(file_bytes: u64) -> Self {
-        Self { file_bytes, spent: AtomicU64::new(0) }
+        Self { file_bytes, spent: Arc::default() }
     }
 
     pub fn spend(&self, bytes: usize) -> Result<(), Fault> {
         self.check(self.spent.fetch_add(bytes as u64, Ordering::Relaxed) + bytes as u64)
     }
 
-    pub fn check(&self, bytes: u64) -> Result<(), Fault> {
+    fn check(&self, bytes: u64) -> Result<(), Fault> {
         limits::check_expansion(self.file_bytes, bytes).map_err(Fault::Refused)
     }
 }
 
+/// Refuses a file whose footer says that it cannot be unpacked, or unpacks to too much.
+pub(super) fn check_packing(about: &ParquetMetaData, allowance: &Allowance) -> Result<(), Fault> {
+    let chunks = || about.row_groups().iter().flat_map(|group| group.columns());
+    if chunks()
+        .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
+    {
+        let problem =
+            "it is compressed with Brotli or LZO. Save it with Snappy, Zstandard, gzip or LZ4";
+        return Err(Fault::Refused(problem.into()));
+    }
+    let sizes = chunks().map(|chunk| chunk.uncompressed_size().unsigned_abs());
+    allowance.check(sizes.fold(0, u64::saturating_add))
+}
+
+/// A column's pages, each of which has passed [`check_page`].
+pub(super) struct CheckedPages {
+    pub pages: Box<dyn PageReader>,
+    pub column: ColumnDescPtr,
+    pub allowance: Allowance,
+}
+
+impl Iterator for CheckedPages {
+    type Item = Parsed<Page>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.get_next_page().transpose()
+    }
+}
+
+impl PageReader for CheckedPages {
+    fn get_next_page(&mut self) -> Parsed<Option<Page>> {
+        let Some(page) = self.pages.get_next_page()? else { return Ok(None) };
+        match check_page(&page, &self.column, &self.allowance) {
+            Ok(()) => Ok(Some(page)),
+            Err(Fault::Damaged(reason)) => Err(reason),
+            Err(Fault::Refused(problem)) => Err(ParquetError::General(problem)),
+        }
+    }
+
+    fn peek_next_page(&mut self) -> Parsed<Option<PageMetadata>> {
+        self.pages.peek_next_page()
+    }
+
+    fn skip_next_page(&mut self) -> Parsed<()> {
+        self.pages.skip_next_page()
+    }
+}
+
 /// Refuses a page for which the library would set aside more memory than the file's size can account for.
-pub(super) fn check_page(
-    page: &Page,
-    column: &ColumnDescriptor,
-    allowance: &Allowance,
-) -> Result<(), Fault> {
+fn check_page(page: &Page, column: &ColumnDescriptor, allowance: &Allowance) -> Result<(), Fault> {
     let values = u64::from(page.num_values());
     allowance.spend(page.buffer().len())?;
     let lists_of_lengths = match page.encoding() {

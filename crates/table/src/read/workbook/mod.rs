@@ -6,15 +6,16 @@ use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
+use regretless_error::{message, setting};
 use zip::ZipArchive;
 
-use self::sheet::Sheet;
+use self::sheet::{Sheet, Workbook};
 use super::bytes::Bytes;
-use super::draft::{Draft, no_rows};
-use super::{ReadOptions, damaged};
+use super::draft::Draft;
+use super::faults::{damaged, no_rows};
+use super::options::ReadOptions;
 use crate::{Error, Names, limits, listed};
 
-type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(super) fn read(bytes: Bytes, options: &ReadOptions) -> Result<Draft, Error> {
@@ -42,7 +43,7 @@ fn open_archive<'a>(source: &str, bytes: &'a [u8]) -> Result<Archive<'a>, Error>
         (0..archive.len()).filter_map(|at| archive.by_index_raw(at).ok().map(|part| part.size()));
     let unpacked = sizes.fold(0, u64::saturating_add);
     limits::check_expansion(bytes.len() as u64, unpacked)
-        .map_err(|problem| Error::invalid(source, problem))?;
+        .map_err(|problem| Error::at(source, problem))?;
     limits::check_whole_size(source, unpacked).map(|()| archive)
 }
 
@@ -66,7 +67,7 @@ fn open<'a>(source: &str, bytes: &'a [u8], is_xlsx: bool) -> Result<Workbook<'a>
         let problem = format!(
             "it cannot be opened as a workbook ({reason}). Save it again as xlsx without a password, or unzip it if it is an archive"
         );
-        Error::invalid(source, problem)
+        Error::at(source, problem)
     };
     if is_xlsx {
         return Xlsx::new(Cursor::new(bytes))
@@ -89,7 +90,7 @@ fn choose_sheet(
     let names = workbook.sheet_names();
     let at = Names::new(&names)
         .position("sheet", wanted)
-        .map_err(|problem| Error::invalid(source, problem))?;
+        .map_err(|problem| Error::at(source, problem))?;
     Sheet::read(source, workbook, &names[at])
 }
 
@@ -109,9 +110,12 @@ fn only_table(source: &str, workbook: &mut Workbook) -> Result<Sheet, Error> {
         }
     }
     if rivals.len() > 1 {
-        let problem =
-            format!("several sheets hold tables: {}. Choose one with --sheet", listed(rivals));
-        return Err(Error::invalid(source, problem));
+        let problem = message!(
+            "several sheets hold tables: {}. Choose one with {}",
+            listed(rivals),
+            setting("sheet")
+        );
+        return Err(Error::at(source, problem));
     }
     best.ok_or_else(|| no_rows(source))
 }

@@ -1,15 +1,18 @@
 //! One sheet's cells.
 
 use std::borrow::Cow;
+use std::io::Cursor;
 
 use calamine::{Cell, Data, DataRef, ExcelDateTime, Range, Reader, Sheets};
 
-use super::Workbook;
 use crate::cells::{Cells, trim};
 use crate::error::RowNumbers;
-use crate::read::draft::{Draft, no_rows};
-use crate::read::{damaged, header};
+use crate::read::draft::Draft;
+use crate::read::faults::{damaged, no_rows};
+use crate::read::header;
 use crate::{Error, limits, quoted};
+
+pub(super) type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 pub(super) struct Sheet {
     name: String,
@@ -38,7 +41,7 @@ impl Sheet {
             let value = Data::from(cell.value);
             if let Data::String(text) = &value {
                 limits::check_cell(text)
-                    .map_err(|problem| Error::invalid(format!("{source}, row {row}"), problem))?;
+                    .map_err(|problem| Error::at(format!("{source}, row {row}"), problem))?;
                 // Any number of cells can share one stored string.
                 text_bytes += text.len() as u64;
                 limits::check_whole_size(source, text_bytes)?;
@@ -109,20 +112,15 @@ impl Sheet {
         let source = format!("{source}, sheet {}", quoted(&self.name));
         if let Some(row) = self.uncomputed {
             let problem = "a formula was saved without its value. Open the workbook in a spreadsheet program and save it again";
-            return Err(Error::invalid(format!("{source}, row {row}"), problem));
+            return Err(Error::at(format!("{source}, row {row}"), problem));
         }
-        let texts =
-            |row: &[Data]| row.iter().map(|cell| trim(&text(cell)).to_owned()).collect::<Vec<_>>();
-        let mut head: Vec<_> =
-            self.rows().take(header::SAMPLE_ROWS).map(|(row, _)| texts(row)).collect();
-        if head.is_empty() {
-            return Err(no_rows(&source));
-        }
-        let (at, width) = (header::find(&head, has_header), self.cells.width());
-        let names = if has_header { head.swap_remove(at) } else { header::positions(width) };
-        let (mut columns, mut numbers) = (vec![Cells::default(); width], Vec::new());
-        columns.iter_mut().for_each(|cells| cells.reserve(self.cells.height()));
-        for (row, position) in self.rows().skip(at + usize::from(has_header)) {
+        let sample = self.rows().take(header::SAMPLE_ROWS);
+        let sample: Vec<Vec<_>> = sample.map(|(row, _)| row.iter().map(text).collect()).collect();
+        let sample: Vec<Vec<_>> =
+            sample.iter().map(|row| row.iter().map(|cell| trim(cell)).collect()).collect();
+        let header = header::find(&sample, has_header).ok_or_else(|| no_rows(&source))?;
+        let (mut columns, mut numbers) = (vec![Cells::default(); self.cells.width()], Vec::new());
+        for (row, position) in self.rows().skip(header.rows) {
             numbers.push(position as usize + 1);
             for (cells, cell) in columns.iter_mut().zip(row) {
                 match *cell {
@@ -132,7 +130,8 @@ impl Sheet {
                 }
             }
         }
-        let mut draft = Draft::new(&source, RowNumbers::Listed("row", numbers), names, columns);
+        let mut draft =
+            Draft::new(&source, RowNumbers::Listed("row", numbers), header.names, columns);
         draft.drop_footer();
         Ok(draft)
     }
