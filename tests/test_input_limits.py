@@ -98,7 +98,7 @@ def test_a_huge_file_is_refused_from_its_beginning(cli, tmp_path, head, row, lim
         (b"a,b\n", b"1,2\n", 2 * GIB, "for a pipe"),
         (joined("c{},", 49).encode() + b"y\n", b"0.5," * 49 + b"1\n", 2 * GIB, "for a pipe"),
         (b"a,b\n", b"1," + b"x" * 999 + b"\n" + b" " * 999, GIB, "for a pipe"),
-        (b"a,b\n1,2\n", b"\n", GIB, "for a pipe"),
+        (b"a,b\n1,2\n", b"\n", GIB, "a row is past the limit"),
         (b"a,b\n" + b"1,2\n" * 40, b"x", GIB, "a row is past the limit"),
         (b"", gzip.compress(b"1," + b"x" * 999 + b"\n" * 100_000), GIB, "200 times its size"),
         (b"", b'{"a": 1}\n', 2 * GIB, "for a pipe"),

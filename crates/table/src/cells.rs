@@ -174,13 +174,10 @@ impl Cells {
             .map(|(row, (&value, &width))| (row, value, width))
     }
 
-    /// Turns numbers that were written with a point back into words, for a file where `1.234` may be a thousand and more.
-    pub fn keep_text_of_points(&mut self) {
-        let has_point =
-            |value: f64, width: u8| (5..=8).contains(&width) && spell(value, width).contains('.');
-        let points: Vec<_> =
-            self.plain().filter(|&(_, value, width)| has_point(value, width)).collect();
-        for (row, value, width) in points {
+    /// Turns the plain numbers that `fit`, by their value and width, back into words.
+    pub fn keep_text(&mut self, fit: impl Fn(f64, u8) -> bool) {
+        let chosen: Vec<_> = self.plain().filter(|&(_, value, width)| fit(value, width)).collect();
+        for (row, value, width) in chosen {
             (self.numbers[row], self.widths[row]) = (f64::NAN, WORD);
             self.word_cells.push((row as u32, self.words.add(&spell(value, width))));
         }

@@ -1,13 +1,25 @@
 //! One named column, seen as numbers, as categories or as the text that was typed.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
+use regretless_error::{Message, Problem, message, setting};
 
 use crate::cells::{Cells, trim};
 use crate::error::Origin;
-use crate::typing::{Fault, Typing, is_missing, is_missing_number};
-use crate::{Decimal, Error, Levels, category_key, quoted};
+use crate::missing::{Codes, is_missing, is_missing_number, is_missing_phrase};
+use crate::typing::{Fault, Typing};
+use crate::{Decimal, Error, Levels, category_key, listed, quoted};
+
+/// What a file says about a column, beside its cells.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Declared {
+    pub is_categorical: bool,
+    pub is_index: bool,
+    /// What each stored value is called. A declared level is its own label.
+    pub labels: HashMap<String, String>,
+}
 
 /// A named column of a [`Table`](crate::Table).
 #[derive(Debug, Clone)]
@@ -16,7 +28,9 @@ pub struct Column {
     pub(crate) origin: Arc<Origin>,
     cells: Cells,
     typing: Typing,
-    is_categorical: bool,
+    decimal: Option<Decimal>,
+    codes: Codes,
+    pub(crate) declared: Declared,
     categories: OnceLock<Levels>,
 }
 
@@ -55,19 +69,46 @@ impl Column {
         decimal: Option<Decimal>,
         origin: Arc<Origin>,
     ) -> Self {
-        let typing = Typing::settle(&mut cells, decimal);
+        let typing = Typing::settle(&mut cells, decimal, &Codes::default());
         Self {
             name: trim(name).into(),
             origin,
             cells,
             typing,
-            is_categorical: false,
+            decimal,
+            codes: Codes::default(),
+            declared: Declared::default(),
             categories: OnceLock::new(),
         }
     }
 
     pub(crate) fn mark_categorical(&mut self) {
-        self.is_categorical = true;
+        (self.declared.is_categorical, self.categories) = (true, OnceLock::new());
+    }
+
+    /// Takes the cells that are one of `codes`, or have it as their label, for missing. They keep their text.
+    pub(crate) fn mark_missing(&mut self, codes: &[&str]) {
+        for code in codes {
+            let key = category_key(code);
+            let labelled =
+                self.declared.labels.iter().filter(|(_, label)| category_key(label) == key);
+            for value in labelled.map(|(value, _)| value.as_str()).chain([*code]) {
+                self.codes.add(value, self.decimal);
+            }
+        }
+        self.cells.keep_text(|value, _| self.codes.has_number(value));
+        self.typing = Typing::settle(&mut self.cells, self.decimal, &self.codes);
+        self.categories = OnceLock::new();
+    }
+
+    /// Whether the file declares it to label the rows, as pandas' index does. It is then no feature.
+    pub fn is_index(&self) -> bool {
+        self.declared.is_index
+    }
+
+    /// The label that the file gives to a stored value, as Stata and SPSS do: `Dead` for `1`.
+    pub fn label_of(&self, value: &str) -> Option<&str> {
+        self.declared.labels.get(&category_key(value)).map(String::as_str)
     }
 
     /// The name, without surrounding spaces.
@@ -87,7 +128,7 @@ impl Column {
 
     /// Whether the column holds categories: mostly words, or codes that were marked so.
     pub fn is_text(&self) -> bool {
-        self.is_categorical || self.typing.is_text
+        self.declared.is_categorical || self.typing.is_text
     }
 
     /// Whether any cell is a number.
@@ -121,30 +162,92 @@ impl Column {
         if self.is_text() {
             return Ok(Values::Text(self.categories()));
         }
-        self.numbers_or(", or pass --categorical with the column's name if its values are codes")
-            .map(Values::Numbers)
+        let Some((row, fault)) = self.typing.fault else {
+            return Ok(Values::Numbers(&self.cells.numbers));
+        };
+        let mut problem = self.objection(row, fault);
+        if fault != Fault::Ambiguous {
+            let categorical = setting("categorical").with([&self.name]);
+            problem
+                .remedy
+                .push(message!(". If the column's values are codes, pass {}", categorical));
+        }
+        Err(problem.into())
     }
 
     /// The content as finite numbers, with NaN for missing cells. Any other cell is an error that names it.
     pub fn numbers(&self) -> Result<&[f64], Error> {
-        self.numbers_or("")
+        match self.typing.fault {
+            Some((row, fault)) => Err(self.objection(row, fault).into()),
+            None => Ok(&self.cells.numbers),
+        }
     }
 
-    fn numbers_or(&self, other_mend: &str) -> Result<&[f64], Error> {
-        let Some((row, fault)) = self.typing.fault else { return Ok(&self.cells.numbers) };
-        let cell = quoted(&self.cell(row));
-        let problem = match fault {
-            Fault::Word => format!(
-                "{cell} is not a finite number. Correct it or leave the cell empty{other_mend}"
-            ),
-            Fault::OtherUnit => format!(
-                "{cell} may not be in the same unit as the rest of the column. Write all its numbers in one unit{other_mend}"
-            ),
-            Fault::Ambiguous => format!(
-                "the comma in {cell} could mark decimals or thousands. Pass --decimal comma if it marks decimals, or else --decimal point"
-            ),
+    /// As [`numbers`](Self::numbers), but with NaN for each word that is no number, and the rows that have one.
+    pub fn numbers_and_words(&self) -> Result<(&[f64], Vec<usize>), Error> {
+        match (self.typing.fault, self.typing.odd_unit) {
+            (Some((row, Fault::Ambiguous)), _) => Err(self.objection(row, Fault::Ambiguous).into()),
+            (_, Some(row)) => Err(self.objection(row, Fault::OtherUnit).into()),
+            _ => {
+                let words =
+                    self.cells.word_cells().map(|(row, word)| (row, self.cells.words().get(word)));
+                let rows = words.filter(|&cell| self.is_stray(cell)).map(|(row, _)| row);
+                Ok((&self.cells.numbers, rows.collect()))
+            }
+        }
+    }
+
+    /// The distinct words that are neither numbers nor missing, in the order of their first rows.
+    pub fn stray_words(&self) -> Vec<&str> {
+        let (words, mut seen) = (self.cells.first_words(), HashSet::default());
+        words
+            .filter(|&cell| self.is_stray(cell) && seen.insert(cell.1))
+            .map(|(_, word)| word)
+            .collect()
+    }
+
+    fn is_stray(&self, (row, word): (usize, &str)) -> bool {
+        self.cells.numbers[row].is_nan() && !is_missing_number(word) && !self.is_code(word)
+    }
+
+    fn objection(&self, row: usize, fault: Fault) -> Problem {
+        let (place, cell) = (self.cell_place(row), quoted(&self.cell(row)));
+        match fault {
+            Fault::Word => self.objection_to_words(place),
+            Fault::OtherUnit => Problem::new(
+                place,
+                format!("{cell} may not be in the same unit as the rest of the column"),
+            )
+            .remedy("Write all its numbers in one unit"),
+            Fault::Ambiguous => {
+                Problem::new(place, format!("the comma in {cell} could mark decimals or thousands"))
+                    .remedy(message!(
+                        "Pass {} if it marks decimals, or else {}",
+                        setting("decimal").is("comma"),
+                        setting("decimal").is("point")
+                    ))
+            }
+        }
+    }
+
+    /// Names all the stray words at once.
+    fn objection_to_words(&self, place: String) -> Problem {
+        let mut words = self.stray_words();
+        let cause = match &words[..] {
+            [first, others @ ..] if !others.is_empty() => {
+                format!("{} is not a finite number, and nor is {}", quoted(first), listed(others))
+            }
+            only => format!("{} is not a finite number", listed(only)),
         };
-        Err(self.error(row, problem))
+        let mut remedy = message!("Correct it or leave the cell empty");
+        // `<0.1` is a result, and to take it for missing would hide the lowest values.
+        words.retain(|word| {
+            !word.contains(|c: char| c.is_ascii_digit() || matches!(c, '<' | '>' | ','))
+        });
+        if (1..=8).contains(&words.len()) {
+            remedy.push(message!(". For what means missing, pass {}", setting("na").with(words)));
+        }
+        Problem::new(place, cause).remedy(remedy)
     }
 
     /// The content as categories, whatever its type. Spellings with one [`category_key`] are one level.
@@ -156,7 +259,17 @@ impl Column {
     /// As [`categories`](Self::categories), for a column that holds words in other rows: `none` and `-`
     /// are then values, even if all the other cells here are numbers.
     pub fn categories_of_words(&self) -> Levels {
-        self.spellings().join_by(|name| (!is_missing(name)).then(|| category_key(name)))
+        self.categories_knowing(&[])
+    }
+
+    /// As [`categories_of_words`](Self::categories_of_words), but whatever has one of the `known`
+    /// [keys](category_key) is a value, even if it reads as missing.
+    pub fn categories_knowing(&self, known: &[String]) -> Levels {
+        self.spellings().join_by(|name| {
+            let is_gap = is_missing(name) && !self.is_declared_level(name);
+            Some(category_key(name))
+                .filter(|key| !self.is_code(name) && (!is_gap || known.contains(key)))
+        })
     }
 
     /// The content as it was typed, for identifiers: `007` is not `7`. `NA` and the like are missing.
@@ -166,16 +279,45 @@ impl Column {
 
     /// As [`text`](Self::text), for names: only an empty cell is missing, since a method may be called `null`.
     pub fn spellings(&self) -> Levels {
-        Levels::of(&self.cells)
+        let levels = Levels::of(&self.cells);
+        if self.declared.labels.is_empty() {
+            return levels;
+        }
+        let names =
+            levels.names.into_iter().map(|name| self.labelled(name.into()).into()).collect();
+        Levels { names, ..levels }.join_by(|name| Some(name.into()))
+    }
+
+    fn labelled<'a>(&'a self, text: Cow<'a, str>) -> Cow<'a, str> {
+        self.declared.labels.get(&*text).map_or(text, Cow::from)
     }
 
     fn stands_for_missing(&self, text: &str) -> bool {
-        is_missing(text) || (!self.typing.is_text && is_missing_number(text))
+        // Among codes of categories, `None` is one more.
+        let is_level = self.declared.is_categorical && text.eq_ignore_ascii_case("none");
+        let reads_as_missing = if self.typing.is_text || is_level {
+            is_missing(text)
+        } else {
+            is_missing_number(text)
+        };
+        self.is_code(text) || (reads_as_missing && !self.is_declared_level(text))
     }
 
-    /// The cell in `row`, as it was typed.
+    fn is_declared_level(&self, text: &str) -> bool {
+        !is_missing_phrase(text) && self.declared.labels.values().any(|label| label == text)
+    }
+
+    /// Whether the user said that `text`, or the value that it labels, is missing.
+    fn is_code(&self, text: &str) -> bool {
+        let has = |text: &str| self.codes.has(text, self.decimal);
+        let mut labels = self.declared.labels.iter();
+        !self.codes.is_empty()
+            && (has(text) || labels.any(|(value, label)| label == text && has(value)))
+    }
+
+    /// The cell in `row` as it was typed, or its label.
     pub fn cell(&self, row: usize) -> Cow<'_, str> {
-        self.cells.text(row)
+        self.labelled(self.cells.text(row))
     }
 
     /// The file and this column, for a message.
@@ -184,7 +326,12 @@ impl Column {
     }
 
     /// An objection to the cell in `row`, which names the file, the line and the column.
-    pub fn error(&self, row: usize, problem: impl Display) -> Error {
-        Error::at(format!("{}, column {}", self.origin.place(row), quoted(&self.name)), problem)
+    pub fn error(&self, row: usize, problem: impl Into<Message>) -> Error {
+        Error::at(self.cell_place(row), problem)
+    }
+
+    /// The file, the line of `row` and this column, for a message.
+    pub fn cell_place(&self, row: usize) -> String {
+        format!("{}, column {}", self.origin.place(row), quoted(&self.name))
     }
 }

@@ -21,11 +21,13 @@ pub mod figures;
 mod labels;
 mod levels;
 pub mod limits;
+mod missing;
 mod names;
 mod number;
 mod plain;
 mod read;
 mod table;
+mod time;
 mod typing;
 mod words;
 mod write;
@@ -33,9 +35,12 @@ mod write;
 pub use column::{Column, Values};
 pub use labels::{is_among, is_usual_code, means_unknown, truth};
 pub use levels::{Levels, category_key};
+pub use missing::is_missing;
 pub use names::{Names, name_key};
 pub use number::Decimal;
-pub use read::{Batches, Delimiter, ReadOptions, batches, read, read_from};
+pub use read::{
+    Batches, Delimiter, Encoding, ReadOptions, batches, is_partitioned, read, read_from,
+};
 pub use regretless_error::{Error, abridged, count, counted, listed, nearest, printable, quoted};
 pub use table::Table;
-pub use write::{CsvWriter, write_atomically};
+pub use write::{CsvWriter, remove_unfinished_files, write_atomically};

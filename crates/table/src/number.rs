@@ -87,7 +87,12 @@ fn split_spread(text: &str) -> (&str, Option<&str>) {
     let in_brackets = || {
         text.strip_suffix(')')?.split_once('(').filter(|(_, spread)| spread.contains(['.', ',']))
     };
-    match after_sign.or_else(in_brackets) {
+    // Without decimals, `3+4` is a Gleason score.
+    let after_plus = || {
+        let is_decimal = |part: &str| part.contains('.') && !part.contains(['e', 'E']);
+        text.split_once('+').filter(|(number, spread)| is_decimal(number) && is_decimal(spread))
+    };
+    match after_sign.or_else(in_brackets).or_else(after_plus) {
         Some((number, spread)) => (number.trim(), Some(spread.trim())),
         None => (text, None),
     }

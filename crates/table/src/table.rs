@@ -1,6 +1,9 @@
 //! Columns of one length, found by name.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use regretless_error::{message, setting};
 
 use crate::error::Origin;
 use crate::{Column, Error, Names, quoted};
@@ -14,6 +17,7 @@ pub struct Table {
     columns: Vec<Column>,
     names: Names,
     notes: Vec<String>,
+    na: Vec<String>,
 }
 
 /// Whether a header is empty, or is what pandas, R or Arrow write in place of an empty one.
@@ -21,7 +25,7 @@ fn is_unnamed(name: &str) -> bool {
     let number = ["Unnamed: ", "...", "__index_level_"]
         .into_iter()
         .find_map(|prefix| name.strip_prefix(prefix));
-    name.is_empty()
+    matches!(name, "" | "__null_dask_index__")
         || number.is_some_and(|number| number.trim_end_matches('_').parse::<usize>().is_ok())
 }
 
@@ -55,6 +59,7 @@ impl Table {
                     index = Some(column);
                     continue;
                 }
+                column.declared.is_index |= column.name.starts_with("__");
                 column.name = format!("Unnamed: {position}");
             }
             columns.push(column);
@@ -62,12 +67,13 @@ impl Table {
         let names = Names::new(columns.iter().map(Column::name));
         if let Some((first, _)) = names.first_repeat() {
             let name = quoted(columns[first].name());
-            let problem = format!(
-                "two columns are called {name}. Rename one, or pass --no-header if the first row is data"
+            let problem = message!(
+                "two columns are called {name}. Rename one, or pass {} if the first row is data",
+                setting("no_header").on()
             );
             return Err(Error::at(&origin.source, problem));
         }
-        Ok(Self { origin, rows, index, columns, names, notes })
+        Ok(Self { origin, rows, index, columns, names, notes, na: Vec::new() })
     }
 
     /// What messages call this table: the file's name, and the sheet's if it has one.
@@ -126,6 +132,61 @@ impl Table {
         Ok(())
     }
 
+    /// Takes more values for missing. Each of `codes` is `CODE` for every column, or `COLUMN=CODE`.
+    pub fn mark_missing(&mut self, codes: &[String]) -> Result<(), Error> {
+        codes.iter().try_for_each(|code| self.scope_of(code).map(drop))?;
+        self.apply(codes);
+        Ok(())
+    }
+
+    /// This table with `codes` from another, such as a model's training rows, [marked](Self::mark_missing)
+    /// too. Codes for columns that it lacks are passed over.
+    pub fn with_missing(&self, codes: &[String]) -> Cow<'_, Self> {
+        let mut table = Cow::Borrowed(self);
+        if !codes.iter().all(|code| self.na.contains(code)) {
+            table.to_mut().apply(codes);
+        }
+        table
+    }
+
+    /// The codes that were [marked](Self::mark_missing) as missing.
+    pub fn na(&self) -> &[String] {
+        &self.na
+    }
+
+    fn apply(&mut self, codes: &[String]) {
+        let mut by_column = vec![Vec::new(); self.columns.len()];
+        for entry in codes {
+            if let Ok((columns, code)) = self.scope_of(entry)
+                && !self.na.contains(entry)
+            {
+                columns.into_iter().for_each(|at| by_column[at].push(code));
+                self.na.push(entry.clone());
+            }
+        }
+        let marked = self.columns.iter_mut().zip(by_column).filter(|(_, codes)| !codes.is_empty());
+        marked.for_each(|(column, codes)| column.mark_missing(&codes));
+    }
+
+    /// The columns that an entry of [`mark_missing`](Self::mark_missing) is for, and its code.
+    fn scope_of<'a>(&self, entry: &'a str) -> Result<(Vec<usize>, &'a str), Error> {
+        let scoped = |at: usize| {
+            self.names
+                .resolve("column", &[entry[..at].into()])
+                .map(|found| (found, &entry[at + 1..]))
+        };
+        let mut tries = entry.match_indices('=').map(|(at, _)| scoped(at));
+        // A code may have the sign itself, as `9=unknown` has.
+        let is_a_cell = || self.columns.iter().any(|column| column.stray_words().contains(&entry));
+        match tries.clone().find(Result::is_ok).or_else(|| tries.next()) {
+            Some(Ok(scope)) => Ok(scope),
+            Some(Err(problem)) if !is_a_cell() => {
+                Err(Error::at(setting("na").with([entry]), problem))
+            }
+            _ => Ok(((0..self.columns.len()).collect(), entry)),
+        }
+    }
+
     fn unknown_column(&self, problem: String) -> Error {
         let is_a_value = |column: &Column| {
             column.is_text() && column.categories().names.iter().any(|value| value == column.name())
@@ -136,12 +197,15 @@ impl Table {
         let advice = if self.columns.iter().enumerate().any(is_a_number)
             || self.columns.iter().take(10).any(is_a_value)
         {
-            " (if the first row is data, pass --no-header, which names the columns 0, 1, 2…)"
+            message!(
+                " (if the first row is data, pass {}, which names the columns 0, 1, 2…)",
+                setting("no_header").on()
+            )
         } else if self.columns.len() == 1 {
-            " (if the file has more columns, pass its --delimiter)"
+            message!(" (if the file has more columns, pass its {})", setting("delimiter"))
         } else {
-            ""
+            "".into()
         };
-        Error::at(self.source(), problem + advice)
+        Error::at(self.source(), message!("{problem}{}", advice))
     }
 }

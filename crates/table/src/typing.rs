@@ -4,25 +4,13 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::cells::Cells;
+use crate::missing::{Codes, is_missing, is_missing_number};
 use crate::number::{Decimal, NotANumber, Written, parse_written};
 use crate::plain::{COMMA, spell};
+use crate::time::parse_duration;
 
 /// More distinct numbers than this are measurements rather than codes.
 const FEW_VALUES: usize = 10;
-
-/// Whether a cell stands for a missing value in any column.
-pub(crate) fn is_missing(word: &str) -> bool {
-    let spellings = ["NA", "N/A", "NaN", "null", "?", "#N/A", "<NA>", "NaT", "\\N"];
-    // Sodium and a person's name are values.
-    word.len() <= 4
-        && !matches!(word, "Na" | "Nat")
-        && spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
-}
-
-/// Whether a cell stands for a missing value among numbers. Among words it is a value.
-pub(crate) fn is_missing_number(word: &str) -> bool {
-    matches!(word, "-" | "--" | "–" | "—" | "−" | "." | "None" | "none" | "NONE")
-}
 
 /// Why a cell keeps its column from being numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +27,8 @@ pub(crate) struct Typing {
     pub is_text: bool,
     /// The first cell that is neither a number nor missing.
     pub fault: Option<(usize, Fault)>,
+    /// The first number that may be in another unit than the rest.
+    pub odd_unit: Option<usize>,
     /// What stood beside the numbers, and the first row that has it.
     pub unit: Option<(usize, String)>,
     /// What stood after `±` in each row.
@@ -88,28 +78,34 @@ pub(crate) fn decimal_mark(columns: &[Cells]) -> Option<Decimal> {
 
 impl Typing {
     /// Reads the words of `cells` as numbers where they are such. `decimal` is the table's mark.
-    pub fn settle(cells: &mut Cells, decimal: Option<Decimal>) -> Self {
+    pub fn settle(cells: &mut Cells, decimal: Option<Decimal>, codes: &Codes) -> Self {
         let decimal = decimal.or_else(|| cells.has_comma().then(|| Marks::of(cells).sole())?);
         if decimal == Some(Decimal::Comma) {
-            cells.keep_text_of_points();
+            // There, `1.234` may be a thousand and more.
+            cells.keep_text(|value, width| {
+                (5..=8).contains(&width) && spell(value, width).contains('.')
+            });
         }
         if cells.word_cells().len() == 0 {
             return Self::default();
         }
         let mut numbers = std::mem::take(&mut cells.numbers);
-        let mut tally = Tally::of(cells, decimal, true, &mut numbers);
+        let mut tally = Tally::of(cells, decimal, codes, true, &mut numbers);
         if tally.units_are_labels(&numbers) {
-            tally = Tally::of(cells, decimal, false, &mut numbers);
+            tally = Tally::of(cells, decimal, codes, false, &mut numbers);
         }
-        let Tally { mut typing, units, strays, dashes } = tally;
-        let odd_unit = units.first_odd_row(&numbers);
+        let Tally { mut typing, units, strays, missing_numbers } = tally;
+        typing.odd_unit = units.first_odd_row(&numbers);
         typing.unit = units.first.map(|unit| (units.rows[0], unit.into()));
         cells.numbers = numbers;
         let has_numbers =
             typing.fault.is_some() || cells.numbers.iter().any(|value| !value.is_nan());
-        typing.is_text =
-            if strays > 0 { words_prevail(cells, strays) } else { dashes > 0 && !has_numbers };
-        typing.fault = typing.fault.or(odd_unit.map(|row| (row, Fault::OtherUnit)));
+        typing.is_text = if strays > 0 {
+            words_prevail(cells, strays)
+        } else {
+            missing_numbers > 0 && !has_numbers
+        };
+        typing.fault = typing.fault.or(typing.odd_unit.map(|row| (row, Fault::OtherUnit)));
         typing
     }
 }
@@ -120,17 +116,20 @@ enum Reading<'a> {
     Ambiguous,
     Missing,
     /// Missing among numbers, and a value among words.
-    Dash,
+    MissingNumber,
     Stray,
 }
 
 impl<'a> Reading<'a> {
     fn of(word: &'a str, decimal: Option<Decimal>, allows_units: bool) -> Self {
+        if let Some(value) = parse_duration(word) {
+            return Self::Number(Written { value, spread: None, unit: "", proves: None });
+        }
         match parse_written(word, decimal) {
             Ok(number) if allows_units || number.unit.is_empty() => Self::Number(number),
             Err(NotANumber::Ambiguous) => Self::Ambiguous,
             _ if is_missing(word) => Self::Missing,
-            _ if is_missing_number(word) => Self::Dash,
+            _ if is_missing_number(word) => Self::MissingNumber,
             _ => Self::Stray,
         }
     }
@@ -142,19 +141,26 @@ struct Tally<'a> {
     typing: Typing,
     units: Units<'a>,
     strays: usize,
-    dashes: usize,
+    missing_numbers: usize,
 }
 
 impl<'a> Tally<'a> {
     fn of(
         cells: &'a Cells,
         decimal: Option<Decimal>,
+        codes: &Codes,
         allows_units: bool,
         numbers: &mut [f64],
     ) -> Self {
         let mut tally = Self::default();
-        let readings: Vec<_> =
-            cells.words().iter().map(|word| Reading::of(word, decimal, allows_units)).collect();
+        let reading = |word| {
+            if codes.has(word, decimal) {
+                Reading::Missing
+            } else {
+                Reading::of(word, decimal, allows_units)
+            }
+        };
+        let readings: Vec<_> = cells.words().iter().map(reading).collect();
         for (row, word) in cells.word_cells() {
             numbers[row] = f64::NAN;
             match &readings[word as usize] {
@@ -168,7 +174,7 @@ impl<'a> Tally<'a> {
                 }
                 Reading::Ambiguous => _ = tally.typing.fault.get_or_insert((row, Fault::Ambiguous)),
                 Reading::Missing => {}
-                Reading::Dash => tally.dashes += 1,
+                Reading::MissingNumber => tally.missing_numbers += 1,
                 Reading::Stray => {
                     tally.strays += 1;
                     tally.typing.fault.get_or_insert((row, Fault::Word));

@@ -7,11 +7,16 @@ use std::path::Path;
 use crate::Error;
 use crate::plain::parse_plain;
 
+/// How the name of a file that is being written starts, and how many letters follow.
+const TEMPORARY: &str = ".tmp";
+const RANDOM_LETTERS: usize = 6;
+
 /// Whether a spreadsheet would run `text` as a formula, or would once its leading apostrophes were gone.
 fn is_formula(text: &str) -> bool {
     let bare = text.trim_start_matches('\'').trim_start();
     let is_number = || !bare.contains(',') && parse_plain(bare).is_some();
-    bare.len() > 1 && bare.starts_with(['=', '+', '-', '@']) && !is_number()
+    // Dashes alone run nothing, and `'--` is how the Genomic Data Commons writes a gap.
+    bare.len() > 1 && bare != "--" && bare.starts_with(['=', '+', '-', '@']) && !is_number()
 }
 
 /// `text` without the apostrophe that [`CsvWriter::text`] puts before a formula.
@@ -91,7 +96,7 @@ impl<W: Write> CsvWriter<W> {
 /// Writes `path` through a temporary file beside it, so that it holds either its old content or all the new.
 ///
 /// A link is followed, and a file that is replaced keeps its permissions. A device or a pipe, which cannot
-/// be replaced, is written directly.
+/// be replaced, is written directly, and so is the file behind `/dev/stdout`, which may be a log.
 pub fn write_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -107,18 +112,68 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         buffered.flush()
     };
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(&fs::File::create(path)?);
+    if let Some(stream) = old.as_ref().and_then(standard_stream) {
+        return fill(&stream);
+    }
+    let is_open_file = path.starts_with("/dev/fd") || path.starts_with("/proc");
+    if old.as_ref().is_some_and(|old| !old.is_file() || is_open_file) {
+        return fill(&fs::File::options().append(true).open(path)?);
     }
     let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     // Made like any other new file: the library's own would be private, and would put its name in errors.
     let create = |temporary: &Path| fs::File::create_new(temporary);
-    let temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    let temporary = tempfile::Builder::new()
+        .prefix(TEMPORARY)
+        .rand_bytes(RANDOM_LETTERS)
+        .make_in(path.parent().unwrap_or(&path), create)?;
     if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
+        where_supported(temporary.as_file().set_permissions(old.permissions()))?;
     }
     fill(temporary.as_file())?;
-    temporary.as_file().sync_data()?;
+    where_supported(temporary.as_file().sync_data())?;
     temporary.persist(&path)?;
     Ok(())
+}
+
+/// Some network shares can neither sync a file nor keep its permissions. A full or failing disk is still an error.
+fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match outcome {
+        Err(cause) if matches!(cause.kind(), Unsupported | InvalidInput | PermissionDenied) => {
+            Ok(())
+        }
+        other => other,
+    }
+}
+
+/// Standard output or standard error, if that is what `file` is.
+#[cfg(unix)]
+fn standard_stream(file: &fs::Metadata) -> Option<fs::File> {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+    let streams =
+        [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_file = |own: fs::Metadata| (own.dev(), own.ino()) == (file.dev(), file.ino());
+    streams
+        .into_iter()
+        .flatten()
+        .map(fs::File::from)
+        .find(|stream| stream.metadata().is_ok_and(is_file))
+}
+
+#[cfg(not(unix))]
+fn standard_stream(_: &fs::Metadata) -> Option<fs::File> {
+    None
+}
+
+/// Removes what [`write_atomically`] left in `folder` when its process was killed. Nothing else may be writing there.
+pub fn remove_unfinished_files(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let letters = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY)).unwrap_or("");
+        if letters.len() == RANDOM_LETTERS && letters.chars().all(|c| c.is_ascii_alphanumeric()) {
+            // One that stays does no harm.
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }

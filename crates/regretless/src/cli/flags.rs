@@ -5,7 +5,7 @@ use regretless_metrics::Metric;
 use regretless_report::Format;
 use regretless_select::{Divergence, Missing, Options, Scale, TaskValues, Weights};
 use regretless_study::Settings;
-use regretless_table::{Decimal, Delimiter, ReadOptions};
+use regretless_table::{Decimal, Delimiter, Encoding, ReadOptions};
 
 /// A parser for one of a few `words`, which help and shell completion then know.
 pub(crate) fn one_of<T>(
@@ -37,12 +37,18 @@ pub(crate) struct InputFlags {
     /// The decimal mark, if the numbers all read both ways, like 1,234
     #[arg(long, value_name = "MARK", ignore_case = true, value_parser = one_of::<Decimal>(["point", "comma"]))]
     decimal: Option<Decimal>,
+    /// More values that mean missing; COLUMN=CODE for one column
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',', allow_hyphen_values = true)]
+    na: Vec<String>,
+    /// The file's text encoding, such as windows-1250 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 impl InputFlags {
     pub fn options(&self) -> ReadOptions {
-        let Self { sheet, no_header, categorical, delimiter, decimal } = self.clone();
-        ReadOptions { sheet, no_header, categorical, delimiter, decimal }
+        let Self { sheet, no_header, categorical, delimiter, decimal, na, encoding } = self.clone();
+        ReadOptions { sheet, no_header, categorical, delimiter, decimal, na, encoding }
     }
 }
 

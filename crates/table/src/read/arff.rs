@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::faults::at_line;
 use crate::cells::{Cells, Held};
+use crate::column::Declared;
 use crate::error::RowNumbers;
 use crate::{Error, limits, quoted};
 
@@ -24,7 +25,7 @@ pub(super) fn is_arff(head: &str) -> bool {
 
 struct Attribute {
     name: String,
-    is_numeric: bool,
+    declared: Declared,
     /// What a sparse row means by leaving it out: 0, or the first of the declared values.
     zero: String,
     held_zero: Option<Held>,
@@ -64,9 +65,9 @@ pub(super) fn read(source: &str, text: &str) -> Result<Draft, Error> {
         numbers.push(number);
     }
     let numbers = RowNumbers::Listed("line", numbers);
-    let categorical = (0..attributes.len()).filter(|&at| !attributes[at].is_numeric).collect();
-    let names = attributes.into_iter().map(|attribute| attribute.name).collect();
-    Ok(Draft { categorical, ..Draft::new(source, numbers, names, columns) })
+    let (names, declared) =
+        attributes.into_iter().map(|attribute| (attribute.name, attribute.declared)).unzip();
+    Ok(Draft { declared, ..Draft::new(source, numbers, names, columns) })
 }
 
 fn attribute(line: &str) -> Result<Attribute, String> {
@@ -76,9 +77,9 @@ fn attribute(line: &str) -> Result<Attribute, String> {
     let name = token(&mut rest, &[' ', '\t', '{'])?;
     let is_any = |kinds: &[&str]| kinds.iter().any(|kind| after_keyword(rest, kind).is_some());
     let is_numeric = is_any(&["numeric", "real", "integer"]);
-    let zero = match rest.strip_prefix('{') {
-        Some(mut values) => token(&mut values, &[',', '}'])?,
-        None if is_numeric || is_any(&["string", "date"]) => "0".into(),
+    let values = match rest.strip_prefix('{') {
+        Some(values) => nominal_values(values)?,
+        None if is_numeric || is_any(&["string", "date"]) => Vec::new(),
         None => {
             return Err(format!(
                 "the type {} cannot be read. Use numeric, string, date or a list of values",
@@ -86,25 +87,52 @@ fn attribute(line: &str) -> Result<Attribute, String> {
             ));
         }
     };
-    Ok(Attribute { name, is_numeric, zero, held_zero: None })
+    let zero = values.first().map_or("0", String::as_str).into();
+    let labels =
+        values.into_iter().filter(|value| value != "?").map(|value| (value.clone(), value));
+    let declared =
+        Declared { is_categorical: !is_numeric, labels: labels.collect(), ..Declared::default() };
+    Ok(Attribute { name, declared, zero, held_zero: None })
+}
+
+fn nominal_values(mut rest: &str) -> Result<Vec<String>, String> {
+    let mut values = vec![token(&mut rest, &[',', '}'])?];
+    while let Some(after) = rest.strip_prefix(',') {
+        rest = after;
+        values.push(token(&mut rest, &[',', '}'])?);
+    }
+    Ok(values)
 }
 
 fn dense_row(mut rest: &str, columns: &mut [Cells]) -> Result<(), String> {
     let width = columns.len();
+    // Tabs separate values too, and so do spaces in a row that has nothing else.
+    let is_spaced = width > 1 && !rest.contains([',', '\t']);
+    let ends = [',', '%', '\t', if is_spaced { ' ' } else { ',' }];
     for (at, cells) in columns.iter_mut().enumerate() {
-        if at > 0 {
-            rest = rest.strip_prefix(',').ok_or_else(|| {
-                format!("this row has {at} of {width} values. Write ? for a missing one")
-            })?;
+        if rest.is_empty() || rest.starts_with('%') {
+            return Err(format!("this row has {at} of {width} values. Write ? for a missing one"));
         }
-        cells.push_text(&token(&mut rest, &[',', '%'])?);
+        rest = rest.strip_prefix(',').filter(|_| at > 0).unwrap_or(rest);
+        cells.push_text(&token(&mut rest, &ends)?);
     }
-    if !rest.trim_start_matches(',').is_empty() && !rest.starts_with('%') {
-        return Err(format!(
+    check_end(rest, width)
+}
+
+/// Refuses all that may follow a row's values but a comment, or a weight of 1.
+fn check_end(rest: &str, width: usize) -> Result<(), String> {
+    let rest = rest.split('%').next().unwrap_or("").trim_matches([',', ' ', '\t']);
+    match rest.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+        Some(weight) if weight.trim().parse() == Ok(1.0) => Ok(()),
+        Some(weight) => Err(format!(
+            "this row has the weight {}, and regretless counts every row once. Remove the weights if that is right for these data",
+            quoted(weight)
+        )),
+        None if rest.is_empty() => Ok(()),
+        None => Err(format!(
             "this row has more than its {width} values. Remove the others, or quote a value that has a comma"
-        ));
+        )),
     }
-    Ok(())
 }
 
 fn sparse_row(
@@ -126,7 +154,7 @@ fn sparse_row(
         next = at + 1;
     }
     (next..columns.len()).for_each(|skipped| attributes[skipped].push_zero(&mut columns[skipped]));
-    Ok(())
+    check_end(&rest.trim_start()[1..], columns.len())
 }
 
 /// Takes a quoted value, or a bare one up to any of `ends`, off the front of `rest`.

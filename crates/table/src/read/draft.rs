@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::faults::no_rows;
 use super::options::ReadOptions;
 use crate::cells::Cells;
+use crate::column::Declared;
 use crate::error::{Origin, RowNumbers};
 use crate::typing::decimal_mark;
 use crate::{Column, Error, Table};
@@ -21,12 +22,15 @@ pub(super) enum Amount {
     All,
 }
 
+/// Gives a file's next rows, until there are none.
+pub(super) type Drafts<'a> = Box<dyn FnMut(Amount) -> Result<Option<Draft>, Error> + Send + 'a>;
+
 pub(super) struct Draft {
     pub origin: Origin,
     pub names: Vec<String>,
     pub columns: Vec<Cells>,
-    /// The positions of the columns that the file itself declares to be categories.
-    pub categorical: Vec<usize>,
+    /// What the file says about each column.
+    pub declared: Vec<Declared>,
     pub notes: Vec<String>,
 }
 
@@ -34,14 +38,39 @@ impl Draft {
     pub fn new(source: &str, rows: RowNumbers, names: Vec<String>, columns: Vec<Cells>) -> Self {
         Self {
             origin: Origin { source: source.into(), rows },
+            declared: vec![Declared::default(); columns.len()],
             names,
             columns,
-            categorical: Vec::new(),
             notes: Vec::new(),
         }
     }
 
-    fn rows(&self) -> usize {
+    pub fn add_column(&mut self, name: &str, cells: Cells) -> &mut Declared {
+        self.names.push(name.into());
+        self.columns.push(cells);
+        self.declared.push(Declared::default());
+        &mut self.declared[self.columns.len() - 1]
+    }
+
+    /// Tells the user what happened at `place`. Notes go into reports for others, so they name no folder.
+    pub fn note(&mut self, place: &str, what: &str) {
+        let place = place.rsplit(std::path::is_separator).next().unwrap_or_default();
+        self.notes.push(format!("{place}: {what}"));
+    }
+
+    /// Says that so many `rows` between the header and the data were left out.
+    pub fn note_extra_headers(&mut self, rows: usize) {
+        let what = match rows {
+            0 => return,
+            1 => "one row beside the header is left out, as it holds other names or units".into(),
+            _ => format!(
+                "{rows} rows beside the header are left out, as they hold other names or units"
+            ),
+        };
+        self.note(&self.origin.source.clone(), &what);
+    }
+
+    pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, Cells::len)
     }
 
@@ -59,10 +88,10 @@ impl Draft {
             } else {
                 format!("the {} rows from here on are", rows - start)
             };
-            // Notes go into reports for others, so they name no folder.
-            let place = self.origin.place(start);
-            let place = place.rsplit(std::path::is_separator).next().unwrap_or_default();
-            self.notes.push(format!("{place}: {what} left out, as a summary below the table"));
+            self.note(
+                &self.origin.place(start),
+                &format!("{what} left out, as a summary below the table"),
+            );
             self.columns.iter_mut().for_each(|cells| cells.resize(start));
         }
     }
@@ -102,9 +131,10 @@ impl Draft {
         };
         let mut columns: Vec<_> =
             self.columns.into_par_iter().zip(&self.names).map(typed).collect();
-        self.categorical.iter().for_each(|&at| columns[at].mark_categorical());
+        columns.iter_mut().zip(self.declared).for_each(|(column, said)| column.declared = said);
         let mut table = Table::assemble(origin, columns, self.notes)?;
         table.mark_categorical(&options.categorical)?;
+        table.mark_missing(&options.na)?;
         Ok(table)
     }
 }

@@ -1,12 +1,14 @@
-//! Finding the header below titles, export notes and rows of group names.
+//! Finding the header below titles, export notes and rows of group names, and the rows of units
+//! or of other names that follow it.
 
 use foldhash::HashSet;
 
-use crate::number::parse_written;
-use crate::typing::is_missing;
+use crate::missing::{is_missing, is_missing_number};
+use crate::number::{Decimal, parse_written};
 
 /// How many rows with content are looked at.
 pub(super) const SAMPLE_ROWS: usize = 30;
+const MOST_EXTRA_ROWS: usize = 4;
 
 /// Whether a row whose first cell is `first` is a remark, if it has too few cells to be data.
 pub(super) fn is_remark(first: &str) -> bool {
@@ -17,6 +19,8 @@ pub(super) struct Header {
     pub names: Vec<String>,
     /// How many rows lie above the data.
     pub rows: usize,
+    /// How many of them are left out because they hold other names or units.
+    pub extra_rows: usize,
 }
 
 /// The header among the first `rows` of a file, none of which is blank. Without one, columns are numbered.
@@ -24,9 +28,81 @@ pub(super) fn find(rows: &[Vec<&str>], has_header: bool) -> Option<Header> {
     let at = position(rows, has_header);
     let row = rows.get(at)?;
     if !has_header {
-        return Some(Header { names: (0..row.len()).map(|at| at.to_string()).collect(), rows: at });
+        let names = (0..row.len()).map(|at| at.to_string()).collect();
+        return Some(Header { names, rows: at, extra_rows: 0 });
     }
-    Some(Header { names: row.iter().map(|&name| name.into()).collect(), rows: at + 1 })
+    let is_extra =
+        |&below: &usize| below < rows.len() && describes_columns(&rows[below], &rows[below + 1..]);
+    let mut extra_rows = (at + 1..=at + MOST_EXTRA_ROWS).take_while(is_extra).count();
+    let mut above_data = at + 1 + extra_rows;
+    let mut names: Vec<String> = row.iter().map(|&name| name.into()).collect();
+    if let Some(second) =
+        rows.get(at + 1).filter(|second| extra_rows > 0 && second.len() == row.len())
+    {
+        let joined: Vec<_> =
+            row.iter().zip(second).map(|(a, b)| format!("{a} {b}").trim().to_owned()).collect();
+        if has_repeats(row) && !has_repeats(&joined) {
+            // pandas writes two levels of names so, and then the names of its index in a row of their own.
+            (names, extra_rows) = (joined, extra_rows - 1);
+            let unnamed = names.iter().take_while(|name| name.is_empty()).count();
+            if let Some(third) =
+                rows.get(above_data).filter(|third| (1..third.len()).contains(&unnamed))
+                && third[unnamed..].iter().all(|cell| cell.is_empty())
+            {
+                names.iter_mut().zip(&third[..unnamed]).for_each(|(name, &own)| *name = own.into());
+                above_data += 1;
+            }
+        } else if are_labels_of(row, second) {
+            names = second.iter().map(|&name| name.into()).collect();
+        }
+    }
+    Some(Header { names, rows: above_data, extra_rows })
+}
+
+/// Whether `row` holds units or further names: it has no number, and words where the rows `below` have numbers.
+fn describes_columns(row: &[&str], below: &[Vec<&str>]) -> bool {
+    // `<0.1` and `12 kg` are results, but `1/min` is a unit.
+    let is_result = |cell: &&str| {
+        let number = parse_written(
+            cell.trim_start_matches(['<', '>', '≤', '≥', '=', '~', ' ']),
+            Some(Decimal::Point),
+        );
+        number.is_ok_and(|number| !number.unit.starts_with('/'))
+    };
+    if row.iter().any(is_result) {
+        return false;
+    }
+    let data: Vec<_> = below.iter().filter(|row| row.iter().any(is_result)).collect();
+    let is_gap = |cell: &str| cell.is_empty() || is_missing_number(cell);
+    let (mut words, mut others) = (Vec::new(), Vec::new());
+    for (at, &cell) in row.iter().enumerate() {
+        let cells = || data.iter().filter_map(|row| row.get(at)).filter(|cell| !is_gap(cell));
+        if 2 * cells().filter(|cell| is_number(cell)).count() <= cells().count() {
+            others.push(cell);
+        } else if !is_gap(cell) && !cells().any(|&other| other == cell) {
+            words.push(cell);
+        }
+    }
+    // One word, such as `pending`, in a row that has a name is a patient's result.
+    let has_no_name = others.iter().all(|cell| is_gap(cell));
+    words.iter().any(|word| *word != words[0])
+        || (has_no_name && words.len() > usize::from(others.is_empty()))
+}
+
+/// Whether `first` holds the questions or labels of the variables that `second` names, as REDCap can write.
+fn are_labels_of(first: &[&str], second: &[&str]) -> bool {
+    let count = |row: &[&str], mark: char| row.iter().filter(|name| name.contains(mark)).count();
+    let is_variable =
+        |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    second.iter().all(is_variable)
+        && !has_repeats(second)
+        && count(second, '_') > count(first, '_')
+        && (3 * count(first, ' ') > first.len() || first[0].starts_with('#'))
+}
+
+fn has_repeats(names: &[impl AsRef<str>]) -> bool {
+    let mut seen = HashSet::default();
+    !names.iter().map(AsRef::as_ref).all(|name| name.is_empty() || seen.insert(name))
 }
 
 /// The position of the header or, if there is none, of the first row of data.
@@ -43,6 +119,11 @@ fn position(rows: &[Vec<&str>], has_header: bool) -> usize {
     let start = (0..rows.len()).find(|&at| !remark(at)).unwrap_or(0);
     if !has_header {
         return start;
+    }
+    // cBioPortal describes the columns in several whole rows that start with `#`.
+    let described = rows[start..].iter().take_while(|row| row[0].starts_with('#')).count();
+    if described > 1 && rows.get(start + described).is_some_and(|row| are_names(row)) {
+        return start + described;
     }
     // A header spans most of the table, or lacks only the names of the index columns at its left.
     let leftmost = filled[start..].iter().filter_map(|columns| columns.first()).min();
@@ -73,13 +154,10 @@ fn position(rows: &[Vec<&str>], has_header: bool) -> usize {
 }
 
 fn is_number(cell: &str) -> bool {
-    parse_written(cell, Some(crate::Decimal::Point)).is_ok()
+    parse_written(cell, Some(Decimal::Point)).is_ok()
 }
 
 /// Whether a row holds only distinct words.
 fn are_names(row: &[&str]) -> bool {
-    let mut seen = HashSet::default();
-    row.iter()
-        .copied()
-        .all(|cell| cell.is_empty() || (!is_number(cell) && !is_missing(cell) && seen.insert(cell)))
+    !has_repeats(row) && !row.iter().any(|cell| is_number(cell) || is_missing(cell))
 }

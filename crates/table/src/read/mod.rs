@@ -10,6 +10,7 @@ mod json;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod partitions;
 mod text;
 #[cfg(feature = "workbook")]
 mod workbook;
@@ -19,17 +20,18 @@ use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-pub use options::{Delimiter, ReadOptions};
+pub use options::{Delimiter, Encoding, ReadOptions};
+pub use partitions::is_partitioned;
 use regretless_error::{message, setting};
 
 use self::bytes::{Bytes, Container};
 use self::delimited::Delimited;
-use self::draft::{Amount, Draft};
-use self::faults::damaged;
+use self::draft::{Amount, Draft, Drafts};
+use self::faults::{damaged, no_rows};
 use self::text::Text;
 use crate::{Error, Table};
 
-/// Reads a whole table. The path `-` is standard input.
+/// Reads a whole table. The path `-` is standard input, and a [partitioned](is_partitioned) folder is one table.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Table, Error> {
     batches(path, options)?.whole()
 }
@@ -51,6 +53,16 @@ pub fn batches(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Batches<
     if path == Path::new("-") {
         return Batches::open(Bytes::new("standard input", std::io::stdin(), None)?, options);
     }
+    let Some(parts) = partitions::parts_of(path) else {
+        return Batches::open(open_file(path)?, options);
+    };
+    let (source, for_parts) = (path.display().to_string(), options.clone());
+    let open = move |part: &Path| drafts(open_file(part)?, &for_parts);
+    let next_draft = partitions::drafts(source.clone(), parts, open);
+    Ok(Batches { source, next_draft, options: options.clone() })
+}
+
+fn open_file(path: &Path) -> Result<Bytes<'static>, Error> {
     let source = path.display().to_string();
     let unreadable = |cause| Error::reading(&source, cause);
     let file = File::open(path).map_err(unreadable)?;
@@ -61,7 +73,7 @@ pub fn batches(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Batches<
         .then(|| file.try_clone())
         .transpose()
         .map_err(unreadable)?;
-    Batches::open(Bytes::new(&source, file, seekable)?, options)
+    Bytes::new(&source, file, seekable)
 }
 
 /// A table's rows, in order, as tables with the same columns.
@@ -73,9 +85,6 @@ pub struct Batches<'a> {
     next_draft: Drafts<'a>,
     options: ReadOptions,
 }
-
-/// Gives a file's next rows, until there are none.
-type Drafts<'a> = Box<dyn FnMut(Amount) -> Result<Option<Draft>, Error> + Send + 'a>;
 
 fn in_one_batch(draft: Draft) -> Drafts<'static> {
     let mut draft = Some(draft);
@@ -91,7 +100,9 @@ fn drafts<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Err
         return Err(Error::at(source, problem));
     }
     match bytes.container {
-        Container::Text => text_drafts(Text::new(bytes)?, options),
+        Container::Text => {
+            text_drafts(Text::new(bytes, options.encoding.map(|given| given.0))?, options)
+        }
         #[cfg(feature = "workbook")]
         Container::Workbook => workbook::read(bytes, options).map(in_one_batch),
         #[cfg(feature = "parquet")]
@@ -132,7 +143,7 @@ impl<'a> Batches<'a> {
     }
 
     fn whole(mut self) -> Result<Table, Error> {
-        Ok(self.read(Amount::All)?.expect("every format gives a first batch or an error"))
+        self.read(Amount::All)?.ok_or_else(|| no_rows(&self.source))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding};
+use regretless_error::{message, setting};
 
 use super::bytes::{Bytes, PIECE_BYTES};
 use crate::{Error, limits};
@@ -9,6 +10,9 @@ use crate::{Error, limits};
 /// The format and the header are told from so much.
 const HEAD_BYTES: usize = 1 << 18;
 const SAMPLE_BYTES: usize = 1 << 14;
+/// The detector's hint, as a country's domain. Without one, a few accents pass for Baltic letters. It is
+/// not the user's own country, so that a file reads the same on every machine.
+const WESTERN: &[u8] = b"uk";
 
 pub(super) struct Text<'a> {
     /// Decoded, and not yet taken.
@@ -22,10 +26,10 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     /// Starts reading, with the head pending.
-    pub fn new(bytes: Bytes<'a>) -> Result<Self, Error> {
+    pub fn new(bytes: Bytes<'a>, encoding: Option<&'static Encoding>) -> Result<Self, Error> {
+        let decoder = encoding.map(Encoding::new_decoder);
         let piece = Vec::with_capacity(PIECE_BYTES);
-        let mut text =
-            Self { pending: String::new(), has_ended: false, bytes, piece, decoder: None };
+        let mut text = Self { pending: String::new(), has_ended: false, bytes, piece, decoder };
         text.read_to(HEAD_BYTES)?;
         let head = &text.pending.as_bytes()[..text.pending.len().min(SAMPLE_BYTES)];
         if head.iter().filter(|&&c| c < b'\t').count() > head.len() / 50 + 1 {
@@ -74,7 +78,7 @@ impl<'a> Text<'a> {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(sample, self.has_ended && sample.len() == piece.len());
             // The decoder gives way to a byte-order mark.
-            self.decoder = Some(detector.guess(None, Utf8Detection::Allow).new_decoder());
+            self.decoder = Some(detector.guess(Some(WESTERN), Utf8Detection::Allow).new_decoder());
         }
         let Some(decoder) = &mut self.decoder else {
             self.pending.push_str(str::from_utf8(piece).expect("ASCII is UTF-8"));
@@ -86,10 +90,11 @@ impl<'a> Text<'a> {
             != DecoderResult::InputEmpty
         {
             let line = self.pending.rsplit(['\n', '\r']).next().unwrap_or("");
-            let problem = format!(
-                "it starts as {}, but the text after {} is not. Save it again as UTF-8",
+            let problem = message!(
+                "it starts as {}, but the text after {} is not. Pass its {}, or save it again as UTF-8",
                 decoder.encoding().name(),
-                crate::quoted(line)
+                crate::quoted(line),
+                setting("encoding")
             );
             return Err(Error::at(&self.bytes.source, problem));
         }

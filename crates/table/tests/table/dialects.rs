@@ -63,6 +63,37 @@ fn every_encoding_gives_the_clean_table() {
 }
 
 #[test]
+fn a_few_western_letters_are_not_taken_for_others() {
+    let encoded = |text: &str, encoding: &'static encoding_rs::Encoding| {
+        encoding.encode(&format!("city,n\n{text},1\nOslo,2\n")).0.into_owned()
+    };
+    for word in ["Tromsø", "Århus", "7 ± 2", "37°C", "µg", "Malmö", "São João", "Ísafjörður", "¼"]
+    {
+        assert_eq!(read(encoded(word, encoding_rs::WINDOWS_1252)).columns()[0].cell(0), word);
+    }
+    for (text, encoding) in [
+        ("Городская клиническая больница имени Пирогова", encoding_rs::WINDOWS_1251),
+        ("東京都立病院の患者さん、糖尿病あり", encoding_rs::SHIFT_JIS),
+    ] {
+        assert_eq!(read(encoded(text, encoding)).columns()[0].cell(0), text);
+    }
+    let options = ReadOptions { encoding: "cp1250".parse().ok(), ..ReadOptions::default() };
+    let polish = encoded("Łódź", encoding_rs::WINDOWS_1250);
+    assert_eq!(read_from("t", &polish[..], &options).unwrap().columns()[0].cell(0), "Łódź");
+}
+
+#[test]
+fn quotes_may_follow_spaces_but_must_be_closed() {
+    let options = ReadOptions { delimiter: ",".parse().ok(), ..ReadOptions::default() };
+    let read = |file: &str| read_from("t", file.as_bytes(), &options);
+    assert_eq!(
+        show(&read("n, name\n1, \"Ann, B\"\n2,  \"Bob\" \n").unwrap()),
+        "n=1,2 name='Ann, B','Bob'"
+    );
+    assert_refused(read("n,name\r1,Ann\r\r2,\"Bob\r3,Eve\r4,\"Joe\r"), &["line 4", "never closed"]);
+}
+
+#[test]
 fn several_gzip_members_are_one_file() {
     let members = [gzip(b"a,b\n1,"), gzip(b""), gzip(b"2\n3,4\n")];
     assert_eq!(show(&read(members.concat())), "a=1,3 b=2,4");

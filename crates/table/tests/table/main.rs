@@ -1,9 +1,12 @@
 //! Reading and writing tables. Each topic is a module.
 
 mod cells;
+mod declared;
 mod dialects;
 mod formats;
+mod headers;
 mod limits;
+mod missing;
 mod names;
 mod parquet;
 mod properties;

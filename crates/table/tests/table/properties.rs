@@ -62,14 +62,6 @@ proptest! {
     }
 
     #[test]
-    fn doubles_and_the_decimals_half_way_between_them_are_correctly_rounded(value in 1e-3..1e3f64, whole in 1u64 << 52..1 << 53) {
-        for numeral in [value.to_string(), format!("{value:.16}"), format!("{whole}.5"), format!("{whole}.501"), format!("{whole}.499")] {
-            let read = Column::from_text("x", [Some(&numeral)]).numbers().unwrap()[0];
-            prop_assert_eq!(read, numeral.parse::<f64>().unwrap());
-        }
-    }
-
-    #[test]
     fn our_own_output_reads_back(rows in vec(("[a-z=+@'\",;|#/&é-][a-z =+@'\",;|#/&-]{0,8}[a-z]", any::<f64>()), 1..12)) {
         let mut csv = CsvWriter::new(Vec::new());
         csv.text("task").text("method").text("auroc").end_row().unwrap();

@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use regretless_table::{CsvWriter, write_atomically};
+use regretless_table::{CsvWriter, remove_unfinished_files, write_atomically};
 
 use crate::{assert_refused, read};
 
@@ -33,6 +33,22 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         (fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".to_vec(), 1)
     );
+}
+
+#[test]
+fn only_unfinished_files_are_cleared() {
+    let folder = tempfile::tempdir().unwrap();
+    let names =
+        || Vec::from_iter(folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    let mut unfinished = Vec::new();
+    let note_name = |_: &mut dyn io::Write| {
+        unfinished = names();
+        Ok(())
+    };
+    write_atomically(folder.path().join(".tmp.csv"), note_name).unwrap();
+    fs::write(&unfinished[0], "half").unwrap();
+    remove_unfinished_files(folder.path());
+    assert_eq!(names(), [folder.path().join(".tmp.csv")]);
 }
 
 #[cfg(unix)]

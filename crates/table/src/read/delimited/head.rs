@@ -1,6 +1,7 @@
 //! What the top of a text file says: its delimiter and its columns' names.
 
 use csv_nose::Sniffer;
+use foldhash::HashSet;
 use regretless_error::{message, setting};
 
 use super::rows::{Row, Rows};
@@ -31,6 +32,7 @@ pub(super) struct Head {
     pub shape: Shape,
     /// The rows below the header that were read to find it.
     pub first_rows: Vec<Row>,
+    pub extra_rows: usize,
 }
 
 impl Head {
@@ -48,7 +50,7 @@ impl Head {
         let texts: Vec<Vec<&str>> = sample.iter().map(|row| row.texts().collect()).collect();
         let header = header::find(&texts, !options.no_header).ok_or_else(|| no_rows(&source))?;
         let (mut names, first_rows) = (header.names, sample.split_off(header.rows));
-        if !options.no_header && has_row_names(names.len(), &sample, &first_rows) {
+        if !options.no_header && has_row_names(names.len(), delimiter, &sample, &first_rows) {
             names.insert(0, String::new());
         }
         let least_width = names.iter().rposition(|name| !name.is_empty()).map_or(1, |at| at + 1);
@@ -57,7 +59,7 @@ impl Head {
             check_delimiter(&source, &names, &sample)?;
         }
         let shape = Shape { delimiter, width: names.len(), least_width };
-        Ok((Self { names, shape, first_rows }, rows))
+        Ok((Self { names, shape, first_rows, extra_rows: header.extra_rows }, rows))
     }
 }
 
@@ -80,13 +82,19 @@ fn read_sample(source: &str, rows: &mut Rows) -> Result<Vec<Row>, Error> {
 }
 
 /// R's write.table gives its row names, which are distinct, no cell in the header.
-fn has_row_names(names: usize, above: &[Row], below: &[Row]) -> bool {
+fn has_row_names(names: usize, delimiter: u8, above: &[Row], below: &[Row]) -> bool {
     let is_one_longer = below.iter().all(|row| row.cells.len() == names + 1)
         && below.iter().any(|row| !row.cell(names).is_empty());
     let is_quoted = above.last().into_iter().chain(below).all(|row| row.starts_quoted);
     let is_numbered =
         below.iter().zip(1..).all(|(row, number): (_, usize)| row.cell(0) == number.to_string());
-    is_one_longer && (is_quoted || (below.len() > 2 && is_numbered))
+    let labels: HashSet<_> = below.iter().map(|row| row.cell(0)).collect();
+    // Between commas, whole numbers may be the halves of one with a decimal comma.
+    let is_plain = delimiter != b',' || below.iter().all(|row| row.cell(names).contains('.'));
+    is_one_longer
+        && (is_quoted
+            || (below.len() > 2 && is_numbered)
+            || (is_plain && labels.len() == below.len() && below.len() > 1))
 }
 
 /// Refuses a delimiter that leaves a name, or a line above the data, full of another one.

@@ -25,6 +25,8 @@ pub(super) struct Delimited<'a> {
     rows: Rows<'a>,
     names: Vec<String>,
     shape: Shape,
+    /// The rows of units or other names, until a note has told of them.
+    extra_rows: usize,
     /// Read, and not yet in any columns. `None` once the file is done.
     block: Option<Block>,
 }
@@ -36,9 +38,9 @@ struct Block {
 
 impl<'a> Delimited<'a> {
     pub fn open(text: Text<'a>, options: &ReadOptions) -> Result<Self, Error> {
-        let (Head { names, shape, first_rows }, mut rows) = Head::read(text, options)?;
+        let (Head { names, shape, first_rows, extra_rows }, mut rows) = Head::read(text, options)?;
         let block = Some(read_block(first_rows, &mut rows, shape)?);
-        Ok(Self { rows, names, shape, block })
+        Ok(Self { rows, names, shape, extra_rows, block })
     }
 
     pub fn read(&mut self, amount: Amount) -> Result<Option<Draft>, Error> {
@@ -67,6 +69,7 @@ impl<'a> Delimited<'a> {
         }
         let (source, lines) = (self.rows.text().source(), RowNumbers::Listed("line", lines));
         let mut draft = Draft::new(source, lines, self.names.clone(), columns);
+        draft.note_extra_headers(std::mem::take(&mut self.extra_rows));
         if self.block.is_none() {
             draft.drop_footer();
         }

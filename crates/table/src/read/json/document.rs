@@ -5,6 +5,7 @@ use serde::de::{DeserializeSeed, Error as _};
 use serde_json::{Error, Map, Value};
 
 use super::records::{Record, RecordList, Records};
+use crate::column::Declared;
 use crate::listed;
 
 type Object = Map<String, Value>;
@@ -17,6 +18,9 @@ pub(super) fn read(document: Value, records: &mut Records) -> Result<(), Error> 
         && document.iter().any(|(key, _)| key == "config" || key == "versions")
     {
         return harness_results(document, records);
+    }
+    if let Some(schema) = document.get("schema") {
+        records.declared.extend(table_schema(schema));
     }
     if let (Some(Value::Array(names)), Some(Value::Array(rows))) =
         (document.get("columns"), document.get("data"))
@@ -45,6 +49,23 @@ pub(super) fn read(document: Value, records: &mut Records) -> Result<(), Error> 
         }
         [] => Record(records).deserialize(Value::Object(document)),
     }
+}
+
+/// What pandas' `orient="table"` says about each column.
+fn table_schema(schema: &Value) -> impl Iterator<Item = (String, Declared)> {
+    let fields = schema["fields"].as_array().into_iter().flatten().enumerate();
+    fields.filter_map(move |(at, field)| {
+        let name = field["name"].as_str()?;
+        let is_index = match schema["primaryKey"].as_array() {
+            Some(keys) => keys.iter().any(|key| key == name),
+            // An index with repeats is no key.
+            None => (at == 0 && name == "index") || name == format!("level_{at}"),
+        };
+        let levels = field["constraints"]["enum"].as_array();
+        let words = levels.into_iter().flatten().filter_map(Value::as_str);
+        let labels = words.map(|level| (level.into(), level.into())).collect();
+        Some((name.into(), Declared { is_categorical: levels.is_some(), is_index, labels }))
+    })
 }
 
 fn holds_objects(value: &Value) -> bool {

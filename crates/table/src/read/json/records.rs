@@ -9,6 +9,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_json::Value;
 
 use crate::cells::Cells;
+use crate::column::Declared;
 use crate::error::RowNumbers;
 use crate::read::draft::Draft;
 use crate::{Error, limits, quoted};
@@ -24,6 +25,7 @@ pub(super) struct Records {
     filled: usize,
     pub is_in_record: bool,
     pub notes: Vec<String>,
+    pub declared: HashMap<String, Declared>,
     /// Our own reason for stopping the parser.
     refusal: Option<Error>,
 }
@@ -36,8 +38,17 @@ impl Records {
     pub fn into_draft(mut self) -> Draft {
         self.columns.iter_mut().for_each(|cells| cells.resize(self.rows));
         let notes = self.notes.iter().map(|note| format!("{}: {note}", self.source)).collect();
+        let declared = |name| self.declared.remove(name).unwrap_or_default();
+        let declared: Vec<_> = self.names.iter().map(declared).collect();
+        // pandas' names for the levels of an index that has none.
+        for (at, name) in self.names.iter_mut().enumerate() {
+            if declared[at].is_index && (name == "index" || name.starts_with("level_")) {
+                *name = format!("__index_level_{at}__");
+            }
+        }
         Draft {
             notes,
+            declared,
             ..Draft::new(&self.source, RowNumbers::Counted("record", 1), self.names, self.columns)
         }
     }

@@ -1,14 +1,18 @@
 //! Parquet, a column at a time and in parallel.
 
 mod cells;
+mod declared;
 mod guards;
+mod meaning;
 
+use foldhash::HashMap;
 use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::file::reader::{FileReader, Length, SerializedFileReader};
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
 use self::cells::Field;
+use self::declared::Frame;
 use self::guards::{Allowance, CheckedPages, Fault, SharedFile, check_packing};
 use super::bytes::Bytes;
 use super::draft::{Amount, Draft};
@@ -27,6 +31,7 @@ pub(super) struct Parquet {
     most_cells: usize,
     /// The columns with one value to a row.
     fields: Vec<Field>,
+    frame: Frame,
     /// The readers that a batch has left in the middle of a row group. The others give their memory back at once.
     readers: Vec<Option<Box<ColumnReader>>>,
     next_group: usize,
@@ -48,10 +53,16 @@ impl Parquet {
         let mut lists: Vec<_> = lists.iter().map(|(_, column)| &column.path().parts()[0]).collect();
         lists.dedup();
         let note = format!("{source}: left out, as columns of lists: {}", listed(&lists));
+        let frame = Frame::of(file.metadata().file_metadata());
+        let dtypes: HashMap<_, _> = frame.dtypes().collect();
+        let field = |&(at, column): &(usize, &ColumnDescPtr)| {
+            Field::new(file.metadata(), at, dtypes.get(&*column.path().string()).unwrap_or(&""))
+        };
         Ok(Self {
             notes: if lists.is_empty() { Vec::new() } else { vec![note] },
             readers: columns.iter().map(|_| None).collect(),
-            fields: columns.iter().map(|&(at, _)| Field::new(file.metadata(), at)).collect(),
+            fields: columns.iter().map(field).collect(),
+            frame,
             source,
             file,
             allowance,
@@ -78,7 +89,19 @@ impl Parquet {
         let columns = self.read_rows(rows).map_err(|fault| fault.in_file(&self.source))?;
         let first = self.rows_given.replace(self.rows_given.unwrap_or(0) + rows).unwrap_or(0);
         let names = self.fields.iter().map(|field| field.column.path().string()).collect();
-        let draft = Draft::new(&self.source, RowNumbers::Counted("row", first + 1), names, columns);
+        let mut draft =
+            Draft::new(&self.source, RowNumbers::Counted("row", first + 1), names, columns);
+        for ((declared, name), field) in
+            draft.declared.iter_mut().zip(&draft.names).zip(&self.fields)
+        {
+            (declared.is_categorical, declared.is_index) =
+                (field.is_categorical, self.frame.is_index(name));
+        }
+        if let Some((name, labels)) = self.frame.range_index(first..first + rows)
+            && !draft.names.iter().any(|other| other == name)
+        {
+            draft.add_column(name, labels).is_index = true;
+        }
         Ok(Some(Draft { notes: std::mem::take(&mut self.notes), ..draft }))
     }
 

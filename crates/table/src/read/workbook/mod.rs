@@ -23,12 +23,20 @@ pub(super) fn read(bytes: Bytes, options: &ReadOptions) -> Result<Draft, Error> 
     let bytes = bytes.into_vec()?;
     let archive = bytes.starts_with(b"PK").then(|| open_archive(source, &bytes)).transpose()?;
     let mut workbook = open(source, &bytes, archive.is_some())?;
-    let (sheet, may_have_merges) = rayon::join(
+    let (sheet, found) = rayon::join(
         || choose_sheet(source, &mut workbook, options.sheet.as_deref()),
-        || archive.map_or(Ok(true), check_parts),
+        || {
+            archive.map_or(Ok([true, false]), |all| {
+                check_parts(all, ["mergeCell", "fullCalcOnLoad=\"1\""])
+            })
+        },
     );
-    let (may_have_merges, mut sheet) =
-        (may_have_merges.map_err(|reason| damaged(source, reason))?, sheet?);
+    let ([may_have_merges, was_never_calculated], mut sheet) =
+        (found.map_err(|reason| damaged(source, reason))?, sheet?);
+    if was_never_calculated {
+        sheet.distrust_zeros();
+    }
+    // Asking calamine for merged cells takes as long as reading the sheet.
     if may_have_merges {
         sheet.fill_merged_cells(source, &mut workbook)?;
     }
@@ -47,19 +55,20 @@ fn open_archive<'a>(source: &str, bytes: &'a [u8]) -> Result<Archive<'a>, Error>
     limits::check_whole_size(source, unpacked).map(|()| archive)
 }
 
-/// Reads each part to its end, where its checksum is tested: calamine stops short of that. Tells whether
-/// any part speaks of merged cells, since asking calamine for them takes as long as reading the sheet.
-fn check_parts(mut archive: Archive) -> io::Result<bool> {
-    const MERGED: &[u8] = b"mergeCell";
-    let (mut window, mut has_merges) = (Vec::new(), false);
+/// Reads each part to its end, where its checksum is tested: calamine stops short of that. Tells which
+/// of `marks` any part has.
+fn check_parts(mut archive: Archive, marks: [&str; 2]) -> io::Result<[bool; 2]> {
+    let (mut window, mut found) = (Vec::new(), [false; 2]);
     for at in 0..archive.len() {
         let mut part = archive.by_index(at)?;
         while part.by_ref().take(1 << 16).read_to_end(&mut window)? > 0 {
-            has_merges |= memchr::memmem::find(&window, MERGED).is_some();
-            window.drain(..window.len().saturating_sub(MERGED.len()));
+            for (found, mark) in found.iter_mut().zip(marks) {
+                *found |= memchr::memmem::find(&window, mark.as_bytes()).is_some();
+            }
+            window.drain(..window.len().saturating_sub(marks.concat().len()));
         }
     }
-    Ok(has_merges)
+    Ok(found)
 }
 
 fn open<'a>(source: &str, bytes: &'a [u8], is_xlsx: bool) -> Result<Workbook<'a>, Error> {

@@ -1,6 +1,7 @@
 //! One sheet's cells.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{Cell, Data, DataRef, ExcelDateTime, Range, Reader, Sheets};
@@ -19,6 +20,8 @@ pub(super) struct Sheet {
     cells: Range<Data>,
     /// The row of the first formula that was saved without its value.
     uncomputed: Option<usize>,
+    /// The first row of a column whose formulas all have the value 0.
+    all_zero: Option<usize>,
 }
 
 impl Sheet {
@@ -26,11 +29,12 @@ impl Sheet {
     pub fn read(source: &str, workbook: &mut Workbook, name: &str) -> Result<Self, Error> {
         let Sheets::Xlsx(workbook) = workbook else {
             let cells = workbook.worksheet_range(name).map_err(|reason| damaged(source, reason))?;
-            return Ok(Self { name: name.into(), cells, uncomputed: None });
+            return Ok(Self { name: name.into(), cells, uncomputed: None, all_zero: None });
         };
         let broken = |reason| damaged(source, reason);
         let mut reader = workbook.worksheet_cells_reader(name).map_err(broken)?;
         let (mut cells, mut uncomputed) = (Vec::new(), None);
+        let mut zero_formulas = BTreeMap::new();
         let (mut rows, mut columns, mut text_bytes) = (0, 0, 0);
         while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(broken)? {
             let (row, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize + 1);
@@ -39,6 +43,10 @@ impl Sheet {
                 continue;
             }
             let value = Data::from(cell.value);
+            if cell.formula.is_some() {
+                let first_zero = zero_formulas.entry(column).or_insert(Some(row));
+                *first_zero = first_zero.filter(|_| text(&value) == "0");
+            }
             if let Data::String(text) = &value {
                 limits::check_cell(text)
                     .map_err(|problem| Error::at(format!("{source}, row {row}"), problem))?;
@@ -51,7 +59,17 @@ impl Sheet {
             cells.push(Cell::new(cell.pos, value));
         }
         let cells = Range::from_sparse(cells).map_err(|reason| damaged(source, reason))?;
-        Ok(Self { name: name.into(), cells, uncomputed })
+        Ok(Self {
+            name: name.into(),
+            cells,
+            uncomputed,
+            all_zero: zero_formulas.into_values().flatten().min(),
+        })
+    }
+
+    /// For a workbook that asks to be calculated when it is opened. Its writer stored 0 for each formula.
+    pub fn distrust_zeros(&mut self) {
+        self.uncomputed = self.uncomputed.or(self.all_zero);
     }
 
     /// 0 if it is empty, 1 for one row or column, 2 for a few rows without numbers, and otherwise 3.
@@ -111,7 +129,7 @@ impl Sheet {
     pub fn into_draft(self, source: &str, has_header: bool) -> Result<Draft, Error> {
         let source = format!("{source}, sheet {}", quoted(&self.name));
         if let Some(row) = self.uncomputed {
-            let problem = "a formula was saved without its value. Open the workbook in a spreadsheet program and save it again";
+            let problem = "a formula was saved without its value. Open the workbook in a spreadsheet program, recalculate it and save it again";
             return Err(Error::at(format!("{source}, row {row}"), problem));
         }
         let sample = self.rows().take(header::SAMPLE_ROWS);
@@ -132,6 +150,7 @@ impl Sheet {
         }
         let mut draft =
             Draft::new(&source, RowNumbers::Listed("row", numbers), header.names, columns);
+        draft.note_extra_headers(header.extra_rows);
         draft.drop_footer();
         Ok(draft)
     }
