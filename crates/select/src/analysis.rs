@@ -4,8 +4,8 @@ use crate::criteria::CriterionValues;
 use crate::decision::Decision;
 use crate::ranks::{Ranks, wilcoxon};
 use crate::rule::RiskMeasure;
-use crate::uncertainty::Evidence;
-use crate::{Error, Options, RadiusCurve, Robust, Scores, Selection};
+use crate::uncertainty::{Evidence, Intervals};
+use crate::{BlendStanding, Error, Options, RadiusCurve, Robust, Scores, Selection};
 use crate::{game::game, portfolio::portfolios, robust::radius_curve, tolerance::weight_tolerance};
 
 /// Runs the whole decision analysis, on the current thread pool.
@@ -18,8 +18,8 @@ pub fn select(scores: &Scores, options: &Options) -> Result<Selection, Error> {
 }
 
 impl Decision<'_> {
-    fn selection(&self, options: &Options) -> Selection {
-        let Self { problem, rule, unweighted, ranking, .. } = self;
+    fn selection(mut self, options: &Options) -> Selection {
+        let Self { problem, rule, unweighted, .. } = &self;
         let regrets = self.regrets();
         // On a large table the game, which uses one thread, takes as long as all the rest.
         let (game, (evidence, (portfolio, portfolios), radius_curve, without_method, ranks)) =
@@ -27,7 +27,7 @@ impl Decision<'_> {
                 || game(problem, regrets),
                 || {
                     (
-                        Evidence::new(self, options.alpha),
+                        Evidence::new(&self, options.alpha),
                         portfolios(problem, regrets, &self.undominated, options.portfolio),
                         radius_curve(problem, unweighted, &rule.mix, options.divergence),
                         self.without_method(),
@@ -35,33 +35,54 @@ impl Decision<'_> {
                     )
                 },
             );
-        let figures = CriterionValues::new(self, ranks.means.clone());
+        let (winner, picks_without_task) = (self.pick(), self.picks_without_task());
+        let kept_blend = match &evidence {
+            Ok(evidence) => evidence.kept_blend,
+            Err(_) => self.blend().filter(|_| problem.input.keep_blend == Some(true)),
+        };
+        self.put_first(kept_blend.unwrap_or(winner));
+
+        let (Self { problem, rule, unweighted, ranking, .. }, regrets) = (&self, self.regrets());
+        let known = evidence.as_ref().ok();
+        let intervals = known.map(|known| Intervals::new(&self, &known.noise, options.alpha));
+        let simpler = known.and_then(|known| intervals.as_ref()?.simpler(&known.plausible));
+        let blend = self.blend().map(|m| BlendStanding {
+            kept: m == self.pick(),
+            gain: intervals.as_ref().and_then(|intervals| intervals.gain(m)),
+        });
+        let stability = (winner == self.pick()).then_some((&picks_without_task[..], &without_method));
+        let notes = self.notes(&evidence, stability, simpler.as_ref());
+        let left_out = problem.input.tasks.iter();
+        let figures = CriterionValues::new(&self, ranks.means.clone());
         let (criteria, disagreements) = self.criteria(&figures);
-        let picks_without_task = self.picks_without_task();
         let (scores, regret) = self.grids();
         let robust = self.robust(&radius_curve);
         Selection {
             pick: problem.method_name(self.pick()),
             criterion: rule.criterion(),
+            observed_winner: (winner != self.pick()).then(|| problem.method_name(winner)),
+            blend,
+            simpler,
             better: self.direction(),
             scale: problem.scale,
             metric: self.metric(),
             alpha: options.alpha,
             methods: scores.methods.to_vec(),
             tasks: scores.tasks.to_vec(),
-            ranking: self.ranking_lines(&figures, evidence.as_ref().ok()),
+            left_out: left_out.filter_map(|task| Some((task.name.clone(), task.left_out?))).collect(),
+            ranking: self.ranking_lines(&figures, known),
             incomplete: self.incomplete(),
             margin: ranking.get(1).map(|&second| self.values[second] - self.values[self.pick()]),
-            notes: self.notes(&evidence, &picks_without_task, &without_method),
+            notes,
             criteria,
             disagreements,
             weights: rule.weights.as_ref().map(|weights| problem.by_task(|t| weights[t])),
             prior: robust.is_some().then(|| problem.by_task(|t| rule.mix[t])),
             tail: options.tail,
-            by_task: self.task_summaries(evidence.as_ref().ok()),
+            by_task: self.task_summaries(intervals.as_ref()),
             critical_task: self.critical_task(),
             families: self.families(),
-            uncertainty: evidence.ok().map(|evidence| evidence.summary),
+            uncertainty: known.map(|known| known.summary(&self)),
             game,
             weight_tolerance: weight_tolerance(problem, regrets),
             robust,

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::{Error, Options, Scores, problem::Problem, regret_matrix::RegretMatrix, rule::Rule};
+use crate::rule::{RiskMeasure, Rule};
+use crate::{Error, Options, Scores, menu::BLEND, problem::Problem, regret_matrix::RegretMatrix};
 
 /// The methods ranked by the rule.
 pub struct Decision<'a> {
@@ -61,6 +62,17 @@ impl<'a> Decision<'a> {
 
     pub fn pick(&self) -> usize {
         self.ranking[0]
+    }
+
+    /// The blend, if it can be picked and the criterion is the worst regret.
+    pub fn blend(&self) -> Option<usize> {
+        let blend = (0..self.problem.candidates).find(|&m| self.problem.method(m).name == BLEND);
+        blend.filter(|_| self.rule.measure == RiskMeasure::Worst)
+    }
+
+    /// Makes `m` the pick, and keeps the others in their order.
+    pub fn put_first(&mut self, m: usize) {
+        self.ranking.sort_by_key(|&other| other != m);
     }
 
     /// The best-ranked method that is never worse than `m`, and somewhere better.

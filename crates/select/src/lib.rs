@@ -24,6 +24,7 @@ mod criteria;
 mod decision;
 mod error;
 mod game;
+mod menu;
 pub mod metric_names;
 mod notes;
 mod numeric;
@@ -44,7 +45,8 @@ mod uncertainty;
 
 pub use analysis::select;
 pub use error::Error;
+pub use menu::BLEND;
 pub use metric_names::MetricName;
 pub use options::{Better, Divergence, Missing, Options, Scale, TaskValues, Weights};
 pub use result::*;
-pub use scores::{Cell, Design, Family, Method, Resamples, Scores, Task};
+pub use scores::{Cell, Design, Family, LeftOut, Method, Resamples, Scores, Task};

@@ -82,6 +82,8 @@ pub const PPV: MetricName = gain("positive predictive value", Proportion, "ppv")
 pub const NPV: MetricName = gain("negative predictive value", Proportion, "npv");
 /// The concordance of risks with times to an event.
 pub const C_INDEX: MetricName = gain("C-index", Proportion, "cindex concordanceindex");
+/// The scaled Brier score, or R², of any kind of outcome.
+pub const SKILL: MetricName = gain("skill", AtMostOne, "skill");
 /// The mean negative log-likelihood of labels.
 pub const LOG_LOSS: MetricName =
     loss("log loss", NonNegative, "logloss mnlogloss mlogloss crossentropy");
@@ -143,7 +145,7 @@ const ALL: &[MetricName] = &[
     gain("Pearson correlation", Correlation, "pearson pearsonr pearsoncorrelation"),
     gain("SSIM", Correlation, "ssim"),
     gain("R²", AtMostOne, "r2 r² rsquared rsq"),
-    gain("skill", AtMostOne, "skill"),
+    SKILL,
     gain("reward", Any, "reward return episodereturn"),
     gain("log-likelihood", Any, "loglikelihood loglik"),
     gain("PSNR", Any, "psnr"),

@@ -1,10 +1,8 @@
 //! Finds what the reader should be told about the pick.
 
 use crate::uncertainty::{Evidence, NoNoise};
-use crate::{Family, Named, Note, Source, decision::Decision, numeric};
+use crate::{Comparison, Named, Note, Source, decision::Decision, numeric};
 
-/// The aggregator that a fitted one has to beat.
-const SIMPLE_DEFAULT: &str = "TrimmedMean";
 /// A lead within this many standard errors may be noise.
 const NOISE: f64 = 2.0;
 
@@ -13,23 +11,25 @@ fn unless_empty(names: Vec<String>) -> Option<Vec<String>> {
 }
 
 impl Decision<'_> {
+    /// `stability` has the leaders without each task and each method, if the pick is the leader.
     pub fn notes(
         &self,
         evidence: &Result<Evidence, NoNoise>,
-        without_task: &[usize],
-        without_method: &Named<String>,
+        stability: Option<(&[usize], &Named<String>)>,
+        simpler: Option<&Comparison>,
     ) -> Vec<Note> {
         let (problem, pick, known) = (&self.problem, self.pick(), evidence.as_ref().ok());
-        let changes_pick =
-            without_method.iter().filter(|(_, other)| **other != problem.method(pick).name);
+        let (without_task, without_method) = stability.unzip();
+        let changes_pick = (without_method.into_iter().flat_map(Named::iter))
+            .filter(|(_, other)| **other != problem.method(pick).name);
         let notes = [
             (problem.candidates == 1).then_some(Note::OnlyCandidate),
             (problem.tasks.len() == 1).then_some(Note::OneTask),
             self.equals(true).map(|methods| Note::Tied { methods }),
             self.equals(false).map(|methods| Note::TieBroken { methods }),
             known.and_then(|evidence| self.cannot_separate(evidence)),
-            known.and_then(|evidence| self.noisy_task(evidence, without_task)),
-            known.and_then(|evidence| self.simpler_is_plausible(evidence)),
+            known.and_then(|evidence| self.noisy_task(evidence, without_task?)),
+            simpler.map(|simpler| Note::SimplerIsPlausible { method: simpler.method.clone() }),
             self.lacking_repeats().map(|tasks| Note::PickLacksRepeats { tasks }),
             self.unproven_rivals().map(|methods| Note::IncompleteMayWin { methods }),
             self.filled_cells().map(|cells| Note::MissingCountedWorst { cells }),
@@ -44,7 +44,7 @@ impl Decision<'_> {
                 .filter(|&cells| cells > 0)
                 .map(|cells| Note::BorrowedErrors { cells }),
             known
-                .filter(|evidence| evidence.summary.source == Source::Runs)
+                .filter(|evidence| evidence.noise.source == Source::Runs)
                 .map(|_| Note::RerunsOnly),
         ];
         notes.into_iter().flatten().collect()
@@ -95,14 +95,6 @@ impl Decision<'_> {
         })
     }
 
-    fn simpler_is_plausible(&self, evidence: &Evidence) -> Option<Note> {
-        let problem = &self.problem;
-        let fitted = problem.method(self.pick()).family >= Some(Family::SelectionBased);
-        let simple = (0..problem.candidates).find(|&m| problem.method(m).name == SIMPLE_DEFAULT)?;
-        (fitted && evidence.plausible[simple])
-            .then(|| Note::SimplerIsPlausible { method: SIMPLE_DEFAULT.into() })
-    }
-
     fn lacking_repeats(&self) -> Option<Vec<String>> {
         let problem = &self.problem;
         unless_empty(problem.tasks_where(|t| {
@@ -141,7 +133,7 @@ impl Decision<'_> {
 
     fn dropped_tasks(&self) -> Option<Vec<String>> {
         let tasks = &self.problem.input.tasks;
-        let mut dropped = vec![true; tasks.len()];
+        let mut dropped: Vec<bool> = tasks.iter().map(|task| task.left_out.is_none()).collect();
         self.problem.tasks.iter().for_each(|&task| dropped[task] = false);
         unless_empty(
             tasks

@@ -3,6 +3,7 @@
 use regretless_kernels::Matrix;
 
 use crate::cells::{Cells, by_name};
+use crate::metric_names::{MetricName, Values};
 use crate::numeric::{self, REGRET_TIE, SCORE_TIE};
 use crate::regret::{Span, choose_scale};
 use crate::{Error, Method, Missing, Named, Options, Scale, Scores, Task};
@@ -123,7 +124,11 @@ impl<'a> Problem<'a> {
     /// The least and the greatest score that a task's metric allows, as far as that is known.
     pub fn limits(&self, t: usize) -> [f64; 2] {
         let Span { best: most, worst: least } = Span::of(self.means.row(t).iter().copied());
+        let name = self.task(t).metric.as_deref().and_then(MetricName::find);
         match [1.0, 100.0].into_iter().find(|&top| most <= top) {
+            Some(top) if name.is_some_and(|name| name.values == Values::AtMostOne) => {
+                [f64::NEG_INFINITY, top]
+            }
             Some(top) if self.task(t).bounded && least >= 0.0 => [0.0, top],
             _ => [f64::NEG_INFINITY, f64::INFINITY],
         }
@@ -149,7 +154,7 @@ fn usable_tasks(
     let scored = |task: usize| {
         (0..input.methods.len()).filter(|&method| cells.of(method, task).len() > 0).count()
     };
-    tasks.retain(|&task| scored(task) > 0);
+    tasks.retain(|&task| scored(task) > 0 && input.tasks[task].left_out.is_none());
     if tasks.is_empty() {
         return Err(Error::Scores(
             "there are no scores; give at least one method's score on one task".into(),

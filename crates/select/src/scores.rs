@@ -27,6 +27,10 @@ pub struct Scores {
     pub design: Design,
     /// Row-level evidence. When given, the bounds rest on it and not on the repeats.
     pub resamples: Option<Resamples>,
+    /// The methods that [`BLEND`](crate::BLEND) combines, where that is known.
+    pub blend_members: Vec<String>,
+    /// Whether the blend is the pick, where a run has settled that on more than these scores show.
+    pub keep_blend: Option<bool>,
 }
 
 impl Scores {
@@ -105,12 +109,24 @@ pub struct Task {
     pub bounded: bool,
     /// Its number of positive rows, which the prevalence weights need.
     pub positives: Option<usize>,
+    /// Why it has no say in the pick, if it has none.
+    pub left_out: Option<LeftOut>,
+}
+
+/// Why a task's regrets would be only noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LeftOut {
+    /// No method beats chance on it.
+    NoSignal,
+    /// It is a site with too few cases to tell.
+    TooFewCases,
 }
 
 impl Task {
     /// A task with unnamed scores.
     pub fn new(name: impl Into<String>, better: Better) -> Self {
-        Self { name: name.into(), better, metric: None, bounded: false, positives: None }
+        Self { name: name.into(), better, metric: None, bounded: false, positives: None, left_out: None }
     }
 }
 

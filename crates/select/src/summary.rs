@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use regretless_kernels::Matrix;
 
 use crate::{Direction, FamilySummary, Grid, Named, Profile, Ranked, TaskSummary};
-use crate::{criteria::CriterionValues, decision::Decision, uncertainty::Evidence};
+use crate::{criteria::CriterionValues, decision::Decision, uncertainty::{Evidence, Intervals}};
 
 /// The leading methods that get a performance profile, and roughly the most steps in one.
 const PROFILES: usize = 24;
@@ -97,7 +97,7 @@ impl Decision<'_> {
         self.problem.task_name(tasks.max_by_key(|&t| counts[t]).unwrap_or(0))
     }
 
-    pub fn task_summaries(&self, evidence: Option<&Evidence>) -> Vec<TaskSummary> {
+    pub fn task_summaries(&self, intervals: Option<&Intervals>) -> Vec<TaskSummary> {
         let (problem, pick, worst_for) = (&self.problem, self.pick(), self.worst_for());
         let summary = |&t: &usize| {
             let (task, means) = (problem.task(t), problem.means.row(t));
@@ -115,9 +115,9 @@ impl Decision<'_> {
                 oracle: problem.method_name(oracle),
                 best_score: means[oracle],
                 pick_score,
-                pick_interval: evidence
+                pick_interval: intervals
                     .zip(pick_score)
-                    .map(|(evidence, score)| self.interval(t, score, evidence.half_widths[t])),
+                    .map(|(intervals, score)| self.interval(t, score, intervals.half_width(t, pick))),
                 pick_regret,
                 worst_for: worst_for[t],
             }

@@ -1,15 +1,17 @@
 //! The answer: one value that holds everything any output shows.
 
 mod analyses;
+mod comparison;
 mod maps;
 mod notes;
 
 pub use analyses::*;
+pub use comparison::{BlendStanding, Comparison, Difference};
 pub use maps::{Grid, Named};
 pub use notes::Note;
 use serde::Serialize;
 
-use crate::{Better, Family, Scale};
+use crate::{Better, Family, LeftOut, Scale};
 
 /// The whole decision analysis. Serialising it gives the command's JSON.
 ///
@@ -21,6 +23,14 @@ pub struct Selection {
     pub pick: String,
     /// The criterion that chose it.
     pub criterion: Criterion,
+    /// The method that leads by that criterion, if the blend is the pick because that lead is within
+    /// noise. The pick frequencies, `weight_tolerance`, `without_task` and `without_method` are about
+    /// who leads.
+    pub observed_winner: Option<String>,
+    /// How the blend fared, if it is on the menu and the criterion is the worst regret.
+    pub blend: Option<BlendStanding>,
+    /// The simplest method that is nearly as good as the pick, if one is simpler.
+    pub simpler: Option<Comparison>,
     /// Which way scores are better.
     pub better: Direction,
     /// The regret scale.
@@ -33,11 +43,13 @@ pub struct Selection {
     pub methods: Vec<String>,
     /// The tasks that were used, in input order.
     pub tasks: Vec<String>,
-    /// The methods that can be picked, best first by `criterion`.
+    /// The tasks that have no say in the pick, and why.
+    pub left_out: Named<LeftOut>,
+    /// The methods that can be picked: the pick, then the others from the best by `criterion`.
     pub ranking: Vec<Ranked>,
     /// The methods that cannot be picked, each with the tasks that it lacks.
     pub incomplete: Named<Vec<String>>,
-    /// How far the runner-up is behind, by `criterion`.
+    /// How far the runner-up is behind, by `criterion`; negative if it is the `observed_winner`.
     pub margin: Option<f64>,
     /// What the reader should be told, most important first.
     pub notes: Vec<Note>,
@@ -145,7 +157,8 @@ pub struct Ranked {
     pub worst_task: String,
     /// Its mean regret, under the prior if there is one, without weights.
     pub mean_regret: f64,
-    /// A bound on its true worst regret, holding for all methods at once.
+    /// A bound on its true worst regret, holding for all methods at once. Where the blend is the
+    /// pick, its own is the narrower bound of a method that was fixed in advance.
     pub upper_bound: Option<f64>,
     /// Whether it may be the true minimax pick.
     pub plausible: Option<bool>,

@@ -37,9 +37,9 @@ pub enum Note {
         /// The pick without that task.
         pick_without: String,
     },
-    /// The pick is a fitted aggregator, but a simple one may be as good.
+    /// A simpler method may be as good as the pick.
     SimplerIsPlausible {
-        /// The simple method, `TrimmedMean`.
+        /// The simplest such method.
         method: String,
     },
     /// Some of the pick's cells are means over fewer repeats than other methods have.

@@ -84,6 +84,12 @@ impl<'a> Bounds<'a> {
         (candidates().map(|m| upper[m].max(self.unseen(m, upper[m], alpha))).collect(), screened)
     }
 
+    /// The upper bound of a method that was fixed in advance, which need not hold for the others.
+    pub fn upper_alone(&self, m: usize, alpha: f64) -> f64 {
+        let bound = self.upper(m, &Quantiles::new(alpha, self.noise));
+        bound.max(self.unseen(m, bound, alpha))
+    }
+
     /// A floor under a bound that resampling left with no width. Two methods that agree on all `u`
     /// rows of a class may still differ on a share `−ln(α) / u` of it: the rule of three.
     fn unseen(&self, m: usize, bound: f64, alpha: f64) -> f64 {

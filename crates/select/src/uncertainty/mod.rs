@@ -1,6 +1,7 @@
 //! How sure the pick is: bounds, the plausible set, pick frequencies and the out-of-bag estimate.
 
 mod bounds;
+mod compare;
 mod draws;
 mod noise;
 mod picks;
@@ -8,11 +9,11 @@ mod plausible;
 mod quantiles;
 
 use bounds::Bounds;
+pub use compare::Intervals;
 use draws::Draws;
 pub use noise::NoNoise;
 use noise::Noise;
 use plausible::Test;
-use quantiles::Quantiles;
 use rayon::prelude::*;
 
 use crate::{Source, Uncertainty, decision::Decision};
@@ -23,16 +24,18 @@ pub struct Evidence {
     pub upper_bounds: Vec<f64>,
     pub plausible: Vec<bool>,
     pub frequencies: Vec<f64>,
-    /// For each task, half the width of the interval around the pick's score.
-    pub half_widths: Vec<f64>,
-    pub summary: Uncertainty,
+    /// The blend, if it is to be the pick: no test rules it out as the true minimax pick.
+    pub kept_blend: Option<usize>,
+    resamples: usize,
+    out_of_bag_regret: f64,
 }
 
 impl Evidence {
     pub fn new(decision: &Decision, alpha: f64) -> Result<Self, NoNoise> {
         let problem = &decision.problem;
         let noise = Noise::new(problem)?;
-        let (upper_bounds, mut plausible) = Bounds::new(decision, &noise).upper_and_screen(alpha);
+        let bounds = Bounds::new(decision, &noise);
+        let (mut upper_bounds, mut plausible) = bounds.upper_and_screen(alpha);
 
         let draws = Draws::new(problem, &noise);
         let test = Test::new(decision, &noise, &plausible, draws.count());
@@ -53,25 +56,32 @@ impl Evidence {
         let (frequencies, out_of_bag_regret) =
             picks::tally(picks.iter().flatten(), problem.candidates, draws.count());
 
-        let two_sided = Quantiles::new(alpha / 2.0, &noise);
-        let half_width = |t: usize| {
-            let cell = noise.cell(t, decision.pick());
-            two_sided.at(cell.freedom) * cell.error
-        };
-        let summary = Uncertainty {
-            source: noise.source,
-            approximate: matches!(noise.source, Source::Folds | Source::Splits | Source::Rows),
-            repeats: noise.repeats,
-            resamples: draws.count(),
-            plausible: decision
-                .ranking
-                .iter()
-                .filter(|&&m| plausible[m])
-                .map(|&m| problem.method_name(m))
-                .collect(),
+        let kept_blend =
+            decision.blend().filter(|&m| problem.input.keep_blend.unwrap_or(plausible[m]));
+        if let Some(m) = kept_blend {
+            (upper_bounds[m], plausible[m]) = (bounds.upper_alone(m, alpha), true);
+        }
+        let resamples = draws.count();
+        Ok(Self {
+            noise,
+            upper_bounds,
+            plausible,
+            frequencies,
+            kept_blend,
+            resamples,
             out_of_bag_regret,
-        };
-        let half_widths = (0..problem.tasks.len()).map(half_width).collect();
-        Ok(Self { noise, upper_bounds, plausible, frequencies, half_widths, summary })
+        })
+    }
+
+    pub fn summary(&self, decision: &Decision) -> Uncertainty {
+        let plausible = decision.ranking.iter().filter(|&&m| self.plausible[m]);
+        Uncertainty {
+            source: self.noise.source,
+            approximate: matches!(self.noise.source, Source::Folds | Source::Splits | Source::Rows),
+            repeats: self.noise.repeats,
+            resamples: self.resamples,
+            plausible: plausible.map(|&m| decision.problem.method_name(m)).collect(),
+            out_of_bag_regret: self.out_of_bag_regret,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The decision analysis, against known answers, enumeration and its own invariants.
 
+mod blend;
 mod edges;
 mod enumeration;
 mod example;
