@@ -13,6 +13,11 @@ pub enum Status {
     Competing,
 }
 
+impl Status {
+    /// Each status at the number that files give it.
+    pub const ALL: [Self; 3] = [Self::Censored, Self::Event, Self::Competing];
+}
+
 /// Each row's follow-up, and the times at which its risk is wanted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FollowUp {
@@ -27,7 +32,9 @@ pub struct FollowUp {
 }
 
 impl FollowUp {
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+    /// The follow-up of the given rows, in the given order.
+    #[must_use]
+    pub fn select(&self, rows: &[usize]) -> Self {
         Self {
             time: gather(&self.time, rows),
             status: gather(&self.status, rows),

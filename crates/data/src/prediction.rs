@@ -23,6 +23,26 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 5] =
+        [Self::Binary, Self::Classes, Self::Ordinal, Self::Numeric, Self::Event];
+
+    /// Its name in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Binary => "binary",
+            Self::Classes => "classes",
+            Self::Ordinal => "ordinal",
+            Self::Numeric => "numeric",
+            Self::Event => "event",
+        }
+    }
+
+    /// Whether each task is a yes or a no, and its prediction one risk.
+    pub fn is_risk(self) -> bool {
+        matches!(self, Self::Binary | Self::Event)
+    }
+
     /// Whether a row's prediction is a share for each class or level.
     pub fn has_classes(self) -> bool {
         matches!(self, Self::Classes | Self::Ordinal)

@@ -17,7 +17,70 @@ pub struct Truth {
     pub outputs: Range<usize>,
 }
 
+impl Default for Truth {
+    fn default() -> Self {
+        Self::binary(&[])
+    }
+}
+
 impl Truth {
+    /// The answers of a yes-or-no task.
+    pub fn binary(labels: &[bool]) -> Self {
+        let y = labels.iter().map(|&label| f64::from(label)).collect();
+        Self { kind: Kind::Binary, y, weights: None, outputs: 0..1 }
+    }
+
+    /// Parts of one task, one after another; `None` if there are none.
+    pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
+        let mut parts = parts.into_iter();
+        let mut all = parts.next()?.clone();
+        for part in parts {
+            all.y.extend(&part.y);
+            if let Some(weights) = &mut all.weights {
+                weights.extend((0..part.y.len()).map(|row| part.weight(row)));
+            }
+        }
+        Some(all)
+    }
+
+    /// Whether each row is of one class.
+    #[must_use]
+    pub fn against_rest(&self, class: usize) -> Self {
+        let y = self.y.iter().map(|&y| f64::from(y == class as f64)).collect();
+        Self { y, weights: self.weights.clone(), ..Self::default() }
+    }
+
+    /// How many of the rows' `units` hold a negative, and how many a positive.
+    ///
+    /// Numbers and levels are cut as evenly as they can be. Of classes, the rarest is the positive.
+    pub fn cases(&self, units: &[u32]) -> [usize; 2] {
+        let positives = match self.kind {
+            Kind::Binary | Kind::Event => 1.0..=1.0,
+            Kind::Classes => {
+                let present =
+                    self.baseline().into_iter().zip(0..).filter(|(share, _)| *share > 0.0);
+                let rarest = present.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, at)| at);
+                f64::from(rarest)..=f64::from(rarest)
+            }
+            Kind::Numeric | Kind::Ordinal => self.even_cut()..=f64::INFINITY,
+        };
+        let mut seen = vec![[false; 2]; units.iter().max().map_or(0, |&last| last as usize + 1)];
+        for row in (0..self.y.len()).filter(|&row| self.weight(row) > 0.0) {
+            seen[units[row] as usize][usize::from(positives.contains(&self.y[row]))] = true;
+        }
+        [0, 1].map(|side| seen.iter().filter(|unit| unit[side]).count())
+    }
+
+    /// The least value of the upper side, with the median's ties on the smaller side.
+    fn even_cut(&self) -> f64 {
+        if self.y.is_empty() {
+            return 0.0;
+        }
+        let median = *self.y.clone().select_nth_unstable_by(self.y.len() / 2, f64::total_cmp).1;
+        let lean: i64 = self.y.iter().map(|&y| i64::from(y > median) - i64::from(y < median)).sum();
+        if lean > 0 { median.next_up() } else { median }
+    }
+
     /// The row's weight.
     #[inline]
     pub fn weight(&self, row: usize) -> f64 {

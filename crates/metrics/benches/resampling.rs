@@ -5,8 +5,9 @@
 use std::time::Instant;
 
 use rand::{RngExt, seq::SliceRandom};
+use regretless_data::Truth;
 use regretless_kernels::Seed;
-use regretless_metrics::{Block, Metric, Prediction, Predictions};
+use regretless_metrics::{Block, HeldOut, Metric, Predictions};
 use regretless_select::{Method, Options, select};
 
 const METHODS: usize = 24;
@@ -24,7 +25,7 @@ fn predictions(rows: u32, tasks: usize, repeats: usize) -> Predictions {
             let predict = |_| {
                 let probabilities =
                     labels.iter().map(|&label| 0.3 * f64::from(label) + 0.7 * rng.random::<f64>());
-                Some(Prediction { probabilities: probabilities.collect(), threshold: None })
+                Some(HeldOut::of_risks(probabilities.collect()))
             };
             blocks.push(Block {
                 task,
@@ -32,7 +33,8 @@ fn predictions(rows: u32, tasks: usize, repeats: usize) -> Predictions {
                 fold,
                 predictions: (0..METHODS).map(predict).collect(),
                 rows,
-                labels,
+                truth: Truth::binary(&labels),
+                follow_up: None,
             });
         }
     }
@@ -48,7 +50,7 @@ fn predictions(rows: u32, tasks: usize, repeats: usize) -> Predictions {
 fn main() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
     let others = ["average_precision", "log_loss", "balanced_accuracy", "sensitivity"];
-    let cases = [(546, 5, 10, "auroc"), (1700, 11, 10, "auroc"), (50_000, 1, 2, "auroc")];
+    let cases = [(546, 5, 10, "auroc"), (1700, 11, 10, "auroc"), (500_000, 1, 1, "auroc")];
     for (rows, tasks, repeats, metric) in
         cases.into_iter().chain(others.map(|metric| (546, 5, 10, metric)))
     {

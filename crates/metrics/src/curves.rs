@@ -1,14 +1,14 @@
 //! Curves for charts, coarse enough that no row can be read off them.
 
+use regretless_data::Truth;
 use serde::{Deserialize, Serialize};
 
-use crate::{Confusion, order::Order, threshold::operating_points};
+use crate::pooled::{BINS, Pooled, mean};
+use crate::survival::cumulative_incidence;
+use crate::threshold::{OperatingPoint, operating_points};
 
-/// No step of a curve and no bin covers fewer rows than this.
-const LEAST_ROWS: usize = 5;
 /// Roughly the most points on a curve.
 const POINTS: usize = 100;
-const BINS: usize = 10;
 
 /// The ROC, precision–recall and calibration curves of one set of predictions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,74 +27,61 @@ pub type Calibration = Vec<CalibrationBin>;
 /// Rows of similar predicted risk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CalibrationBin {
-    /// Their mean probability.
+    /// Their mean risk.
     pub predicted: f64,
-    /// Their share of positives.
+    /// Their share of positives; under censoring, the Kaplan–Meier or Aalen–Johansen estimate.
     pub observed: f64,
     /// Their number.
     pub rows: usize,
 }
 
 impl Curves {
-    /// The curves; all are empty if a class is absent.
+    /// The curves of a yes-or-no outcome; all are empty if a class is absent.
     pub fn new(labels: &[bool], probabilities: &[f64]) -> Self {
-        let points = thinned(operating_points(labels, probabilities), labels.len());
-        if points.is_empty() {
-            return Self::default();
-        }
-        let curve = |point: fn(Confusion) -> Option<[f64; 2]>| {
-            points.iter().copied().filter_map(point).collect()
+        Pooled::new(Truth::binary(labels), None, probabilities.to_vec()).curves()
+    }
+}
+
+impl Pooled {
+    /// The curves of risks. They are empty for other predictions, or if a class is absent.
+    pub fn curves(&self) -> Curves {
+        let points = match self.truth.kind.is_risk() {
+            true => operating_points(&self.truth, self.ranks.as_ref().unwrap_or(&self.values)),
+            false => Vec::new(),
         };
-        Self {
-            roc: curve(roc_point),
-            precision_recall: curve(|at| {
-                Some([at.sensitivity()?, at.positive_predictive_value()?])
-            }),
-            calibration: calibration(labels, probabilities),
+        let Some(&all) = points.last() else { return Curves::default() };
+        let roc = |point: &OperatingPoint| [point.alarms / all.alarms, point.hits / all.hits];
+        let length = |point: &OperatingPoint| roc(point).iter().sum::<f64>() / 2.0;
+
+        // Keeps the ends, and points that are a few patients and a visible distance from the last kept.
+        let mut kept: Vec<OperatingPoint> = Vec::new();
+        for point in points {
+            let apart = |last: &OperatingPoint| {
+                (point.called - last.called).min(all.called - point.called) >= self.fewest_shown()
+                    && length(&point) - length(last) >= 1.0 / POINTS as f64
+            };
+            if point.called == all.called || kept.last().is_none_or(apart) {
+                kept.push(point);
+            }
+        }
+        let precision =
+            |point: &OperatingPoint| [roc(point)[1], point.hits / (point.hits + point.alarms)];
+        Curves {
+            roc: kept.iter().map(roc).collect(),
+            precision_recall: kept[1..].iter().map(precision).collect(),
+            calibration: self.calibration(),
         }
     }
-}
 
-fn roc_point(counts: Confusion) -> Option<[f64; 2]> {
-    Some([1.0 - counts.specificity()?, counts.sensitivity()?])
-}
-
-/// Keeps the ends, and points that are both a few rows and a visible distance from the last kept.
-fn thinned(points: Vec<(f64, Confusion)>, rows: usize) -> Vec<Confusion> {
-    let called = |counts: Confusion| counts.true_positives + counts.false_positives;
-    let length = |counts| roc_point(counts).map_or(0.0, |[x, y]| (x + y) / 2.0);
-    let mut kept: Vec<Confusion> = Vec::new();
-    for (_, counts) in points {
-        let apart = |&last: &Confusion| {
-            called(counts) - called(last) >= LEAST_ROWS
-                && rows - called(counts) >= LEAST_ROWS
-                && length(counts) - length(last) >= 1.0 / POINTS as f64
+    fn calibration(&self) -> Calibration {
+        let bin = |rows: Vec<usize>| CalibrationBin {
+            predicted: mean(&rows, |row| self.values[row]),
+            observed: match &self.follow_up {
+                Some(all) => cumulative_incidence(&all.select(&rows), &all.horizons)[0],
+                None => self.truth.select(&rows).baseline()[0],
+            },
+            rows: self.patients(rows.len()),
         };
-        if called(counts) == rows || kept.last().is_none_or(apart) {
-            kept.push(counts);
-        }
+        self.bins(BINS).into_iter().map(bin).collect()
     }
-    kept
-}
-
-/// Ties stay in one bin, so the bins do not depend on the order of the rows.
-fn calibration(labels: &[bool], probabilities: &[f64]) -> Calibration {
-    let size = (labels.len() / BINS).max(2 * LEAST_ROWS);
-    let (mut bins, mut open, mut left) = (Vec::new(), CalibrationBin::default(), labels.len());
-    for tie in Order::new(probabilities).ties() {
-        open.predicted += tie.probability * tie.rows.len() as f64;
-        open.observed += tie.of_class(labels, true).count() as f64;
-        open.rows += tie.rows.len();
-        left -= tie.rows.len();
-        if left == 0 || (open.rows >= size && left >= size) {
-            let CalibrationBin { predicted, observed, rows } = std::mem::take(&mut open);
-            bins.push(CalibrationBin {
-                predicted: predicted / rows as f64,
-                observed: observed / rows as f64,
-                rows,
-            });
-        }
-    }
-    bins.reverse();
-    bins
 }

@@ -1,4 +1,4 @@
-//! Scores and curves of predicted probabilities, and their resampling.
+//! Scores and curves of predictions for every kind of outcome, and their resampling.
 //!
 //! ```
 //! use regretless_metrics::Metric;
@@ -9,15 +9,25 @@
 //!
 //! [`Predictions::scores`] turns out-of-fold predictions into the input of a selection.
 
+mod bootstrap;
+mod concordance;
 mod curves;
 mod metric;
 mod order;
+mod picture;
+mod pooled;
 mod predictions;
-mod resample;
+mod ranking;
+mod row_sums;
 mod scorer;
+mod survival;
 mod threshold;
 
+pub use bootstrap::Bootstrap;
 pub use curves::{Calibration, CalibrationBin, Curves};
 pub use metric::{LOG_LOSS_CLIP, Metric, UnknownMetric};
-pub use predictions::{Block, Prediction, Predictions};
+pub use picture::{Picture, ResidualBin, RiskGroup};
+pub use pooled::Pooled;
+pub use predictions::{Block, HeldOut, Predictions};
+pub use survival::{cumulative_incidence, harrell_c, uno_c};
 pub use threshold::{Confusion, Goal};

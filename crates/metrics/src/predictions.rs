@@ -1,11 +1,9 @@
-//! Out-of-fold predictions, and the table of scores that they give.
+//! Every method's held-out predictions.
 
-use std::collections::BTreeSet;
+use regretless_data::{FollowUp, Prediction, Truth};
+use regretless_select::Method;
 
-use rayon::prelude::*;
-use regretless_select::{Cell, Design, Method, Scores};
-
-use crate::{Metric, resample::resample};
+use crate::metric::Metric;
 
 /// Every method's held-out predictions on every task.
 #[derive(Clone, Debug, Default)]
@@ -33,77 +31,52 @@ pub struct Block {
     pub fold: usize,
     /// Row numbers. One number means one row in every task and repeat.
     pub rows: Vec<u32>,
-    /// Their labels.
-    pub labels: Vec<bool>,
+    /// Their outcomes. Censoring weights come from all of the task's rows.
+    pub truth: Truth,
+    /// For a horizon, their follow-up, with that horizon alone.
+    pub follow_up: Option<FollowUp>,
     /// One entry for each method; `None` where its fit failed.
-    pub predictions: Vec<Option<Prediction>>,
+    pub predictions: Vec<Option<HeldOut>>,
 }
 
 /// One method's output for a block.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Prediction {
-    /// A probability for each of the block's rows.
-    pub probabilities: Vec<f64>,
+pub struct HeldOut {
+    /// A row for each of the block's rows, and a column for each of the task's outputs.
+    pub values: Prediction,
     /// For a metric with a threshold, the one that was chosen without these rows.
     pub threshold: Option<f64>,
+}
+
+impl HeldOut {
+    /// One risk for each row, and no threshold.
+    pub fn of_risks(risks: Vec<f64>) -> Self {
+        Self { values: Prediction::new(risks, 1), threshold: None }
+    }
+
+    /// Its score against `truth`, if it has one.
+    pub fn score(&self, metric: Metric, truth: &Truth) -> Option<f64> {
+        metric.score_of(truth, self.values.as_slice(), self.threshold)
+    }
 }
 
 impl Block {
     /// A method's score; `None` if its fit failed or the block lacks a class that the metric needs.
     pub fn score(&self, metric: Metric, method: usize) -> Option<f64> {
-        let prediction = self.predictions[method].as_ref()?;
-        metric.score_at(&self.labels, &prediction.probabilities, prediction.threshold)
+        self.predictions[method].as_ref()?.score(metric, &self.truth)
     }
 }
 
 impl Predictions {
-    /// The input of a selection: the fold scores, and all scores again on resampled rows.
-    ///
-    /// The resamples depend on `seed` alone, never on the number of threads.
-    pub fn scores(&self, metric: Metric, seed: u64) -> Scores {
-        let ids: BTreeSet<_> = self.blocks.iter().map(|block| (block.repeat, block.fold)).collect();
-        let ids: Vec<_> = ids.into_iter().collect();
-        let folds: BTreeSet<_> = ids.iter().map(|&(_, fold)| fold).collect();
-        let cells = self.blocks.par_iter().flat_map_iter(|block| {
-            let repeat = ids.partition_point(|&id| id < (block.repeat, block.fold));
-            let weight = if self.pooled { metric.weight(&block.labels) } else { 1.0 };
-            (0..self.methods.len()).filter_map(move |method| {
-                Some(Cell {
-                    repeat,
-                    weight,
-                    ..Cell::new(method, block.task, block.score(metric, method)?)
-                })
-            })
-        });
-        let task = |(index, name): (usize, &String)| {
-            metric.task(name, self.rows_of_class(index, true).len())
-        };
-        Scores {
-            methods: self.methods.clone(),
-            tasks: self.tasks.iter().enumerate().map(task).collect(),
-            cells: cells.collect(),
-            repeats: ids.iter().map(|(repeat, fold)| format!("{repeat}.{fold}")).collect(),
-            design: Design::Folds { folds: folds.len() },
-            resamples: Some(resample(self, metric, seed)),
-        }
+    /// For each task, its held-out folds.
+    pub fn by_task(&self) -> Vec<Vec<&Block>> {
+        let mut folds = vec![Vec::new(); self.tasks.len()];
+        self.blocks.iter().for_each(|block| folds[block.task].push(block));
+        folds
     }
 
-    /// The held-out folds of one task.
-    pub fn blocks_of(&self, task: usize) -> impl Iterator<Item = &Block> {
-        self.blocks.iter().filter(move |block| block.task == task)
+    /// How much a fold counts in its task's score.
+    pub fn weight(&self, metric: Metric, fold: &Block) -> f64 {
+        if self.pooled { metric.weight(&fold.truth) } else { 1.0 }
     }
-
-    /// A task's distinct rows of one class, in rising order.
-    pub(crate) fn rows_of_class(&self, task: usize, class: bool) -> Vec<u32> {
-        let labelled = self.blocks_of(task).flat_map(|block| block.rows.iter().zip(&block.labels));
-        distinct(labelled.filter(|&(_, &label)| label == class).map(|(&row, _)| row))
-    }
-}
-
-/// The values in rising order, once each.
-pub(crate) fn distinct(values: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable();
-    values.dedup();
-    values
 }

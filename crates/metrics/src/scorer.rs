@@ -1,11 +1,48 @@
-//! Every metric as a function of row weights.
+//! A metric as a function of how often each row is counted.
 //!
-//! The rows are sorted once. One pass then scores `L` weightings side by side, so the same code
-//! gives the plain score (one lane of ones) and a block of bootstrap resamples (a lane each).
+//! The rows are arranged once. One pass then scores `L` countings side by side, so the same code
+//! gives the plain score (one lane of ones) and a batch of bootstrap resamples (a lane each).
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use crate::{LOG_LOSS_CLIP, Metric, order::Order};
+use regretless_data::Truth;
+use regretless_kernels::vectorize;
+use regretless_select::MetricName;
+
+use crate::threshold::Goal;
+
+/// Resamples scored in one pass over the rows: a cache line of counts for each unit.
+pub(crate) const LANES: usize = 64;
+
+/// All that makes a metric.
+pub(crate) struct Definition {
+    /// Its name in settings and files.
+    pub key: &'static str,
+    pub name: MetricName,
+    /// Whether it also scores numbers, levels and classes, and not only risks.
+    pub any_kind: bool,
+    /// How much some rows count when folds are pooled; 0 if they allow no score.
+    pub weight: fn(&Truth) -> f64,
+    pub scorer: fn(&Fold) -> Box<dyn Scorer>,
+}
+
+/// One method's predictions for some rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Fold<'a> {
+    pub truth: &'a Truth,
+    /// Row after row, a value for each of the task's outputs.
+    pub values: &'a [f64],
+    pub threshold: Option<f64>,
+    pub goal: Option<Goal>,
+    /// Each row's unit of resampling; empty for a plain score.
+    pub units: &'a [u32],
+}
+
+impl Fold<'_> {
+    pub fn unit(&self, row: usize) -> u32 {
+        self.units.get(row).copied().unwrap_or(0)
+    }
+}
 
 /// The precision of the lanes.
 pub(crate) trait Real:
@@ -40,251 +77,55 @@ impl Real for f32 {
     }
 }
 
-/// How much rows with these class totals count when folds are pooled.
+/// Builds lanes one by one, in a loop that the compiler turns into vector instructions.
 #[inline(always)]
-pub(crate) fn mass<T: Real>(metric: Metric, positives: T, negatives: T) -> T {
-    match metric {
-        Metric::LogLoss | Metric::Brier => positives + negatives,
-        Metric::Auroc | Metric::BalancedAccuracy => positives * negatives,
-        _ if negatives > T::of(0.0) => positives,
-        _ => T::of(0.0),
+pub(crate) fn lanes<T: Real, const L: usize>(lane: impl Fn(usize) -> T) -> [T; L] {
+    let mut values = [T::of(0.0); L];
+    for (at, value) in values.iter_mut().enumerate() {
+        *value = lane(at);
     }
+    values
 }
 
-/// One method's predictions on one fold, arranged for a metric. Rows are known by their unit: the
-/// index of their weight.
-pub(crate) struct Scorer {
-    metric: Metric,
-    rows: Rows,
+/// A score that is one sum over the rows divided by another.
+pub(crate) trait Ratio {
+    /// The numerator and the denominator in each lane, given how often each unit counts there.
+    fn sums<T: Real, const L: usize>(&self, count: impl Fn(u32) -> [T; L]) -> [[T; L]; 2];
 }
 
-enum Rows {
-    /// Each row's unit and loss.
-    Losses(Vec<(u32, f64)>),
-    /// The units by falling probability.
-    Ranked(Levels),
-    /// Two levels: the rows called positive, then the rest.
-    Split(Levels),
+/// A [`Ratio`] behind a pointer.
+pub(crate) trait Scorer {
+    /// The numerator and the denominator with each row counted once.
+    fn observed(&self) -> [f64; 2];
+
+    /// The same in each lane: on the units drawn, and on those left out.
+    fn resampled(&self, counts: &[[u8; LANES]]) -> [[[f32; LANES]; 2]; 2];
 }
 
-/// Units in groups that no threshold of interest separates.
-#[derive(Default)]
-struct Levels {
-    units: Vec<u32>,
-    /// The positives and then the negatives that each level takes from `units`.
-    sizes: Vec<[u32; 2]>,
-}
-
-impl Levels {
-    fn ranked(labels: &[bool], probabilities: &[f64], unit: impl Fn(usize) -> u32) -> Self {
-        let mut levels = Self { units: Vec::with_capacity(labels.len()), sizes: Vec::new() };
-        for tie in Order::new(probabilities).ties() {
-            let sizes =
-                [true, false].map(|class| levels.take(tie.of_class(labels, class).map(&unit)));
-            match levels.sizes.last_mut() {
-                // Only a positive moves a metric, so a run of negatives is one level.
-                Some([0, negatives]) if sizes[0] == 0 => *negatives += sizes[1],
-                _ => levels.sizes.push(sizes),
-            }
-        }
-        levels
+impl<R: Ratio> Scorer for R {
+    fn observed(&self) -> [f64; 2] {
+        self.sums(|_| [1.0]).map(|[sum]| sum)
     }
 
-    fn split(labels: &[bool], called: impl Fn(usize) -> bool, unit: impl Fn(usize) -> u32) -> Self {
-        let mut levels = Self::default();
-        for call in [true, false] {
-            let rows = |class| (0..labels.len()).filter(move |&row| labels[row] == class);
-            let sizes = [true, false].map(|class| {
-                levels.take(rows(class).filter(|&row| called(row) == call).map(&unit))
-            });
-            levels.sizes.push(sizes);
-        }
-        levels
-    }
-
-    fn take(&mut self, units: impl Iterator<Item = u32>) -> u32 {
-        let before = self.units.len();
-        self.units.extend(units);
-        (self.units.len() - before) as u32
-    }
-
-    /// Folds `step(lane, sum, level, so_far)` over the levels that hold positives, where `level` is
-    /// the weight of the level's positives and negatives, and `so_far` that of all levels down to
-    /// and including it. Returns the sum and the two class totals.
-    #[inline(always)]
-    fn walk<T: Real, const L: usize>(
-        &self,
-        weight: &impl Fn(u32) -> [T; L],
-        step: impl Fn(usize, T, [T; 2], [T; 2]) -> T,
-    ) -> [[T; L]; 3] {
-        let [mut sum, mut hits, mut alarms] = [[T::of(0.0); L]; 3];
-        let mut rest = self.units.as_slice();
-        for &[positives, negatives] in &self.sizes {
-            let (positives, after) = rest.split_at(positives as usize);
-            let (negatives, after) = after.split_at(negatives as usize);
-            rest = after;
-            let lost = total(negatives, weight);
-            add(&mut alarms, lost);
-            if !positives.is_empty() {
-                let gained = total(positives, weight);
-                add(&mut hits, gained);
-                for lane in 0..L {
-                    sum[lane] = step(
-                        lane,
-                        sum[lane],
-                        [gained[lane], lost[lane]],
-                        [hits[lane], alarms[lane]],
-                    );
-                }
-            }
-        }
-        [sum, hits, alarms]
+    fn resampled(&self, counts: &[[u8; LANES]]) -> [[[f32; LANES]; 2]; 2] {
+        vectorize!(_ => [
+            counted(self, counts, f32::from),
+            counted(self, counts, |count| f32::from(u8::from(count == 0))),
+        ])
     }
 }
 
 #[inline(always)]
-fn add<T: Real, const L: usize>(sum: &mut [T; L], more: [T; L]) {
-    for lane in 0..L {
-        sum[lane] = sum[lane] + more[lane];
-    }
-}
-
-#[inline(always)]
-fn total<T: Real, const L: usize>(units: &[u32], weight: &impl Fn(u32) -> [T; L]) -> [T; L] {
-    let mut sum = [T::of(0.0); L];
-    for &unit in units {
-        add(&mut sum, weight(unit));
-    }
-    sum
-}
-
-/// `a / b`, or 0 where there is no weight.
-#[inline(always)]
-fn share<T: Real>(a: T, b: T) -> T {
-    if b > T::of(0.0) { a / b } else { T::of(0.0) }
-}
-
-impl Scorer {
-    /// `None` if the rows allow no score.
-    pub fn new(
-        metric: Metric,
-        labels: &[bool],
-        probabilities: &[f64],
-        threshold: Option<f64>,
-        unit: impl Fn(usize) -> u32,
-    ) -> Option<Self> {
-        assert_eq!(labels.len(), probabilities.len(), "one probability for each label");
-        if metric.weight(labels) == 0.0 || probabilities.iter().any(|p| p.is_nan()) {
-            return None;
-        }
-        let losses = |loss: fn(f64) -> f64| {
-            let truth = |row: usize| {
-                if labels[row] { probabilities[row] } else { 1.0 - probabilities[row] }
-            };
-            Rows::Losses((0..labels.len()).map(|row| (unit(row), loss(truth(row)))).collect())
-        };
-        let split =
-            |at: f64| Rows::Split(Levels::split(labels, |row| probabilities[row] >= at, &unit));
-        let rows = match (metric, threshold) {
-            (Metric::LogLoss, _) => losses(|p| -p.clamp(LOG_LOSS_CLIP, 1.0 - LOG_LOSS_CLIP).ln()),
-            (Metric::Brier, _) => losses(|p| (1.0 - p) * (1.0 - p)),
-            (Metric::BalancedAccuracy, _) => split(threshold.unwrap_or(0.5_f64.next_up())),
-            (Metric::Sensitivity { .. }, Some(threshold)) => split(threshold),
-            _ => Rows::Ranked(Levels::ranked(labels, probabilities, &unit)),
-        };
-        Some(Self { metric, rows })
-    }
-
-    /// The score and the [`mass`] under each lane of weights. A lane with no mass has a finite,
-    /// meaningless score.
-    #[inline(always)]
-    pub fn weighted<T: Real, const L: usize>(
-        &self,
-        weight: impl Fn(u32) -> [T; L],
-    ) -> ([T; L], [T; L]) {
-        let [mut score, positives, negatives] = match &self.rows {
-            Rows::Losses(rows) => summed_loss(rows, &weight),
-            Rows::Ranked(levels) => self.rank_score(levels, &weight),
-            Rows::Split(levels) => self.split_score(levels, &weight),
-        };
-        let mut masses = positives;
-        for lane in 0..L {
-            masses[lane] = mass(self.metric, positives[lane], negatives[lane]);
-            score[lane] = share(score[lane], masses[lane]);
-        }
-        (score, masses)
-    }
-
-    /// The score times its mass, and the class totals.
-    #[inline(always)]
-    fn rank_score<T: Real, const L: usize>(
-        &self,
-        levels: &Levels,
-        weight: &impl Fn(u32) -> [T; L],
-    ) -> [[T; L]; 3] {
-        match self.metric {
-            Metric::AveragePrecision => levels
-                .walk(weight, |_, sum, [gained, _], [hits, alarms]| {
-                    sum + share(gained * hits, hits + alarms)
-                }),
-            Metric::Sensitivity { specificity } => {
-                let [_, _, mut allowed] = levels.walk(weight, |_, sum, _, _| sum);
-                for alarms in &mut allowed {
-                    *alarms = *alarms * T::of(1.0 - specificity) + T::of(T::SLACK);
-                }
-                levels.walk(
-                    weight,
-                    |lane, sum, _, [hits, alarms]| if alarms <= allowed[lane] { hits } else { sum },
-                )
-            }
-            _ => concordant_pairs(levels, weight),
-        }
-    }
-
-    #[inline(always)]
-    fn split_score<T: Real, const L: usize>(
-        &self,
-        levels: &Levels,
-        weight: &impl Fn(u32) -> [T; L],
-    ) -> [[T; L]; 3] {
-        // Balanced accuracy is the AUROC of the calls.
-        let mut sums = concordant_pairs(levels, weight);
-        if self.metric != Metric::BalancedAccuracy {
-            sums[0] = total(&levels.units[..levels.sizes[0][0] as usize], weight);
-        }
-        sums
-    }
-}
-
-/// The pairs in which the positive outranks the negative, a tie counting half.
-#[inline(always)]
-fn concordant_pairs<T: Real, const L: usize>(
-    levels: &Levels,
-    weight: &impl Fn(u32) -> [T; L],
-) -> [[T; L]; 3] {
-    let [mut pairs, positives, negatives] = levels
-        .walk(weight, |_, sum, [gained, tied], [_, alarms]| {
-            sum + gained * (alarms - tied * T::of(0.5))
-        });
-    for lane in 0..L {
-        pairs[lane] = positives[lane] * negatives[lane] - pairs[lane];
-    }
-    [pairs, positives, negatives]
-}
-
-/// The summed loss, with all the weight counted as one class.
-#[inline(always)]
-fn summed_loss<T: Real, const L: usize>(
-    rows: &[(u32, f64)],
-    weight: &impl Fn(u32) -> [T; L],
-) -> [[T; L]; 3] {
-    let [mut sum, mut weights, none] = [[T::of(0.0); L]; 3];
-    for &(unit, loss) in rows {
-        let row = weight(unit);
-        for lane in 0..L {
-            sum[lane] = sum[lane] + row[lane] * T::of(loss);
-        }
-        add(&mut weights, row);
-    }
-    [sum, weights, none]
+fn counted(
+    ratio: &impl Ratio,
+    counts: &[[u8; LANES]],
+    weight: impl Fn(u8) -> f32,
+) -> [[f32; LANES]; 2] {
+    ratio.sums(
+        #[inline(always)]
+        |unit| {
+            let counts = &counts[unit as usize];
+            lanes(|lane| weight(counts[lane]))
+        },
+    )
 }

@@ -1,5 +1,6 @@
 //! Thresholds. A row is called positive when its probability is at least the threshold.
 
+use regretless_data::Truth;
 use serde::{Deserialize, Serialize};
 
 use crate::order::Order;
@@ -52,32 +53,40 @@ impl Confusion {
     }
 }
 
-/// Every distinct way to call the rows, from none positive to all, each with its threshold.
+/// One way to call the rows.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OperatingPoint {
+    pub threshold: f64,
+    /// The weight of the positives that are called positive, and of the negatives.
+    pub hits: f64,
+    pub alarms: f64,
+    /// The rows that are called positive.
+    pub called: usize,
+}
+
+/// Every distinct way to call the rows of known outcome, from none positive to all.
 ///
-/// A threshold lies midway between two probabilities, so that it is no patient's own value.
-/// Empty unless both classes are present and no probability is NaN.
-pub(crate) fn operating_points(labels: &[bool], probabilities: &[f64]) -> Vec<(f64, Confusion)> {
-    let mut counts = Confusion::at(labels, probabilities, f64::INFINITY);
-    if counts.false_negatives == 0
-        || counts.true_negatives == 0
-        || probabilities.iter().any(|p| !p.is_finite())
-    {
-        return Vec::new();
+/// A threshold lies midway between two risks, so that it is no patient's own value.
+/// Empty unless both classes are present and no risk is NaN.
+pub(crate) fn operating_points(truth: &Truth, risks: &[f64]) -> Vec<OperatingPoint> {
+    let (mut points, mut point, mut above) = (Vec::new(), OperatingPoint::default(), 1.0_f64);
+    for tie in Order::new(risks).ties() {
+        let known = tie.rows().filter(|&row| truth.weight(row) > 0.0);
+        if known.clone().next().is_none() {
+            continue;
+        }
+        let threshold = above.midpoint(tie.value).max(tie.value.next_up());
+        points.push(OperatingPoint { threshold, ..point });
+        for row in known {
+            let side = if truth.y[row] > 0.0 { &mut point.hits } else { &mut point.alarms };
+            *side += truth.weight(row);
+            point.called += 1;
+        }
+        above = tie.value;
     }
-    let mut points = Vec::new();
-    let mut above = None;
-    for tie in Order::new(probabilities).ties() {
-        let least = tie.probability.next_up();
-        points.push((above.unwrap_or(1.0_f64).midpoint(tie.probability).max(least), counts));
-        let positives = tie.of_class(labels, true).count();
-        counts.true_positives += positives;
-        counts.false_negatives -= positives;
-        counts.false_positives += tie.rows.len() - positives;
-        counts.true_negatives -= tie.rows.len() - positives;
-        above = Some(tie.probability);
-    }
-    points.extend(above.map(|lowest| (lowest.min(0.0), counts)));
-    points
+    points.push(OperatingPoint { threshold: above.min(0.0), ..point });
+    let is_defined = point.hits * point.alarms > 0.0 && risks.iter().all(|risk| risk.is_finite());
+    if is_defined { points } else { Vec::new() }
 }
 
 /// What a threshold should achieve.
@@ -93,22 +102,25 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The threshold that meets the goal on these rows; `None` if a class is absent.
+    /// [`threshold_of`](Self::threshold_of) for a yes-or-no outcome.
     pub fn threshold(self, labels: &[bool], probabilities: &[f64]) -> Option<f64> {
-        let mut points = operating_points(labels, probabilities).into_iter();
+        self.threshold_of(&Truth::binary(labels), probabilities)
+    }
+
+    /// The threshold that meets the goal on these rows; `None` if a class is absent.
+    pub fn threshold_of(self, truth: &Truth, risks: &[f64]) -> Option<f64> {
+        let points = operating_points(truth, risks);
+        let &OperatingPoint { hits: positives, alarms: negatives, .. } = points.last()?;
+        // Youden's index times the number of pairs, which compares exactly.
+        let youden = |point: &OperatingPoint| point.hits * negatives - point.alarms * positives;
+        let mut points = points.into_iter();
         let found = match self {
-            Self::Sensitivity(least) => {
-                points.find(|(_, counts)| counts.sensitivity() >= Some(least))
-            }
+            Self::Sensitivity(least) => points.find(|point| point.hits / positives >= least),
             Self::Specificity(least) => {
-                points.rfind(|(_, counts)| counts.specificity() >= Some(least))
+                points.rfind(|point| (negatives - point.alarms) / negatives >= least)
             }
-            // Youden's index times the number of pairs, which compares exactly.
-            Self::BalancedAccuracy => points.rev().max_by_key(|(_, counts)| {
-                (counts.true_positives * counts.true_negatives) as i64
-                    - (counts.false_positives * counts.false_negatives) as i64
-            }),
+            Self::BalancedAccuracy => points.rev().max_by(|a, b| youden(a).total_cmp(&youden(b))),
         };
-        found.map(|(threshold, _)| threshold)
+        found.map(|point| point.threshold)
     }
 }

@@ -43,7 +43,7 @@ impl From<Results> for Finished {
         let (metric, blocks) = (evaluation.metric, &predictions.blocks);
         let describe = |block: &Block| {
             let task = predictions.tasks[block.task].clone();
-            (task, block.repeat, block.fold, block.rows.len(), metric.weight(&block.labels))
+            (task, block.repeat, block.fold, block.rows.len(), metric.weight(&block.truth))
         };
         Self {
             answer: evaluation.into(),
@@ -56,7 +56,7 @@ impl From<Results> for Finished {
                 blocks.iter().flat_map(|block| &block.rows).map(|&row| row.into()).collect(),
             ),
             labels: Integers(
-                blocks.iter().flat_map(|block| &block.labels).map(|&y| y.into()).collect(),
+                blocks.iter().flat_map(|block| &block.truth.y).map(|&y| y as i64).collect(),
             ),
             probabilities: probabilities(&predictions),
         }
@@ -73,6 +73,6 @@ fn probabilities(Predictions { blocks, methods, .. }: &Predictions) -> Rows {
         blocks.iter().flat_map(|block| (0..block.rows.len()).map(move |at| (block, at))).collect();
     Rows(Matrix::from_fn(places.len(), methods.len(), |line, method| {
         let (block, at) = places[line];
-        block.predictions[method].as_ref().map_or(f64::NAN, |found| found.probabilities[at])
+        block.predictions[method].as_ref().map_or(f64::NAN, |found| found.values.row(at)[0])
     }))
 }

@@ -50,7 +50,8 @@ impl Decision<'_> {
             kept: m == self.pick(),
             gain: intervals.as_ref().and_then(|intervals| intervals.gain(m)),
         });
-        let stability = (winner == self.pick()).then_some((&picks_without_task[..], &without_method));
+        let stability =
+            (winner == self.pick()).then_some((&picks_without_task[..], &without_method));
         let notes = self.notes(&evidence, stability, simpler.as_ref());
         let left_out = problem.input.tasks.iter();
         let figures = CriterionValues::new(&self, ranks.means.clone());
@@ -69,7 +70,9 @@ impl Decision<'_> {
             alpha: options.alpha,
             methods: scores.methods.to_vec(),
             tasks: scores.tasks.to_vec(),
-            left_out: left_out.filter_map(|task| Some((task.name.clone(), task.left_out?))).collect(),
+            left_out: left_out
+                .filter_map(|task| Some((task.name.clone(), task.left_out?)))
+                .collect(),
             ranking: self.ranking_lines(&figures, known),
             incomplete: self.incomplete(),
             margin: ranking.get(1).map(|&second| self.values[second] - self.values[self.pick()]),

@@ -49,6 +49,28 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// These options, with `other`'s for each choice that they leave open. A criterion is taken whole.
+    #[must_use]
+    pub fn or(&self, other: &Self) -> Self {
+        let names_criterion = self.weights.is_some()
+            || self.prior.is_some()
+            || self.counts.is_some()
+            || self.tail.is_some();
+        let (criterion, unset) = (if names_criterion { self } else { other }, Self::default());
+        Self {
+            regret: self.regret.or(other.regret),
+            missing: self.missing.or(other.missing),
+            radius: self.radius.or(criterion.radius),
+            divergence: (if self.divergence == unset.divergence { criterion } else { self })
+                .divergence,
+            portfolio: self.portfolio.or(other.portfolio),
+            alpha: (if self.alpha == unset.alpha { other } else { self }).alpha,
+            ..criterion.clone()
+        }
+    }
+}
+
 /// Defines an enum that is parsed, printed and serialised as one word.
 macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal,)+ }) => {

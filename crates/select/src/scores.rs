@@ -126,7 +126,14 @@ pub enum LeftOut {
 impl Task {
     /// A task with unnamed scores.
     pub fn new(name: impl Into<String>, better: Better) -> Self {
-        Self { name: name.into(), better, metric: None, bounded: false, positives: None, left_out: None }
+        Self {
+            name: name.into(),
+            better,
+            metric: None,
+            bounded: false,
+            positives: None,
+            left_out: None,
+        }
     }
 }
 

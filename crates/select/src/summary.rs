@@ -5,7 +5,11 @@ use std::{collections::BTreeSet, sync::Arc};
 use regretless_kernels::Matrix;
 
 use crate::{Direction, FamilySummary, Grid, Named, Profile, Ranked, TaskSummary};
-use crate::{criteria::CriterionValues, decision::Decision, uncertainty::{Evidence, Intervals}};
+use crate::{
+    criteria::CriterionValues,
+    decision::Decision,
+    uncertainty::{Evidence, Intervals},
+};
 
 /// The leading methods that get a performance profile, and roughly the most steps in one.
 const PROFILES: usize = 24;
@@ -115,9 +119,9 @@ impl Decision<'_> {
                 oracle: problem.method_name(oracle),
                 best_score: means[oracle],
                 pick_score,
-                pick_interval: intervals
-                    .zip(pick_score)
-                    .map(|(intervals, score)| self.interval(t, score, intervals.half_width(t, pick))),
+                pick_interval: intervals.zip(pick_score).map(|(intervals, score)| {
+                    self.interval(t, score, intervals.half_width(t, pick))
+                }),
                 pick_regret,
                 worst_for: worst_for[t],
             }

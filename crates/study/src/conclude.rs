@@ -1,13 +1,15 @@
 //! From the work units' predictions to the evaluation.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
-use regretless_metrics::{Block, Curves, Predictions};
-use regretless_select::{Method, Options, Selection, TaskSummary};
+use regretless_error::message;
+use regretless_metrics::{Block, Bootstrap, Pooled, Predictions};
+use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
-use crate::chance::{luck, pooled_auroc};
+use crate::chance::left_out_notes;
 use crate::note::NAMES_SHOWN;
+use crate::outline::TaskOutline;
 use crate::unit::TaskResult;
 use crate::{
     Error, Evaluation, Failure, MethodCurves, Note, Outline, RELEASE, Results, TaskReport,
@@ -39,13 +41,12 @@ impl Outline {
         let (blocks, limits): (Vec<_>, Vec<_>) =
             results.into_iter().map(|result| (result.block, result.limits)).unzip();
         let predictions = self.predictions(blocks);
-        let selection = self.select(&predictions, options, &failures)?;
         let mut notes = self.notes.clone();
-        notes.extend(self.failure_notes(&failures).chain(self.no_signal(&predictions)));
-
+        notes.extend(self.failure_notes(&failures));
+        let selection = self.select(&predictions, options, &mut notes);
+        let selection = selection.map_err(|error| self.blame(&failures, error))?;
         notes.sort_by_key(|note| !note.is_warning());
 
-        let report = |task| self.task_report(task, &selection, &predictions);
         let evaluation = Evaluation {
             pick_description: crate::describe::describe(&selection.pick, self.members),
             version,
@@ -54,13 +55,8 @@ impl Outline {
             settings: self.settings.clone(),
             folds: self.units.iter().filter(|unit| unit.0 == self.units[0].0).count(),
             repeats: self.units.iter().map(|unit| unit.0).collect::<BTreeSet<_>>().len(),
-            tasks: parallel::map(&selection.by_task, report).flatten().collect(),
-            decomposition: crate::decompose::decomposition(
-                self,
-                &predictions.blocks,
-                &limits,
-                &selection,
-            ),
+            tasks: self.task_reports(&selection, &predictions),
+            decomposition: crate::decompose::decomposition(self, &predictions, &limits, &selection),
             selection,
             notes,
             failures,
@@ -83,26 +79,36 @@ impl Outline {
         }
     }
 
-    /// Where failed fits leave nothing to choose from, they are the cause to name.
+    /// Picks on the tasks that can tell methods apart, and notes the others.
     fn select(
         &self,
         predictions: &Predictions,
         options: &Options,
-        failures: &[Failure],
+        notes: &mut Vec<Note>,
     ) -> Result<Selection, Error> {
-        let explain = |error: regretless_select::Error| match failures.first() {
-            Some(first) => Error::at(
-                &self.input.name,
-                format!(
-                    "{} failed on {}; and so {error}",
-                    quoted(&first.method),
-                    whereabouts(first)
-                ),
-            ),
-            None => error.into(),
-        };
-        regretless_select::select(&predictions.scores(self.metric, self.seed), options)
-            .map_err(explain)
+        let bootstrap = Bootstrap::new(predictions, self.seed);
+        let tests = self.chance_tests(predictions, &bootstrap);
+        let mut scores = bootstrap.scores(self.metric);
+        scores.blend_members.clone_from(&self.blend_members);
+        scores.tasks.iter_mut().zip(&tests).for_each(|(task, test)| task.left_out = test.left_out);
+        // With no task left, or none that has a weight, the methods are still ranked, on all.
+        if let Ok(selection) = regretless_select::select(&scores, options) {
+            notes.extend(left_out_notes(&selection));
+            return Ok(selection);
+        }
+        scores.tasks.iter_mut().for_each(|task| task.left_out = None);
+        notes.extend(self.note_without_tasks(&tests));
+        Ok(regretless_select::select(&scores, options)?)
+    }
+
+    /// Where failed fits leave nothing to choose from, they are the cause to name.
+    fn blame(&self, failures: &[Failure], error: Error) -> Error {
+        let Some(first) = failures.first() else { return error };
+        let (method, place) = (quoted(&first.method), whereabouts(first));
+        Error::at(
+            &self.input.name,
+            message!("{method} failed on {place}; and so {}", error.message()),
+        )
     }
 
     fn failures(&self, results: &[TaskResult]) -> Vec<Failure> {
@@ -143,39 +149,36 @@ impl Outline {
         })
     }
 
-    fn no_signal(&self, predictions: &Predictions) -> Option<Note> {
-        let is_noise = |task: usize| {
-            let chance = 0.5 + luck(self.tasks[task].cases);
-            let auroc = |method| pooled_auroc(predictions.blocks_of(task), method);
-            !(0..self.methods.len()).any(|method| auroc(method) > chance)
+    fn task_reports(&self, selection: &Selection, predictions: &Predictions) -> Vec<TaskReport> {
+        let best: HashMap<_, _> =
+            selection.by_task.iter().map(|it| (&it.task, &it.oracle)).collect();
+        let report = |(task, folds): (&TaskOutline, Vec<&Block>)| {
+            let pooled = |name: &String| {
+                let method = self.methods.iter().position(|method| method.0 == *name)?;
+                Pooled::of_folds(&folds, method, !self.pooled)
+            };
+            let curves = |name: &String, pooled: Option<&Pooled>| MethodCurves {
+                method: name.clone(),
+                curves: pooled.map(Pooled::curves).unwrap_or_default(),
+            };
+            let own = pooled(&selection.pick);
+            let pick = curves(&selection.pick, own.as_ref());
+            let rival = best.get(&task.name).filter(|&&name| *name != selection.pick);
+            TaskReport {
+                name: task.name.clone(),
+                kind: task.kind,
+                horizon: task.horizon,
+                classes: task.classes.clone(),
+                rows: task.rows,
+                positives: task.positives,
+                strongest_features: task.strongest_features.clone(),
+                best: rival
+                    .map_or_else(|| pick.clone(), |name| curves(name, pooled(name).as_ref())),
+                picture: own.and_then(|own| own.picture()),
+                pick,
+            }
         };
-        let name_if_noise = |task: usize| is_noise(task).then(|| self.tasks[task].name.clone());
-        let tasks: Vec<String> =
-            parallel::map(0..self.tasks.len(), name_if_noise).flatten().collect();
-        (!tasks.is_empty())
-            .then_some(Note::NoSignal { all: tasks.len() == self.tasks.len(), tasks })
-    }
-
-    fn task_report(
-        &self,
-        summary: &TaskSummary,
-        selection: &Selection,
-        predictions: &Predictions,
-    ) -> Option<TaskReport> {
-        let (at, task) =
-            self.tasks.iter().enumerate().find(|(_, task)| task.name == summary.task)?;
-        let curves = |name: &String| {
-            let method = self.methods.iter().position(|method| method.0 == *name)?;
-            Some(MethodCurves { method: name.clone(), curves: curves(predictions, at, method) })
-        };
-        Some(TaskReport {
-            name: task.name.clone(),
-            rows: task.rows,
-            positives: task.positives,
-            strongest_features: task.strongest_features.clone(),
-            pick: curves(&selection.pick)?,
-            best: curves(&summary.oracle)?,
-        })
+        parallel::map(self.tasks.iter().zip(predictions.by_task()), report).collect()
     }
 }
 
@@ -197,22 +200,6 @@ fn total_seconds(units: &[UnitResult]) -> Vec<(String, f64)> {
 fn version(units: &[UnitResult]) -> String {
     match units.first().map_or(RELEASE, |unit| &unit.release) {
         RELEASE => RELEASE.into(),
-        "" => format!("{RELEASE} (with fits by an earlier release)"),
         other => format!("{RELEASE} (with fits by {other})"),
     }
-}
-
-/// The curves of each row's first prediction. Were rows counted once a repeat, one could be read off the curve.
-fn curves(predictions: &Predictions, task: usize, method: usize) -> Curves {
-    let mut first = BTreeMap::new();
-    for block in predictions.blocks_of(task) {
-        let probabilities =
-            block.predictions[method].iter().flat_map(|prediction| &prediction.probabilities);
-        for ((row, &label), &probability) in block.rows.iter().zip(&block.labels).zip(probabilities)
-        {
-            first.entry(row).or_insert((label, probability));
-        }
-    }
-    let (labels, probabilities): (Vec<bool>, Vec<f64>) = first.into_values().unzip();
-    Curves::new(&labels, &probabilities)
 }

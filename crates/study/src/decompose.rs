@@ -5,26 +5,26 @@
 //! gives `s∞ = s(all) + (s(half) − s(quarter)) / 2`. Estimation regret is the gap from `s(all)` to `s∞`, and
 //! structural regret the gap from `s∞` to the task's best method.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::slice;
 
-use regretless_metrics::{Block, Prediction};
-use regretless_select::{Family, Selection, TaskSummary};
+use regretless_metrics::{Block, HeldOut, Predictions};
+use regretless_select::{Family, Selection};
 
 use crate::folds::{self, Role};
 use crate::recipe::Candidate;
-use crate::unit::{Unit, restricted};
+use crate::unit::{Output, Unit};
 use crate::{Decomposition, Estimate, Members, Outline, RegretParts, TargetModel, Trainer};
 
 /// For each method, its held-out predictions when fitted to each quarter, and to each half.
-pub(crate) type Starved = Vec<[Vec<Prediction>; 2]>;
+pub(crate) type Refits = Vec<[Vec<Output>; 2]>;
 
 impl Unit<'_> {
-    pub(crate) fn starved_predictions(&self, model: &TargetModel, members: &Members) -> Starved {
+    pub(crate) fn refits_on_subsets(&self, model: &TargetModel, members: &Members) -> Refits {
         let (cohort, recipe) = (&self.plan.cohort, &self.plan.recipe);
-        let mut starved: Starved = vec![Default::default(); recipe.candidates.len()];
+        let mut refits: Refits = vec![Default::default(); recipe.candidates.len()];
         if !recipe.inner_fits {
-            return starved;
+            return refits;
         }
         let target = &cohort.targets[model.target];
         let rows: Vec<usize> =
@@ -42,7 +42,7 @@ impl Unit<'_> {
                     && candidate.learns()
                     && model.methods[method].is_ok()
                 {
-                    starved[method][size].extend(self.predict(
+                    refits[method][size].extend(self.predict(
                         model,
                         &trainer.fit(aggregator),
                         members,
@@ -50,66 +50,61 @@ impl Unit<'_> {
                 }
             }
         }
-        starved
+        refits
     }
 
-    /// Each method's `s∞` on one block, whose rows are at `places` among the held-out ones.
+    /// Each method's `s∞` on one block, whose part of an output `restrict` gives.
     pub(crate) fn limits(
         &self,
-        starved: &Starved,
+        refits: &Refits,
         block: &Block,
-        places: &[usize],
+        restrict: &dyn Fn(&Output) -> HeldOut,
     ) -> Vec<Option<f64>> {
         let recipe = &self.plan.recipe;
-        let mean_score = |predictions: &[Prediction]| {
-            let score = |all| {
-                let Prediction { probabilities, threshold } = restricted(all, places);
-                recipe.metric.score_at(&block.labels, &probabilities, threshold)
-            };
+        let mean_score = |predictions: &[Output]| {
+            let score = |all| restrict(all).score(recipe.metric, &block.truth);
             let total: f64 = predictions.iter().map(score).sum::<Option<f64>>()?;
             (!predictions.is_empty()).then(|| total / predictions.len() as f64)
         };
-        let limit = |(method, [quarters, halves]): (usize, &[Vec<Prediction>; 2])| {
+        let limit = |(method, [quarters, halves]): (usize, &[Vec<Output>; 2])| {
             let gain = match recipe.candidates[method].learns() {
                 true => (mean_score(halves)? - mean_score(quarters)?) / 2.0,
                 false => 0.0,
             };
             Some(block.score(recipe.metric, method)? + gain)
         };
-        starved.iter().enumerate().map(limit).collect()
+        refits.iter().enumerate().map(limit).collect()
     }
 }
 
-/// Both parts of every aggregator's regret, from the folds' scores and limits.
+/// Both parts of every aggregator's regret. `limits` runs beside the blocks, which are sorted by task.
 pub(crate) fn decomposition(
     outline: &Outline,
-    blocks: &[Block],
+    Predictions { blocks, .. }: &Predictions,
     limits: &[Vec<Option<f64>>],
     selection: &Selection,
 ) -> Vec<Decomposition> {
-    let on_task = |method: usize, summary: &TaskSummary| {
-        let task = outline.tasks.iter().position(|task| task.name == summary.task)?;
-        let best = outline.methods.iter().position(|method| method.0 == summary.oracle)?;
-        let folds: Vec<_> = blocks
-            .iter()
-            .zip(limits)
-            .filter(|(block, _)| block.task == task)
-            .map(|(block, limits)| (block, limits.get(method).copied().flatten()))
-            .collect();
-        let [structural, estimation] = parts(outline, &folds, method, best)?;
-        Some(RegretParts { task: summary.task.clone(), structural, estimation })
+    let summaries: HashMap<_, _> = selection.by_task.iter().map(|it| (&it.task, it)).collect();
+    let folds = Vec::from_iter(blocks.iter().zip(limits));
+    let on_tasks = |method: usize| {
+        let counted = folds.chunk_by(|a, b| a.0.task == b.0.task).filter_map(|folds| {
+            Some((folds, summaries.get(&outline.tasks[folds[0].0.task].name)?))
+        });
+        let on_task = counted.map(|(folds, summary)| {
+            let best = outline.methods.iter().position(|method| method.0 == summary.oracle)?;
+            let folds =
+                folds.iter().map(|&(block, all)| (block, all.get(method).copied().flatten()));
+            let [structural, estimation] = parts(outline, &Vec::from_iter(folds), method, best)?;
+            Some(RegretParts { task: summary.task.clone(), structural, estimation })
+        });
+        on_task.collect::<Option<_>>()
     };
-    let aggregators =
-        outline.methods.iter().enumerate().filter(|(_, method)| method.1 != Family::Base);
-    let decompose = |(method, (name, _)): (usize, &(String, Family))| {
-        let tasks = selection
-            .by_task
-            .iter()
-            .map(|summary| on_task(method, summary))
-            .collect::<Option<_>>()?;
-        Some(Decomposition { method: name.clone(), tasks })
-    };
-    aggregators.filter_map(decompose).collect()
+    let aggregators = outline.methods.iter().enumerate().filter(|(_, it)| it.1 != Family::Base);
+    aggregators
+        .filter_map(|(at, (name, _))| {
+            Some(Decomposition { method: name.clone(), tasks: on_tasks(at)? })
+        })
+        .collect()
 }
 
 fn parts(
@@ -122,7 +117,7 @@ fn parts(
     let sign = if metric.is_loss() { -1.0 } else { 1.0 };
     let of_fold = |&(block, limit): &(&Block, Option<f64>)| {
         let limit = limit?;
-        let weight = if outline.pooled { metric.weight(&block.labels) } else { 1.0 };
+        let weight = if outline.pooled { metric.weight(&block.truth) } else { 1.0 };
         Some((weight, [block.score(metric, best)? - limit, limit - block.score(metric, method)?]))
     };
     let values: Vec<(f64, [f64; 2])> = folds.iter().filter_map(of_fold).collect();

@@ -1,6 +1,7 @@
 //! The result of a study: one value from which every output is drawn. It holds no patient's row.
 
-use regretless_metrics::{Curves, Metric};
+use regretless_data::Kind;
+use regretless_metrics::{Curves, Metric, Picture};
 use regretless_select::Selection;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,7 @@ pub struct Evaluation {
     pub folds: usize,
     /// Repeats, as run.
     pub repeats: usize,
-    /// The tasks, in the selection's order.
+    /// Every task, with those that the selection left out.
     pub tasks: Vec<TaskReport>,
     /// What the reader should know, warnings first.
     pub notes: Vec<Note>,
@@ -53,20 +54,28 @@ pub struct Input {
 }
 
 /// One task's size, and how well it can be predicted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct TaskReport {
     /// The task's name.
     pub name: String,
+    /// The kind of its outcome.
+    pub kind: Kind,
+    /// For a time to event, the time by which the event counts.
+    pub horizon: Option<f64>,
+    /// The names of its classes or levels, in the order of a confusion table.
+    pub classes: Vec<String>,
     /// Labelled rows.
     pub rows: usize,
-    /// Positive rows.
+    /// Positive rows, or events by the horizon; 0 for the other kinds.
     pub positives: usize,
     /// The features that best predict the task's outcome alone, strongest first.
     pub strongest_features: Vec<FeatureStrength>,
     /// The pick's curves.
     pub pick: MethodCurves,
-    /// The curves of the task's best method, which may be the pick.
+    /// The curves of the task's best method, which may be the pick. A task that is left out has the pick's.
     pub best: MethodCurves,
+    /// The pick's risk groups, residuals or confusion table; `None` for yes or no.
+    pub picture: Option<Picture>,
 }
 
 /// How well one feature predicts an outcome by itself.
@@ -78,12 +87,12 @@ pub struct FeatureStrength {
     pub auroc: f64,
 }
 
-/// A method's curves on one task, from the held-out predictions of one repeat, so that each row counts once.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A method's curves on one task, the mean over all repeats.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MethodCurves {
     /// The method's name.
     pub method: String,
-    /// ROC, precision-recall and calibration.
+    /// ROC, precision-recall and calibration; empty unless the task predicts a risk.
     pub curves: Curves,
 }
 

@@ -32,6 +32,7 @@ mod encoder;
 mod evaluation;
 mod folder;
 mod folds;
+mod forecast;
 mod hash;
 mod imported;
 pub mod minimax;
@@ -44,6 +45,7 @@ mod plan;
 mod recipe;
 mod results;
 mod settings;
+mod task;
 mod unit;
 mod watch;
 
@@ -55,7 +57,7 @@ pub use evaluation::{
     Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,
     RegretParts, TaskReport,
 };
-pub use folder::{Merged, Resumed, RunFolder, RunRecord, Shard};
+pub use folder::{FinishedRun, Merged, Resumed, RunFolder, RunRecord, Shard};
 pub use folds::GivenSplit;
 pub use imported::{Imported, ScoreSettings};
 pub use note::Note;

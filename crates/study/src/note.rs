@@ -56,8 +56,10 @@ pub enum Note {
     UnscorableTasks { tasks: Vec<String> },
     /// Tasks with few cases of the rarer class, and that number for each.
     FewCases { tasks: Vec<(String, usize)> },
-    /// Tasks on which no method is clearly better than chance; `all` if that is every task.
+    /// Tasks on which no method is clearly better than chance. They have no say in the pick, unless they are `all` that count.
     NoSignal { tasks: Vec<String>, all: bool },
+    /// Sites that have too few cases to tell methods apart, and so no say in the pick.
+    SmallSites { tasks: Vec<String> },
     /// Another tool's methods that rank the rows clearly the wrong way round on some task.
     Inverted { methods: Vec<String> },
     /// A method, or a list that failed alike, has no score on `folds` folds; `first` says where and why.
@@ -204,11 +206,15 @@ impl Note {
             }
             Self::NoSignal { tasks, .. } => {
                 format!(
-                    "Nothing beats chance on {}: the differences between methods there are \
-                     noise.",
+                    "Nothing beats chance on {}: left out of the pick, since the differences \
+                     between methods there are noise.",
                     abridged(tasks, NAMES_SHOWN)
                 )
             }
+            Self::SmallSites { tasks } => format!(
+                "Left out of the pick, with too few cases to tell methods apart: {}.",
+                abridged(tasks, NAMES_SHOWN)
+            ),
             Self::FailedFits { method, folds, first } => {
                 format!(
                     "{method} failed on {}, with no score there; first on {first}.",
@@ -235,9 +241,11 @@ impl Note {
                 "If they come from one patient, name the patient's column in --group."
             }
             Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.",
-            Self::UnscorableTasks { .. } => "Merge small sites to score them.",
+            Self::UnscorableTasks { .. } | Self::SmallSites { .. } => {
+                "Merge small sites to score them."
+            }
             Self::FewCases { .. } => "More repeats do not help; only more cases do.",
-            Self::NoSignal { .. } => "Check the labels and the features, or leave the task out.",
+            Self::NoSignal { .. } => "Check the labels and the features.",
             Self::FailedFits { .. } => {
                 "Change the failing model's settings, or leave it out of --methods."
             }

@@ -1,8 +1,9 @@
 //! All that the analysis needs to know of a run besides its predictions. It holds no feature values.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
+use regretless_data::{Kind, Truth};
+use regretless_error::{Message, message, quoted, setting};
 use regretless_metrics::Metric;
 use regretless_select::{Family, Options};
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ pub struct Outline {
     pub(crate) methods: Vec<(String, Family)>,
     /// How many base models the aggregators combine.
     pub(crate) members: usize,
+    /// The base models that the blend combines.
+    #[serde(default)]
+    pub(crate) blend_members: Vec<String>,
     pub(crate) tasks: Vec<TaskOutline>,
     /// The repeat and the fold of each work unit.
     pub(crate) units: Vec<(usize, usize)>,
@@ -33,30 +37,48 @@ pub struct Outline {
     pub(crate) groups: Option<Vec<u32>>,
     /// The features that were read as categories.
     pub(crate) categorical: Vec<String>,
+    /// The codes for missing that the table was read with.
+    #[serde(default)]
+    pub(crate) na: Vec<String>,
     pub(crate) notes: Vec<Note>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TaskOutline {
     pub name: String,
+    #[serde(default)]
+    pub kind: Kind,
+    pub horizon: Option<f64>,
+    /// The names of its classes or levels.
+    #[serde(default)]
+    pub classes: Vec<String>,
     pub rows: usize,
     pub positives: usize,
-    /// The independent cases (rows, or groups) with a negative label, and with a positive one.
+    /// The independent [cases](Truth::cases), rows or groups, that are negative and that are positive.
     pub cases: [usize; 2],
     pub strongest_features: Vec<FeatureStrength>,
 }
 
 impl TaskOutline {
-    /// Counts the task's distinct rows, each given as its group and its label.
-    pub fn new(name: String, rows: &[(u32, bool)]) -> Self {
-        let cases: BTreeSet<_> = rows.iter().collect();
+    /// Counts the task's distinct rows, which belong to these `groups`.
+    pub fn new(name: String, truth: &Truth, groups: &[u32]) -> Self {
         Self {
             name,
-            rows: rows.len(),
-            positives: rows.iter().filter(|row| row.1).count(),
-            cases: [false, true].map(|class| cases.iter().filter(|case| case.1 == class).count()),
-            strongest_features: Vec::new(),
+            kind: truth.kind,
+            rows: truth.y.len(),
+            positives: truth.y.iter().filter(|&&y| truth.kind.is_risk() && y > 0.0).count(),
+            cases: truth.cases(groups),
+            ..Self::default()
         }
+    }
+
+    /// The values that a method predicts for one row.
+    pub fn outputs(&self) -> usize {
+        self.classes.len().max(1)
+    }
+
+    pub fn rarer_cases(&self) -> usize {
+        self.cases[0].min(self.cases[1])
     }
 }
 
@@ -78,9 +100,21 @@ impl Outline {
     }
 }
 
+/// Refuses a metric of risks beside a number, a grade or a class.
+pub(crate) fn check_metric(metric: Metric, tasks: &[TaskOutline]) -> Result<(), Error> {
+    let Some(task) = tasks.iter().find(|task| !metric.suits(task.kind)) else { return Ok(()) };
+    let suited = Metric::ALL.iter().filter(|metric| metric.suits(task.kind));
+    let cause = message!(
+        "{metric} scores only risks, and {} is no yes-or-no task. Use {}",
+        quoted(&task.name),
+        Message::join(suited.map(|metric| setting("metric").is(metric)), " or ")
+    );
+    Err(Error::at(setting("metric"), cause))
+}
+
 /// The note on tasks whose scores are noisy for lack of cases.
 pub(crate) fn few_cases(tasks: &[TaskOutline]) -> Option<Note> {
-    let rarer = tasks.iter().map(|task| (task.name.clone(), task.cases[0].min(task.cases[1])));
+    let rarer = tasks.iter().map(|task| (task.name.clone(), task.rarer_cases()));
     let mut tasks: Vec<_> = rarer.filter(|task| task.1 < FEW_CASES).collect();
     tasks.sort_by_key(|task| task.1);
     (!tasks.is_empty()).then_some(Note::FewCases { tasks })

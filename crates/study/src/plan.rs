@@ -6,10 +6,11 @@ use regretless_select::Options;
 use regretless_table::Table;
 
 use crate::cohort::count_numbered;
-use crate::folds::{self, Role, Split};
+use crate::folds::{self, Split};
 use crate::hash::Hash;
-use crate::outline::{TaskOutline, few_cases};
+use crate::outline::{check_metric, few_cases};
 use crate::recipe::Source;
+use crate::task::{Task, scorable_tasks};
 use crate::{
     Cohort, Error, GivenSplit, Input, Note, Outline, OutsideLearner, Recipe, Results, Settings,
     Watch,
@@ -31,45 +32,10 @@ pub struct Plan {
     pub(crate) recipe: Recipe,
     /// One for each work unit.
     pub(crate) splits: Vec<Split>,
+    /// In the order of their targets.
     pub(crate) tasks: Vec<Task>,
     pub(crate) decompose: bool,
     pub(crate) outline: Outline,
-}
-
-/// An outcome, scored on every row or within one site.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Task {
-    pub target: usize,
-    site: Option<usize>,
-}
-
-impl Task {
-    /// The row's label, if the row belongs to this task.
-    pub fn label(self, cohort: &Cohort, row: usize) -> Option<bool> {
-        let site = cohort.sites.as_ref().and_then(|sites| sites.of_row[row]);
-        cohort.targets[self.target].label(row).filter(|_| site == self.site)
-    }
-
-    fn outline(self, cohort: &Cohort) -> TaskOutline {
-        let target = &cohort.targets[self.target].name;
-        let name = match cohort.sites.as_ref().zip(self.site) {
-            Some((sites, site)) => format!("{target} ({}={})", sites.column, sites.names[site]),
-            None => target.clone(),
-        };
-        let rows = (0..cohort.rows())
-            .filter_map(|row| Some((cohort.blocks[row], self.label(cohort, row)?)));
-        let strongest_features = cohort.strongest[self.target].clone();
-        TaskOutline { strongest_features, ..TaskOutline::new(name, &rows.collect::<Vec<_>>()) }
-    }
-
-    fn is_scorable(self, cohort: &Cohort, splits: &[Split]) -> bool {
-        let has = |split: &Split, class| {
-            split.rows(Role::Test).any(|row| self.label(cohort, row) == Some(class))
-        };
-        // The luck of a lone case cannot be measured, yet it would decide the pick.
-        self.outline(cohort).cases.iter().all(|&cases| cases >= 2)
-            && splits.iter().any(|split| has(split, true) && has(split, false))
-    }
 }
 
 impl Plan {
@@ -87,6 +53,7 @@ impl Plan {
         notes.extend(extras.splits.is_some().then_some(Note::GivenSplits));
         let tasks = scorable_tasks(&cohort, &splits, &mut notes)?;
         let task_outlines: Vec<_> = tasks.iter().map(|task| task.outline(&cohort)).collect();
+        check_metric(settings.metric, &task_outlines)?;
         notes.extend(few_cases(&task_outlines));
 
         let input = cohort.input();
@@ -104,11 +71,13 @@ impl Plan {
                 .map(|&method| (recipe.name(method).into(), method.family()))
                 .collect(),
             members: recipe.bases.len(),
+            blend_members: recipe.base_models().into_iter().map(str::to_owned).collect(),
             tasks: task_outlines,
             units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
             pooled: cohort.sites.is_some(),
             groups: blocks_by_table_row(&cohort),
             categorical: text_features.map(|heading| heading.name.clone()).collect(),
+            na: table.na().to_vec(),
             notes,
         };
         Ok(Self { cohort, recipe, splits, tasks, decompose: settings.decompose, outline })
@@ -135,37 +104,6 @@ impl Plan {
         let units: Vec<usize> = (0..self.outline.units()).collect();
         self.outline.conclude(self.run_units(&units, watch, &|_| Ok(()))?, options)
     }
-}
-
-/// Every target, or every target at every site, that some fold can score.
-fn scorable_tasks(
-    cohort: &Cohort,
-    splits: &[Split],
-    notes: &mut Vec<Note>,
-) -> Result<Vec<Task>, Error> {
-    let targets = 0..cohort.targets.len();
-    let Some(sites) = &cohort.sites else {
-        return Ok(targets.map(|target| Task { target, site: None }).collect());
-    };
-    let rows = sites.of_row.iter().filter(|site| site.is_none()).count();
-    notes.extend((rows > 0).then(|| Note::RowsWithoutSite { column: sites.column.clone(), rows }));
-
-    let all = targets.flat_map(|target| {
-        (0..sites.names.len()).map(move |site| Task { target, site: Some(site) })
-    });
-    let (tasks, left_out): (Vec<Task>, Vec<Task>) =
-        all.partition(|task| task.is_scorable(cohort, splits));
-    if tasks.is_empty() {
-        let problem = "no site has enough positives and negatives. Name a coarser column \
-                       in --tasks-by";
-        return Err(Error::at(&cohort.source, problem));
-    }
-    if !left_out.is_empty() {
-        notes.push(Note::UnscorableTasks {
-            tasks: left_out.iter().map(|task| task.outline(cohort).name).collect(),
-        });
-    }
-    Ok(tasks)
 }
 
 fn blocks_by_table_row(cohort: &Cohort) -> Option<Vec<u32>> {

@@ -2,21 +2,26 @@
 
 use std::io::{self, Write};
 
+use regretless_data::Kind;
 use regretless_metrics::{Block, Predictions};
 use regretless_table::CsvWriter;
 
 use crate::recipe::LEADING_COLUMNS;
 use crate::{Evaluation, parallel};
 
-/// Blocks that each thread formats before any is written, which bounds the text held in memory.
-const BLOCKS_PER_THREAD: usize = 8;
+/// The columns that `predictions.csv` gains where some task is not yes or no.
+pub(crate) const KIND_COLUMNS: [&str; 6] = ["kind", "class", "horizon", "time", "status", "weight"];
+/// The cells that each thread formats before any is written, which bounds the text held in memory.
+const CELLS_PER_THREAD: usize = 100_000;
+
+type Csv = CsvWriter<Vec<u8>>;
 
 /// The evaluation, and the row-level predictions behind it.
 #[derive(Clone, Debug)]
 pub struct Results {
     /// The decision, and all that its report shows.
     pub evaluation: Evaluation,
-    /// Every method's held-out probabilities, by task, repeat and fold.
+    /// Every method's held-out predictions, by task, repeat and fold.
     pub predictions: Predictions,
 }
 
@@ -29,7 +34,7 @@ impl Results {
             .into_iter()
             .chain(pooled.then_some("weight"));
         self.write_table(out, header, |block, csv| {
-            let weight = metric.weight(&block.labels);
+            let weight = metric.weight(&block.truth);
             for (at, method) in self.predictions.methods.iter().enumerate().filter(|_| weight > 0.0)
             {
                 self.start_row(block, csv)
@@ -44,18 +49,27 @@ impl Results {
         })
     }
 
-    /// Writes `predictions.csv`. A failed fit has empty cells.
+    /// Writes `predictions.csv`: a line for each row, or for each row and class. A failed fit has empty cells.
     pub fn write_predictions(&self, out: &mut dyn Write) -> io::Result<()> {
-        let methods = self.predictions.methods.iter().map(|method| method.name.as_str());
-        self.write_table(out, LEADING_COLUMNS.into_iter().chain(methods), |block, csv| {
-            for (at, (&row, &label)) in block.rows.iter().zip(&block.labels).enumerate() {
-                self.start_row(block, csv).integer(row.into()).integer(label.into());
-                for prediction in &block.predictions {
-                    csv.number(
-                        prediction
-                            .as_ref()
-                            .map_or(f64::NAN, |prediction| prediction.probabilities[at]),
-                    );
+        let has_kinds = self.evaluation.tasks.iter().any(|task| task.kind != Kind::Binary);
+        let header = (LEADING_COLUMNS.into_iter())
+            .chain(KIND_COLUMNS.into_iter().filter(|_| has_kinds))
+            .chain(self.predictions.methods.iter().map(|method| method.name.as_str()));
+        self.write_table(out, header, |block, csv| {
+            let (kind, outputs) = (block.truth.kind, block.truth.outputs.len());
+            for line in 0..block.rows.len() * outputs {
+                let (at, class) = (line / outputs, line % outputs);
+                self.start_row(block, csv).integer(block.rows[at].into());
+                match (kind, block.truth.y[at]) {
+                    (Kind::Numeric, y) => csv.number(y),
+                    (Kind::Binary | Kind::Event, y) => csv.integer(y as u64),
+                    (_, y) => csv.integer((y as usize == class).into()),
+                };
+                if has_kinds {
+                    self.write_kind(block, at, class, csv);
+                }
+                for held_out in &block.predictions {
+                    csv.number(held_out.as_ref().map_or(f64::NAN, |it| it.values.as_slice()[line]));
                 }
                 csv.end_row()?;
             }
@@ -63,11 +77,17 @@ impl Results {
         })
     }
 
-    fn start_row<'c>(
-        &self,
-        block: &Block,
-        csv: &'c mut CsvWriter<Vec<u8>>,
-    ) -> &'c mut CsvWriter<Vec<u8>> {
+    fn write_kind(&self, block: &Block, at: usize, class: usize, csv: &mut Csv) {
+        let task = &self.evaluation.tasks[block.task];
+        csv.text(task.kind.name()).text(task.classes.get(class).map_or("", String::as_str));
+        let cells = block.follow_up.as_ref().map_or([f64::NAN; 4], |follow_up| {
+            let status = f64::from(follow_up.status[at] as u8);
+            [follow_up.horizons[0], follow_up.time[at], status, block.truth.weight(at)]
+        });
+        cells.into_iter().fold(csv, |csv, cell| csv.number(cell));
+    }
+
+    fn start_row<'c>(&self, block: &Block, csv: &'c mut Csv) -> &'c mut Csv {
         csv.text(&self.predictions.tasks[block.task])
             .integer(block.repeat as u64)
             .integer(block.fold as u64)
@@ -77,7 +97,7 @@ impl Results {
         &self,
         out: &mut dyn Write,
         header: impl Iterator<Item = &'h str>,
-        write_block: impl Fn(&Block, &mut CsvWriter<Vec<u8>>) -> io::Result<()> + Sync,
+        write_block: impl Fn(&Block, &mut Csv) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
         let mut csv = CsvWriter::new(Vec::new());
         header.fold(&mut csv, |csv, name| csv.text(name)).end_row()?;
@@ -87,9 +107,10 @@ impl Results {
             write_block(block, &mut csv)?;
             csv.finish()
         };
-        for blocks in
-            self.predictions.blocks.chunks(BLOCKS_PER_THREAD * rayon::current_num_threads())
-        {
+        let blocks = &self.predictions.blocks;
+        let cells = blocks.iter().map(|block| block.rows.len() * block.predictions.len()).max();
+        let each = CELLS_PER_THREAD.div_ceil(cells.unwrap_or(0).max(1));
+        for blocks in blocks.chunks(each * rayon::current_num_threads()) {
             parallel::map(blocks, format).try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())

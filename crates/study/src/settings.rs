@@ -3,13 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use regretless_error::{message, setting};
 use regretless_learn::Labels;
 use regretless_metrics::Metric;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-const DEFAULT_REPEATS: usize = 10;
+/// By default the repeats predict about this many rows in all, after which more add nothing.
+const ROWS_PREDICTED: usize = 10_000;
+const MOST_DEFAULT_REPEATS: usize = 10;
 /// The most folds, inner folds or repeats.
 const MOST: usize = 1_000;
 
@@ -41,7 +44,8 @@ pub struct Settings {
     pub class_weight: ClassWeight,
     /// Outer folds in each repeat.
     pub folds: usize,
-    /// Repeats of the cross-validation: by default 10, or 1 where the folds are not drawn at random.
+    /// Repeats of the cross-validation: by default 10 up to about 1,000 rows, falling to 1 from
+    /// 10,000 rows, and 1 where the folds are not drawn at random.
     pub repeats: Option<usize>,
     /// Folds within each training part, whose out-of-fold predictions fit the aggregators.
     pub inner_folds: usize,
@@ -75,40 +79,50 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The number of repeats that will be run.
-    pub fn repeat_count(&self) -> usize {
+    /// The number of repeats that will be run on so many rows.
+    pub fn repeat_count(&self, rows: usize) -> usize {
         let fixed_folds = self.hold_out_tasks || self.fold_column.is_some();
-        self.repeats.unwrap_or(if fixed_folds { 1 } else { DEFAULT_REPEATS })
+        let useful = ROWS_PREDICTED.div_ceil(rows.max(1)).min(MOST_DEFAULT_REPEATS);
+        self.repeats.unwrap_or(if fixed_folds { 1 } else { useful })
     }
 
     /// Refuses settings that no cohort could satisfy.
     pub(crate) fn check(&self) -> Result<(), Error> {
         let counts = [
-            ("--folds", self.folds, 2),
-            ("--inner-folds", self.inner_folds, 2),
-            ("--repeats", self.repeat_count(), 1),
+            ("folds", self.folds, 2),
+            ("inner_folds", self.inner_folds, 2),
+            ("repeats", self.repeats.unwrap_or(1), 1),
         ];
-        if let Some((flag, count, least)) =
+        if let Some((name, count, least)) =
             counts.into_iter().find(|&(_, count, least)| count < least || count > MOST)
         {
             return Err(Error::at(
-                flag,
+                setting(name),
                 format!("{count} is out of range. Give a number from {least} to {MOST}"),
             ));
         }
         if self.targets.is_empty() {
-            return Err(Error::at("--targets", "no outcome is named. Give at least one column"));
+            return Err(Error::at(
+                setting("targets"),
+                "no outcome is named. Give at least one column",
+            ));
         }
         if self.hold_out_tasks && self.tasks_by.is_none() {
             return Err(Error::at(
-                "--hold-out-tasks",
-                "there are no sites to hold out. Name their column in --tasks-by",
+                setting("hold_out_tasks"),
+                message!(
+                    "there are no sites to hold out. Name their column in {}",
+                    setting("tasks_by")
+                ),
             ));
         }
         if self.hold_out_tasks && self.fold_column.is_some() {
             return Err(Error::at(
-                "--hold-out-tasks",
-                "it makes its own folds. Leave out either it or --fold-column",
+                setting("hold_out_tasks"),
+                message!(
+                    "it makes its own folds. Leave out either it or {}",
+                    setting("fold_column")
+                ),
             ));
         }
         Ok(())

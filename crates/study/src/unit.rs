@@ -4,11 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::{panic, thread};
 
-use regretless_metrics::{Block, Prediction};
+use regretless_data::{Prediction, Truth};
+use regretless_metrics::{Block, HeldOut};
 
 use crate::folds::{Role, Split};
 use crate::pipeline::Fitter;
 use crate::recipe::Candidate;
+use crate::task::Task;
 use crate::watch::{Account, Clock, Counter};
 use crate::{Attempt, Combiner, Error, Members, Part, Plan, RELEASE, TargetModel, Watch, parallel};
 
@@ -63,7 +65,8 @@ impl Plan {
         watch: Watch,
         on_unit: OnUnit,
     ) -> Result<Vec<UnitResult>, Error> {
-        let (counter, next) = (self.counter(units.len(), watch), AtomicUsize::new(0));
+        let counter = self.counter(units.len(), watch).expecting(self.forecast(units.len()));
+        let next = AtomicUsize::new(0);
         let stop = |_: &Error| next.store(units.len(), Relaxed);
         let (sender, finished) = mpsc::channel();
         thread::scope(|scope| {
@@ -139,64 +142,70 @@ impl Unit<'_> {
         let predict = |(method, &candidate): (_, &Candidate)| {
             fitter.clock.time(Account::Method(candidate), || self.predict(model, method, members))
         };
-        let predictions: Vec<_> =
+        let outputs: Vec<_> =
             model.methods.iter().zip(&plan.recipe.candidates).map(predict).collect();
         let reasons: Vec<String> =
-            predictions.iter().filter_map(|attempt| attempt.as_ref().err().cloned()).collect();
-        let starved = plan.decompose.then(|| self.starved_predictions(model, members));
+            outputs.iter().filter_map(|attempt| attempt.as_ref().err().cloned()).collect();
+        let refits = plan.decompose.then(|| self.refits_on_subsets(model, members));
 
-        let result = |task: usize| {
-            let label = |(place, &row): (usize, &usize)| {
-                Some((place, plan.tasks[task].label(&plan.cohort, row)?))
-            };
-            let (places, labels): (Vec<usize>, Vec<bool>) =
-                test.iter().enumerate().filter_map(label).unzip();
+        let result = |(index, task): (usize, &Task)| {
+            let held_out = task.held_out(split);
+            let place = |&at: &usize| test.partition_point(|&row| row < task.rows[at]);
+            let places: Vec<usize> = held_out.iter().map(place).collect();
+            let restrict = |output: &Output| output.restricted(task, &places);
             let block = Block {
-                task,
+                task: index,
                 repeat: split.repeat,
                 fold: split.fold,
-                rows: places
-                    .iter()
-                    .map(|&place| plan.cohort.table_rows[test[place]] as u32)
-                    .collect(),
-                labels,
-                predictions: predictions
-                    .iter()
-                    .map(|all| Some(restricted(all.as_ref().ok()?, &places)))
-                    .collect(),
+                predictions: outputs.iter().map(|it| it.as_ref().ok().map(restrict)).collect(),
+                ..task.block(&plan.cohort, &held_out)
             };
-            let limits = starved
-                .as_ref()
-                .map(|starved| self.limits(starved, &block, &places))
-                .unwrap_or_default();
-            (!places.is_empty()).then(|| TaskResult { block, reasons: reasons.clone(), limits })
+            let limits = refits.as_ref().map(|refits| self.limits(refits, &block, &restrict));
+            let (reasons, limits) = (reasons.clone(), limits.unwrap_or_default());
+            (!places.is_empty()).then_some(TaskResult { block, reasons, limits })
         };
-        (0..plan.tasks.len())
-            .filter(|&task| plan.tasks[task].target == model.target)
-            .filter_map(result)
-            .collect()
+        let first = plan.tasks.partition_point(|task| task.target < model.target);
+        let tasks = (first..).zip(&plan.tasks[first..]);
+        tasks.take_while(|(_, task)| task.target == model.target).filter_map(result).collect()
     }
 
-    /// A method's predictions for all the held-out rows, with any threshold chosen on the inner out-of-fold rows.
+    /// A method's predictions for all the held-out rows, with any thresholds chosen on the inner out-of-fold rows.
     pub fn predict(
         &self,
         model: &TargetModel,
         method: &Attempt<Combiner>,
         members: &Members,
-    ) -> Attempt<Prediction> {
-        let (probabilities, combiner) = (members.combine(method)?, method.as_ref()?);
-        let inner = &model.out_of_fold;
-        let goal = self.plan.recipe.metric.goal();
-        let threshold = goal.and_then(|goal| {
-            goal.threshold(&inner.labels, &combiner.predict(&inner.probabilities))
-        });
-        Ok(Prediction { probabilities, threshold })
+    ) -> Attempt<Output> {
+        let (values, combiner) = (Prediction::new(members.combine(method)?, 1), method.as_ref()?);
+        let Some(goal) = self.plan.recipe.metric.goal() else {
+            return Ok(Output { values, thresholds: Vec::new() });
+        };
+        let inner = Prediction::new(combiner.predict(&model.out_of_fold.probabilities), 1);
+        let train: Vec<usize> = self.split.rows(Role::Train).collect();
+        let threshold = |truth: &Truth| {
+            goal.threshold_of(truth, &Vec::from_iter(inner.column(truth.outputs.start)))
+        };
+        let tasks = self.plan.cohort.targets[model.target].outcome_of(&train).tasks();
+        Ok(Output { values, thresholds: tasks.iter().map(threshold).collect() })
     }
 }
 
-pub(crate) fn restricted(prediction: &Prediction, places: &[usize]) -> Prediction {
-    Prediction {
-        probabilities: places.iter().map(|&place| prediction.probabilities[place]).collect(),
-        ..*prediction
+/// What one method says of one target, for all the held-out rows.
+#[derive(Clone)]
+pub(crate) struct Output {
+    values: Prediction,
+    /// If the metric has a threshold, one for each column of `values`.
+    thresholds: Vec<Option<f64>>,
+}
+
+impl Output {
+    /// The part that answers a task, whose rows are at `places`.
+    fn restricted(&self, task: &Task, places: &[usize]) -> HeldOut {
+        let outputs = &task.truth.outputs;
+        let values = places.iter().flat_map(|&place| &self.values.row(place)[outputs.clone()]);
+        HeldOut {
+            values: Prediction::new(values.copied().collect(), outputs.len()),
+            threshold: self.thresholds.get(outputs.start).copied().flatten(),
+        }
     }
 }

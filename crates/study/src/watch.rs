@@ -36,12 +36,22 @@ pub(crate) struct Counter<'a> {
     watch: Watch<'a>,
     done: AtomicU64,
     total: u64,
+    forecast: Option<Duration>,
 }
 
 impl<'a> Counter<'a> {
     pub fn start(watch: Watch<'a>, total: usize) -> Self {
         (watch.progress)(Progress { done: 0, total: total as u64, forecast: None });
-        Self { watch, done: AtomicU64::new(0), total: total as u64 }
+        Self { watch, done: AtomicU64::new(0), total: total as u64, forecast: None }
+    }
+
+    /// Tells the forecast now, and with every later count.
+    pub fn expecting(self, forecast: Option<Duration>) -> Self {
+        let counter = Self { forecast, ..self };
+        if forecast.is_some() {
+            counter.count_fits(0);
+        }
+        counter
     }
 
     pub fn go_on(&self) -> Result<(), Error> {
@@ -52,7 +62,7 @@ impl<'a> Counter<'a> {
     /// Quick and slow learners are counted together, so that every step takes about as long.
     pub fn count_fits(&self, fits: usize) {
         let done = self.done.fetch_add(fits as u64, Relaxed) + fits as u64;
-        (self.watch.progress)(Progress { done, total: self.total, forecast: None });
+        (self.watch.progress)(Progress { done, total: self.total, forecast: self.forecast });
     }
 }
 

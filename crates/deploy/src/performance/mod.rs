@@ -6,7 +6,7 @@ mod sample;
 
 use std::collections::BTreeMap;
 
-use regretless_metrics::{Block, Calibration, Confusion, Curves, Metric, Prediction, Predictions};
+use regretless_metrics::{Block, Calibration, Confusion, Curves, HeldOut, Metric, Predictions};
 use regretless_select::Method;
 use serde::Serialize;
 
@@ -143,11 +143,8 @@ fn score(sample: &Sample, probabilities: &[f64], metric: Metric) -> Option<Inter
     let value = metric.score(&sample.labels, probabilities)?;
     let block = Block {
         rows: (0..sample.rows.len() as u32).collect(),
-        labels: sample.labels.clone(),
-        predictions: vec![Some(Prediction {
-            probabilities: probabilities.to_vec(),
-            threshold: None,
-        })],
+        truth: regretless_data::Truth::binary(&sample.labels),
+        predictions: vec![Some(HeldOut::of_risks(probabilities.to_vec()))],
         ..Block::default()
     };
     let predictions = Predictions {

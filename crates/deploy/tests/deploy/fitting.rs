@@ -29,7 +29,7 @@ fn fitting_a_folds_training_rows_gives_what_evaluate_measured() {
                 block.rows.iter().map(|&row| predicted[block.task][row as usize]).collect();
             assert_eq!(
                 held_out,
-                block.predictions[at].as_ref().unwrap().probabilities,
+                block.predictions[at].as_ref().unwrap().values.as_slice(),
                 "{}",
                 candidate.name
             );

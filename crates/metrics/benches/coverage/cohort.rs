@@ -5,8 +5,9 @@
 
 use rand::{RngExt, seq::SliceRandom};
 use rand_distr::StandardNormal;
+use regretless_data::Truth;
 use regretless_kernels::{Matrix, Rng, Seed};
-use regretless_metrics::{Block, Metric, Prediction, Predictions};
+use regretless_metrics::{Block, HeldOut, Metric, Predictions};
 use regretless_select::{Method, Scores};
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -86,7 +87,8 @@ impl Cohort {
                     repeat,
                     fold,
                     rows: rows.iter().map(|&row| row as u32).collect(),
-                    labels,
+                    truth: Truth::binary(&labels),
+                    follow_up: None,
                     predictions,
                 });
             }
@@ -100,7 +102,7 @@ impl Cohort {
         auroc: f64,
         labels: &[bool],
         noise: impl Iterator<Item = f64>,
-    ) -> Prediction {
+    ) -> HeldOut {
         let (gap, odds) =
             (separation(auroc), POSITIVES[task] as f64 / (ROWS - POSITIVES[task]) as f64);
         let posterior = |seen: f64| 1.0 / (1.0 + (gap * (gap / 2.0 - seen)).exp() / odds);
@@ -112,7 +114,7 @@ impl Cohort {
             .iter()
             .zip(noise)
             .map(|(&label, noise)| posterior(gap * f64::from(label) + noise));
-        Prediction { probabilities: probabilities.collect(), threshold: Some(posterior(cut)) }
+        HeldOut { threshold: Some(posterior(cut)), ..HeldOut::of_risks(probabilities.collect()) }
     }
 
     /// Each cell's mean fold score over many cohorts, with higher better. Every cell of a task sees
@@ -133,9 +135,7 @@ impl Cohort {
                     &labels,
                     normals(labels.len(), &mut rng).into_iter(),
                 );
-                self.metric
-                    .score_at(&labels, &prediction.probabilities, prediction.threshold)
-                    .expect("both classes")
+                prediction.score(self.metric, &Truth::binary(&labels)).expect("both classes")
             };
             let mean = (0..SAMPLES).map(score).sum::<f64>() / SAMPLES as f64;
             if self.metric.is_loss() { -mean } else { mean }

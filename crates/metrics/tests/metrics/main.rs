@@ -1,5 +1,6 @@
 //! The metrics against their definitions, and the bootstrap against known variances.
 
+mod kinds;
 mod resampling;
 mod scores;
 mod thresholds;
@@ -8,13 +9,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use regretless_metrics::Metric;
 
-const METRICS: [Metric; 6] = [
+const METRICS: [Metric; 7] = [
     Metric::Auroc,
     Metric::AveragePrecision,
     Metric::LogLoss,
     Metric::Brier,
     Metric::BalancedAccuracy,
     Metric::Sensitivity { specificity: 0.8 },
+    Metric::Skill,
 ];
 
 fn seeded() -> ProptestConfig {

@@ -1,6 +1,7 @@
 use rand::RngExt;
+use regretless_data::{Prediction, Truth};
 use regretless_kernels::Seed;
-use regretless_metrics::{Block, Metric, Prediction, Predictions};
+use regretless_metrics::{Block, HeldOut, Metric, Pooled, Predictions};
 use regretless_select::{Method, Options, Scores, Source, select};
 
 use crate::METRICS;
@@ -16,16 +17,13 @@ fn cohort(rows: u32, folds: u32) -> Predictions {
             let probability = |(&row, &label): (&u32, &bool)| {
                 signal * f64::from(label) + (1.0 - signal) * noise[row as usize]
             };
-            Some(Prediction {
-                probabilities: rows.iter().zip(&labels).map(probability).collect(),
-                threshold: None,
-            })
+            Some(HeldOut::of_risks(rows.iter().zip(&labels).map(probability).collect()))
         };
         Block {
             fold: fold as usize,
             predictions: [0.3, 0.05, 0.3].map(predict).into(),
             rows,
-            labels,
+            truth: Truth::binary(&labels),
             ..Block::default()
         }
     };
@@ -58,9 +56,9 @@ fn spread(scores: &Scores) -> f64 {
 fn the_spread_of_auroc_is_delongs() {
     let predictions = cohort(400, 1);
     let block = &predictions.blocks[0];
-    let p = &block.predictions[0].as_ref().unwrap().probabilities;
+    let p = block.predictions[0].as_ref().unwrap().values.as_slice();
     let class = |class: bool| {
-        block.labels.iter().zip(p).filter(move |&(&label, _)| label == class).map(|(_, &p)| p)
+        block.truth.y.iter().zip(p).filter(move |&(&y, _)| y == f64::from(class)).map(|(_, &p)| p)
     };
     let part = |own: bool| {
         let placements =
@@ -107,12 +105,10 @@ fn a_groups_rows_are_drawn_together() {
     let (single, mut doubled) = (cohort(300, 5), cohort(300, 5));
     for block in &mut doubled.blocks {
         block.rows.extend(block.rows.clone().iter().map(|row| row + 300));
-        block.labels.extend_from_within(..);
-        block
-            .predictions
-            .iter_mut()
-            .flatten()
-            .for_each(|prediction| prediction.probabilities.extend_from_within(..));
+        block.truth.y.extend_from_within(..);
+        block.predictions.iter_mut().flatten().for_each(|prediction| {
+            prediction.values = Prediction::new(prediction.values.as_slice().repeat(2), 1)
+        });
     }
     let of = |predictions: &Predictions| spread(&predictions.scores(Metric::Brier, 0));
     assert!(of(&doubled) < 0.8 * of(&single));
@@ -125,8 +121,8 @@ fn pooled_folds_count_by_their_pairs() {
     let block = |fold: usize, labels: &[bool], p: &[f64]| Block {
         fold,
         rows: (0..labels.len()).map(|row| (10 * fold + row) as u32).collect(),
-        labels: labels.into(),
-        predictions: vec![Some(Prediction { probabilities: p.into(), threshold: None })],
+        truth: Truth::binary(labels),
+        predictions: vec![Some(HeldOut::of_risks(p.into()))],
         ..Block::default()
     };
     let blocks = vec![
@@ -171,4 +167,34 @@ fn agreeing_on_every_row_is_no_proof_of_zero_regret() {
     let selection = select(&cohort(350, 5).scores(Metric::Auroc, 0), &Options::default()).unwrap();
     assert_eq!(selection.best().max_regret, 0.0);
     assert_eq!(selection.best().upper_bound, Some(-(0.05_f64.ln()) / 100.0));
+}
+
+#[test]
+fn the_spread_keeps_falling_beyond_the_most_units() {
+    let [fewer, more] =
+        [5000, 20_000].map(|rows| spread(&cohort(rows, 1).scores(Metric::Brier, 0)));
+    assert!((fewer / more - 2.0).abs() < 0.15, "{fewer} and {more}");
+}
+
+/// One repeat is good and one poor, and each fold has risks on a scale of its own.
+#[test]
+fn the_area_under_the_curve_is_the_mean_of_all_folds_and_no_step_is_one_patient() {
+    let mut blocks = cohort(210, 5).blocks;
+    for block in blocks.clone() {
+        let poor = block.predictions[1].as_ref().unwrap().values.as_slice().iter();
+        let risks = poor.map(|risk| risk / (1 + block.fold) as f64).collect();
+        blocks.push(Block {
+            repeat: 1,
+            predictions: vec![Some(HeldOut::of_risks(risks))],
+            ..block
+        });
+    }
+    let mean =
+        blocks.iter().map(|block| block.score(Metric::Auroc, 0).unwrap()).sum::<f64>() / 10.0;
+    let curves = Pooled::of_folds(&Vec::from_iter(&blocks), 0, true).unwrap().curves();
+    let steps = || curves.roc.windows(2).map(|step| (step[0], step[1]));
+    let area: f64 = steps().map(|(a, b)| (b[0] - a[0]) * (a[1] + b[1]) / 2.0).sum();
+    assert!((area - mean).abs() < 0.003, "{area} and {mean}");
+    assert!(steps().all(|(a, b)| 150.0 * (b[0] - a[0]) + 60.0 * (b[1] - a[1]) > 4.999));
+    assert_eq!(curves.calibration.iter().map(|bin| bin.rows).sum::<usize>(), 210);
 }

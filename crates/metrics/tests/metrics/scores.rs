@@ -26,6 +26,10 @@ fn by_definition(metric: Metric, labels: &[bool], p: &[f64]) -> f64 {
         }
         Metric::LogLoss => mean(of_truth().map(|p| -p.max(LOG_LOSS_CLIP).ln())),
         Metric::Brier => mean(of_truth().map(|p| (1.0 - p).powi(2))),
+        Metric::Skill => {
+            let prevalence = class(true).count() as f64 / p.len() as f64;
+            1.0 - by_definition(Metric::Brier, labels, p) / (prevalence * (1.0 - prevalence))
+        }
         Metric::BalancedAccuracy => {
             (at(0.55).sensitivity().unwrap() + at(0.55).specificity().unwrap()) / 2.0
         }

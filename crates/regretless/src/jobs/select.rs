@@ -54,12 +54,17 @@ pub fn select(
 ) -> Result<Selected, Error> {
     let scores = scores.into();
     control.run(|| {
+        #[cfg(feature = "learners")]
+        let run = regretless_study::FinishedRun::at(scores.paths())?;
         let reading = match &scores {
             Source::Files(paths, options) => regretless_scores::read(paths, options, &job.layout),
             Source::Table(table) => regretless_scores::from_table(table, &job.layout),
         }?;
         refuse_to_overwrite("report", job.report.as_deref(), &reading.files)?;
-        let selection = regretless_select::select(&reading.scores, &job.decision)
+        let decision = job.decision.clone();
+        #[cfg(feature = "learners")]
+        let (reading, decision) = as_in_run(run, reading, decision);
+        let selection = regretless_select::select(&reading.scores, &decision)
             .map_err(|error| Error::at(&reading.source, error))?;
         let selected = Selected { selection, reading };
         if let Some(page) = &job.report {
@@ -68,6 +73,22 @@ pub fn select(
         control.note(&selected.reading.notes);
         Ok(selected)
     })
+}
+
+/// A run's scores are judged as the run judged them, unless the job says otherwise.
+#[cfg(feature = "learners")]
+fn as_in_run(
+    run: Option<regretless_study::FinishedRun>,
+    mut reading: Reading,
+    given: Options,
+) -> (Reading, Options) {
+    let Some(run) = run else { return (reading, given) };
+    let decision = run.options(&given);
+    run.restore(&mut reading.scores, &decision);
+    if decision != given {
+        reading.notes.push("the run's own options about the decision apply".into());
+    }
+    (reading, decision)
 }
 
 fn write_page(page: &Path, selected: &Selected, given: &[PathBuf]) -> Result<(), Error> {

@@ -4,6 +4,7 @@ mod deploying;
 mod evaluate;
 mod library;
 mod minimax;
+mod run_folder;
 mod sandbox;
 mod select;
 mod simd_levels;

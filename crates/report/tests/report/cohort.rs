@@ -17,6 +17,7 @@ fn evaluation(notes: Vec<Note>) -> Evaluation {
         strongest_features: vec![FeatureStrength { name: "blast_share".into(), auroc: 0.81 }],
         pick: curves(&selection.pick),
         best: curves(&summary.oracle),
+        ..TaskReport::default()
     });
     let estimate = |value| Estimate { value, standard_error: Some(0.002) };
     let parts = RegretParts {

@@ -47,7 +47,8 @@ impl<'a> Intervals<'a> {
     /// What the blend gains over its best member.
     pub fn gain(&self, blend: usize) -> Option<Comparison> {
         let (problem, regrets) = (&self.decision.problem, self.decision.regrets());
-        let is_member = |&&m: &&usize| problem.input.blend_members.contains(&problem.method(m).name);
+        let is_member =
+            |&&m: &&usize| problem.input.blend_members.contains(&problem.method(m).name);
         Some(self.compare(blend, *regrets.minimax_order.iter().find(is_member)?))
     }
 

@@ -79,7 +79,8 @@ fn the_simplest_method_that_is_nearly_as_good_is_offered() {
 
 #[test]
 fn the_gain_is_over_the_best_member() {
-    let scores = menu(&[BLEND, "RF_100", "Forest", "Kernel"], &[[0.8], [0.79], [0.77], [0.7]], 0.01);
+    let scores =
+        menu(&[BLEND, "RF_100", "Forest", "Kernel"], &[[0.8], [0.79], [0.77], [0.7]], 0.01);
     let blend_members = vec!["Kernel".into(), "Forest".into()];
     let gain = plain(&Scores { blend_members, ..scores }).blend.unwrap().gain.unwrap();
     assert_eq!(gain.method, "Forest");

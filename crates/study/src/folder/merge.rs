@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use regretless_error::message;
 use regretless_select::Options;
 use regretless_table::{abridged, counted};
 
@@ -36,7 +37,7 @@ impl Merged {
         if let Some((folder, foreign)) =
             folders.iter().zip(&records).find(|(_, record)| record.id != records[main].id)
         {
-            let problem = format!(
+            let problem = message!(
                 "it is no shard of the run in {}, as it has {}. Leave it out, or run that shard \
                  again",
                 folders[main].display(),

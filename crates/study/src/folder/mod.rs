@@ -2,17 +2,20 @@
 
 mod merge;
 mod record;
+mod restore;
 mod shard;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use regretless_error::{message, setting};
 use regretless_select::Options;
-use regretless_table::write_atomically;
+use regretless_table::{remove_unfinished_files, write_atomically};
 
 pub use self::merge::Merged;
 pub use self::record::RunRecord;
+pub use self::restore::FinishedRun;
 pub use self::shard::Shard;
 use crate::{BadCheckpoint, Error, Outline, RELEASE, Results, UnitResult, parallel};
 
@@ -57,7 +60,10 @@ impl RunFolder {
         // Once before the lock, so that a refusal leaves nothing behind, and once under it.
         is_resumed(path, &record)?;
         let _lock = lock(path)?;
-        if !is_resumed(path, &record)? {
+        if is_resumed(path, &record)? {
+            remove_unfinished_files(path);
+            remove_unfinished_files(&path.join(CHECKPOINTS));
+        } else {
             write_record(path, &record)?;
         }
         let folder = Self { path: path.into(), outline: outline.clone(), record, _lock };
@@ -108,20 +114,21 @@ impl RunFolder {
 
 /// Whether the folder holds this very run. It is an error if it holds anything else under one of our names.
 fn is_resumed(path: &Path, record: &RunRecord) -> Result<bool, Error> {
-    let mend = "Choose another folder for --out";
+    let mend = message!("Choose another folder for {}", setting("out"));
     if path.join(record::FILE).exists() {
         let old = RunRecord::read(path)?;
         if old.id != record.id {
-            let problem = format!(
-                "it holds a run with {}. {mend}, or repeat that run's command to resume it",
-                old.difference(record)
+            let problem = message!(
+                "it holds a run with {}. {}, or repeat that run's command to resume it",
+                old.difference(record),
+                mend
             );
             return Err(Error::at(path.display(), problem));
         }
         return Ok(true);
     }
     if path.exists() && !path.is_dir() {
-        return Err(Error::at(path.display(), format!("it is a file. {mend}")));
+        return Err(Error::at(path.display(), message!("it is a file. {}", mend)));
     }
     match [SCORES, PREDICTIONS, SELECTION, REPORT, CHECKPOINTS]
         .into_iter()
@@ -129,7 +136,7 @@ fn is_resumed(path: &Path, record: &RunRecord) -> Result<bool, Error> {
     {
         Some(name) => Err(Error::at(
             path.display(),
-            format!("it holds no run, and its {name} would be overwritten. {mend}"),
+            message!("it holds no run, and its {name} would be overwritten. {}", mend),
         )),
         None => Ok(false),
     }
@@ -140,8 +147,11 @@ fn lock(path: &Path) -> Result<File, Error> {
     let file = file.map_err(|cause| cannot_write(path, cause))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            let problem = "another run is using this folder. Wait for it to end, or give each \
-                           run and each shard its own --out";
+            let problem = message!(
+                "another run is using this folder. Wait for it to end, or give each run and each \
+                 shard its own {}",
+                setting("out")
+            );
             Err(Error::at(path.display(), problem))
         }
         // Some cluster file systems have no locks. Every file is still written atomically there.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use regretless_error::{Message, message, setting};
 use regretless_select::Options;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use super::Shard;
 use crate::{Error, Evaluation, Failure, Input, Outline, Settings};
 
 /// The version of the run folder's layout.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 pub(super) const FILE: &str = "run.json";
 
 /// The record of a run, finished or not.
@@ -30,6 +31,9 @@ pub struct RunRecord {
     pub settings: Option<Settings>,
     /// The features that were read as categories.
     pub categorical: Vec<String>,
+    /// The codes for missing that the table was read with.
+    #[serde(default)]
+    pub na: Vec<String>,
     /// The options of the selection.
     pub selection: Options,
     /// The instruction set of the machine that last wrote to the folder.
@@ -54,7 +58,10 @@ impl RunRecord {
 
         let path = folder.join(FILE);
         if !path.exists() {
-            let problem = "there is no run here. Name a folder that evaluate was given as --out";
+            let problem = message!(
+                "there is no run here. Name a folder that evaluate was given as {}",
+                setting("out")
+            );
             return Err(Error::at(folder.display(), problem));
         }
         match read_json::<Versioned>(&path)?.format {
@@ -74,6 +81,7 @@ impl RunRecord {
             input: outline.input.clone(),
             settings: outline.settings.clone(),
             categorical: outline.categorical.clone(),
+            na: outline.na.clone(),
             selection: options.clone(),
             simd: regretless_kernels::simd::level_name().into(),
             shard,
@@ -96,7 +104,7 @@ impl RunRecord {
     }
 
     /// How this run differs from `other`, as the end of a sentence.
-    pub(super) fn difference(&self, other: &Self) -> String {
+    pub(super) fn difference(&self, other: &Self) -> Message {
         let fields = |record: &Self| match serde_json::to_value(&record.settings) {
             Ok(Value::Object(fields)) => fields,
             _ => Map::new(),
@@ -105,15 +113,13 @@ impl RunRecord {
         let changed =
             own.iter().filter(|&(key, value)| others.get(key).is_some_and(|other| other != value));
         let changed: Vec<_> = changed
-            .map(|(key, value)| format!("--{} was {}", key.replace('_', "-"), spelt(value)))
+            .map(|(key, value)| message!("{} was {}", setting(key.clone().leak()), spelt(value)))
             .collect();
         if !changed.is_empty() {
-            format!("other settings ({})", changed.join("; "))
+            message!("other settings ({})", Message::join(changed, "; "))
         } else if self.input.hash != other.input.hash {
-            format!(
-                "other data (it read {}, {} rows, hash {:.12})",
-                self.input.name, self.input.rows, self.input.hash
-            )
+            let Input { name, rows, hash, .. } = &self.input;
+            message!("other data (it read {name}, {rows} rows, hash {hash:.12})")
         } else {
             "other folds, models or metric, or one that another release planned (merge reads it)"
                 .into()

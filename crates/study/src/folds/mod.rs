@@ -43,7 +43,7 @@ pub(crate) fn splits(
     given: Option<&[GivenSplit]>,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Split>, Error> {
-    let repeats = 0..settings.repeat_count();
+    let repeats = 0..settings.repeat_count(cohort.rows());
     let splits = match (given, &cohort.given_folds, &cohort.sites) {
         (Some(given), ..) => given::from_lists(cohort, settings, given)?,
         (None, Some(folds), _) => repeats.flat_map(|repeat| partition(repeat, folds)).collect(),

@@ -1,5 +1,6 @@
 //! Columns that are not what a method's predictions should be.
 
+use regretless_error::{message, setting};
 use regretless_metrics::Block;
 use regretless_table::{Column, quoted};
 
@@ -23,8 +24,10 @@ pub(super) fn check(
         let is_trusted = trusted.contains(&column.name());
         let is_own = describe(column.name(), 0).is_some();
         if !is_trusted && !is_own && blocks.iter().all(|block| equals_labels(block, method)) {
-            let problem =
-                "it equals the label in every row, so it is no prediction. Name it in --ignore";
+            let problem = message!(
+                "it equals the label in every row, so it is no prediction. Name it in {}",
+                setting("ignore")
+            );
             return Err(Error::at(column.place(), problem));
         }
         let by_task = blocks.chunk_by(|a, b| a.task == b.task).zip(tasks);
@@ -33,10 +36,11 @@ pub(super) fn check(
             aurocs.filter(|(auroc, task)| *auroc < 0.5 - luck(task.cases)).collect();
         let Some((auroc, task)) = inverted.first() else { continue };
         if !is_trusted && (!is_own || inverted.len() == tasks.len()) {
-            let problem = format!(
+            let problem = message!(
                 "it is far worse than chance on {} (AUROC {auroc:.3}), as the probability of the \
-                 other label would be. Write 1 − p, or name the column in --trust if it is right",
-                quoted(&task.name)
+                 other label would be. Write 1 − p, or name the column in {} if it is right",
+                quoted(&task.name),
+                setting("trust")
             );
             return Err(Error::at(column.place(), problem));
         }
@@ -46,6 +50,9 @@ pub(super) fn check(
 }
 
 fn equals_labels(block: &Block, method: usize) -> bool {
-    let labels = block.labels.iter().map(|&label| f64::from(label));
-    block.predictions[method].as_ref().is_some_and(|p| labels.eq(p.probabilities.iter().copied()))
+    let held_out = block.predictions[method].as_ref();
+    held_out.is_some_and(|it| {
+        let is_exact = |(row, values)| block.truth.errors(row, values).all(|error| error == 0.0);
+        it.values.iter_rows().enumerate().all(is_exact)
+    })
 }

@@ -1,31 +1,30 @@
 //! The lines of a table of predictions, checked and sorted into blocks.
 
-use std::collections::BTreeMap;
+use regretless_data::{Kind, Prediction};
+use regretless_error::{message, quoted, setting};
+use regretless_metrics::{Block, HeldOut, Metric};
+use regretless_table::{Column, Table};
 
-use regretless_data::Kind;
-use regretless_metrics::{Block, Metric, Prediction};
-use regretless_table::{Column, Table, quoted};
-
-use crate::cohort::{count_numbered, group_numbers, own_numbers, renumbered};
+use super::kinds::{self, TaskLayout};
+use crate::Error;
+use crate::cohort::{group_numbers, own_numbers};
 use crate::outline::TaskOutline;
-use crate::{Coding, Error, ScoreSettings, Settings};
 
-/// The leading columns of the lines that have a label.
+/// The leading columns, with an entry for each line of the table.
 pub(super) struct Lines<'a> {
     table: &'a Table,
-    /// Each line's place in the table. The other lists run beside this one.
-    pub lines: Vec<usize>,
-    pub task_names: Vec<String>,
-    tasks: Vec<u32>,
+    /// The lines that have a label. The others' entries mean nothing.
+    pub labelled: Vec<usize>,
+    labels: Vec<f64>,
     repeats: Vec<usize>,
     folds: Vec<usize>,
-    pub rows: Vec<u32>,
-    labels: Vec<bool>,
-    pub groups: Option<(&'a Column, Vec<u32>)>,
+    pub rows: Vec<usize>,
+    /// Each row's group, by the row's number.
+    pub groups: Option<Vec<u32>>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn read(table: &'a Table, settings: &ScoreSettings) -> Result<Self, Error> {
+    pub fn read(table: &'a Table, positive: &[String], group: Option<&str>) -> Result<Self, Error> {
         if let Some(absent) =
             ["task", "fold", "row", "label"].into_iter().find(|name| table.find(name).is_none())
         {
@@ -35,161 +34,156 @@ impl<'a> Lines<'a> {
             );
             return Err(Error::at(table.source(), problem));
         }
-        let (targets, positive) = (vec!["label".into()], settings.positive.clone());
-        let codings = Coding::find(
-            table,
-            &Settings { targets, positive, ..Settings::default() },
-            Kind::Binary,
-        )?;
-        let [coding] = &codings[..] else {
+        let labels = kinds::labels(table, positive)?;
+        let labelled: Vec<usize> =
+            (0..labels.len()).filter(|&line| labels[line].is_finite()).collect();
+        if labelled.is_empty() {
             return Err(Error::at(
                 table.column("label")?.place(),
-                "it has more than two values. Name those that count in --positive",
+                "it is empty. Fill in the outcomes",
             ));
+        }
+        let numbers = |name: &str| {
+            let mut by_line = vec![0; labels.len()];
+            if table.find(name).is_some() {
+                let numbers = own_numbers(table.column(name)?, &labelled)?;
+                labelled.iter().zip(numbers).for_each(|(&line, number)| by_line[line] = number);
+            }
+            Ok::<_, Error>(by_line)
         };
-        let target = coding.read(table)?;
-        let (lines, labels): (Vec<usize>, Vec<bool>) =
-            target.rows().filter_map(|line| Some((line, target.label(line)?))).unzip();
-        let numbers = |name: &str| own_numbers(table.column(name)?, &lines);
-
-        let task_column = table.column("task")?;
-        let spellings = task_column.spellings();
-        if let Some(&line) = lines.iter().find(|&&line| spellings.get(line).is_none()) {
-            return Err(task_column
-                .error(line, "the cell is empty. Fill it in, or remove the row")
-                .into());
-        }
-        let tasks = renumbered(lines.iter().map(|&line| spellings.codes[line]));
-        let mut task_names = vec![String::new(); count_numbered(&tasks)];
-        for (&task, &line) in tasks.iter().zip(&lines) {
-            task_names[task as usize].clone_from(&spellings.names[spellings.codes[line] as usize]);
-        }
-        let group = settings.group.as_deref().map(|name| table.column(name)).transpose()?;
-        Ok(Self {
-            repeats: if table.find("repeat").is_some() {
-                numbers("repeat")?
-            } else {
-                vec![0; lines.len()]
-            },
-            folds: numbers("fold")?,
-            rows: numbers("row")?.into_iter().map(|row| row as u32).collect(),
-            groups: group
-                .map(|column| group_numbers(column, &lines).map(|groups| (column, groups)))
-                .transpose()?,
-            table,
-            lines,
-            task_names,
-            tasks,
-            labels,
-        })
+        let (repeats, folds, rows) = (numbers("repeat")?, numbers("fold")?, numbers("row")?);
+        let groups = group.map(|name| groups_by_row(table.column(name)?, &labelled, &rows));
+        Ok(Self { table, groups: groups.transpose()?, labelled, labels, repeats, folds, rows })
     }
 
-    /// A block for each task, repeat and fold, with its rows in rising order.
-    pub fn blocks(&self, columns: &[&Column]) -> Result<Vec<Block>, Error> {
-        let mut order: Vec<usize> = (0..self.lines.len()).collect();
-        order.sort_by_key(|&at| (self.tasks[at], self.rows[at], self.repeats[at]));
-        order.windows(2).try_for_each(|pair| self.check_neighbours(pair[0], pair[1]))?;
+    /// The tasks in the order of their first lines, and a block for each of their repeats and folds.
+    pub fn tasks(&self, methods: &[&Column]) -> Result<(Vec<TaskOutline>, Vec<Block>), Error> {
+        let column = self.table.column("task")?;
+        let spellings = column.spellings();
+        let mut by_task = vec![Vec::new(); spellings.names.len()];
+        for &line in &self.labelled {
+            let empty = || column.error(line, "the cell is empty. Fill it in, or remove the row");
+            by_task.get_mut(spellings.codes[line] as usize).ok_or_else(empty)?.push(line);
+        }
+        let mut named = Vec::from_iter(by_task.into_iter().zip(&spellings.names));
+        named.retain(|(lines, _)| !lines.is_empty());
+        named.sort_by_key(|(lines, _)| lines[0]);
 
-        let key = |at: usize| (self.tasks[at] as usize, self.repeats[at], self.folds[at]);
-        order.sort_by_key(|&at| key(at));
-        let block = |members: &[usize]| {
-            let (task, repeat, fold) = key(members[0]);
-            let lines: Vec<usize> = members.iter().map(|&at| self.lines[at]).collect();
-            let (rows, labels) = members.iter().map(|&at| (self.rows[at], self.labels[at])).unzip();
-            let predictions = columns
-                .iter()
-                .map(|column| prediction(column, &lines))
-                .collect::<Result<_, _>>()?;
-            Ok(Block { task, repeat, fold, rows, labels, predictions })
+        let (mut tasks, mut blocks) = (Vec::new(), Vec::new());
+        for (task, (lines, name)) in named.into_iter().enumerate() {
+            let (described, folds) = self.task(name, lines, methods)?;
+            tasks.push(described);
+            blocks.extend(folds.into_iter().map(|block| Block { task, ..block }));
+        }
+        Ok((tasks, blocks))
+    }
+
+    fn task(
+        &self,
+        name: &str,
+        mut lines: Vec<usize>,
+        methods: &[&Column],
+    ) -> Result<(TaskOutline, Vec<Block>), Error> {
+        let layout = TaskLayout::new(self.table, &self.labels, &lines)?;
+        let key = |line: usize| (self.rows[line], self.repeats[line], self.folds[line]);
+        lines.sort_by_key(|&line| key(line));
+        // An entry is one row in one repeat, with a line for each class.
+        let entries: Vec<&[usize]> =
+            lines.chunk_by(|&a, &b| layout.kind.has_classes() && key(a) == key(b)).collect();
+        entries.windows(2).try_for_each(|pair| self.check_neighbours(pair[0], pair[1]))?;
+
+        let by_row = || entries.chunk_by(|a, b| self.rows[a[0]] == self.rows[b[0]]);
+        let all = layout.outcomes(&Vec::from_iter(by_row().map(|entries| entries[0])))?;
+        let rows: Vec<u32> = by_row().map(|entries| self.rows[entries[0][0]] as u32).collect();
+        let places = by_row().enumerate().flat_map(|(at, own)| own.iter().map(move |&it| (at, it)));
+        let mut places: Vec<(usize, &[usize])> = places.collect();
+        let id = |(_, lines): &(usize, &[usize])| (self.repeats[lines[0]], self.folds[lines[0]]);
+        places.sort_by_key(id);
+        let block = |fold: &[(usize, &[usize])]| {
+            let (places, lines): (Vec<usize>, Vec<&[usize]>) = fold.iter().copied().unzip();
+            let lines = lines.concat();
+            let predict =
+                |column: &&Column| prediction(column, &lines, layout.kind, all.truth.outputs.len());
+            Ok(Block {
+                task: 0,
+                repeat: id(&fold[0]).0,
+                fold: id(&fold[0]).1,
+                rows: places.iter().map(|&at| rows[at]).collect(),
+                truth: all.truth.select(&places),
+                follow_up: all.follow_up.as_ref().map(|all| all.select(&places)),
+                predictions: methods.iter().map(predict).collect::<Result<_, _>>()?,
+            })
         };
-        order.chunk_by(|&a, &b| key(a) == key(b)).map(block).collect()
+        let blocks: Vec<Block> =
+            places.chunk_by(|a, b| id(a) == id(b)).map(block).collect::<Result<_, Error>>()?;
+        if blocks.iter().all(|block| Metric::Auroc.weight(&block.truth) == 0.0) {
+            return Err(Error::at(
+                format!("{}, task {}", self.table.source(), quoted(name)),
+                "no fold holds both a positive and a negative. Remove the task, or use fewer folds",
+            ));
+        }
+        let group = |&row: &u32| self.groups.as_ref().map_or(row, |groups| groups[row as usize]);
+        let counted =
+            TaskOutline::new(name.into(), &all.truth, &Vec::from_iter(rows.iter().map(group)));
+        Ok((TaskOutline { horizon: layout.horizon, classes: layout.classes, ..counted }, blocks))
     }
 
     /// Catches rows that were numbered within each fold: the bounds would then rest on the wrong patients.
-    fn check_neighbours(&self, one: usize, other: usize) -> Result<(), Error> {
-        let cause = match () {
-            () if (self.tasks[one], self.rows[one]) != (self.tasks[other], self.rows[other]) => {
-                return Ok(());
-            }
-            () if self.repeats[one] == self.repeats[other] => {
-                "this row occurs twice in one task and repeat"
-            }
-            () if self.labels[one] != self.labels[other] => {
-                "this row has another label in another repeat"
-            }
-            () => return Ok(()),
+    fn check_neighbours(&self, one: &[usize], other: &[usize]) -> Result<(), Error> {
+        let label = |&line: &usize| self.labels[line];
+        let cause = if self.rows[one[0]] != self.rows[other[0]] {
+            return Ok(());
+        } else if self.repeats[one[0]] == self.repeats[other[0]] {
+            "this row occurs twice in one task and repeat"
+        } else if one.iter().map(label).ne(other.iter().map(label)) {
+            "this row has another label in another repeat"
+        } else {
+            return Ok(());
         };
         let problem = format!(
             "{cause}. Give each row of the cohort one number, the same in every task, repeat \
              and fold"
         );
-        Err(self.table.column("row")?.error(self.lines[other], problem).into())
-    }
-
-    pub fn groups_by_row(&self) -> Result<Option<Vec<u32>>, Error> {
-        let Some((column, groups)) = &self.groups else { return Ok(None) };
-        let mut by_row = vec![None; count_numbered(&self.rows)];
-        for ((&row, &group), &line) in self.rows.iter().zip(groups).zip(&self.lines) {
-            if *by_row[row as usize].get_or_insert(group) != group {
-                return Err(column
-                    .error(
-                        line,
-                        "this row is in another group on an earlier line. Give each row one \
-                         group",
-                    )
-                    .into());
-            }
-        }
-        Ok(Some(by_row.into_iter().map(Option::unwrap_or_default).collect()))
-    }
-
-    pub fn tasks(
-        &self,
-        blocks: &[Block],
-        groups: Option<&[u32]>,
-    ) -> Result<Vec<TaskOutline>, Error> {
-        let outline = |blocks: &[Block]| {
-            let name = &self.task_names[blocks[0].task];
-            if blocks.iter().all(|block| Metric::Auroc.weight(&block.labels) == 0.0) {
-                let place = format!("{}, task {}", self.table.source(), quoted(name));
-                return Err(Error::at(
-                    place,
-                    "no fold holds both a positive and a negative. Remove the task, or use \
-                     fewer folds",
-                ));
-            }
-            let rows: BTreeMap<_, _> =
-                blocks.iter().flat_map(|block| block.rows.iter().zip(&block.labels)).collect();
-            let rows: Vec<_> = rows
-                .into_iter()
-                .map(|(&row, &label)| (groups.map_or(row, |groups| groups[row as usize]), label))
-                .collect();
-            Ok(TaskOutline::new(name.clone(), &rows))
-        };
-        blocks.chunk_by(|a, b| a.task == b.task).map(outline).collect()
+        Err(self.table.column("row")?.error(other[0], problem))
     }
 }
 
-/// A method's probabilities on the lines of one block; `None` if all are empty, as after a failed fit.
-fn prediction(column: &Column, lines: &[usize]) -> Result<Option<Prediction>, Error> {
+fn groups_by_row(column: &Column, lines: &[usize], rows: &[usize]) -> Result<Vec<u32>, Error> {
+    let mut by_row = vec![None; rows.iter().max().map_or(0, |last| last + 1)];
+    for (&line, group) in lines.iter().zip(group_numbers(column, lines)?) {
+        if *by_row[rows[line]].get_or_insert(group) != group {
+            let cause = "this row is in another group on an earlier line. Give each row one group";
+            return Err(column.error(line, cause));
+        }
+    }
+    Ok(by_row.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+/// A method's predictions on the lines of one block; `None` if all are empty, as after a failed fit.
+fn prediction(
+    column: &Column,
+    lines: &[usize],
+    kind: Kind,
+    outputs: usize,
+) -> Result<Option<HeldOut>, Error> {
     let numbers = column.numbers()?;
-    let probabilities: Vec<f64> = lines.iter().map(|&line| numbers[line]).collect();
-    if probabilities.iter().all(|p| p.is_nan()) {
+    let values: Vec<f64> = lines.iter().map(|&line| numbers[line]).collect();
+    if values.iter().all(|value| value.is_nan()) {
         return Ok(None);
     }
-    let Some(wrong) = probabilities.iter().position(|p| !(0.0..=1.0).contains(p)) else {
-        return Ok(Some(Prediction { probabilities, threshold: None }));
+    let Some(wrong) = values.iter().position(|&value| !kind.admits(value)) else {
+        return Ok(Some(HeldOut { values: Prediction::new(values, outputs), threshold: None }));
     };
-    let problem = match probabilities[wrong] {
-        empty if empty.is_nan() => {
+    let problem = match values[wrong] {
+        empty if empty.is_nan() => message!(
             "the cell is empty, though this fold's other rows have a prediction. Fill it in, or \
              empty the whole fold"
-                .into()
-        }
-        value => format!(
-            "{value} is no probability. Give values from 0 to 1, or name the column in --ignore \
-             if it is no method"
+        ),
+        value => message!(
+            "{value} is no probability. Give values from 0 to 1, or name the column in {} if it is \
+             no method",
+            setting("ignore")
         ),
     };
-    Err(column.error(lines[wrong], problem).into())
+    Err(column.error(lines[wrong], problem))
 }

@@ -1,21 +1,24 @@
 //! Out-of-fold predictions that another tool made, in the layout of `predictions.csv`.
 
 mod guards;
+mod kinds;
 mod lines;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regretless_metrics::{Block, Metric, Prediction};
+use regretless_data::{Prediction, Truth};
+use regretless_metrics::{Block, HeldOut, Metric};
 use regretless_select::Family;
 use regretless_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 
 use self::lines::Lines;
+use crate::checkpoint::outcome_columns;
 use crate::cohort::count_numbered;
-
 use crate::hash::Hash;
-use crate::outline::{few_cases, file_name};
+use crate::outline::{check_metric, few_cases, file_name};
 use crate::recipe::LEADING_COLUMNS;
+use crate::results::KIND_COLUMNS;
 use crate::unit::TaskResult;
 use crate::{
     AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Members, Note, OutOfFold, Outline,
@@ -54,32 +57,31 @@ pub struct Imported {
 impl Imported {
     /// Checks the table, and adds each simple aggregator that it lacks and has enough methods for.
     pub fn new(table: &Table, settings: &ScoreSettings) -> Result<Self, Error> {
-        let lines = Lines::read(table, settings)?;
+        let lines = Lines::read(table, &settings.positive, settings.group.as_deref())?;
         let columns = method_columns(table, settings)?;
         let (methods, members) = methods(&columns);
-        let mut blocks = lines.blocks(&columns)?;
-
-        blocks
-            .iter_mut()
-            .for_each(|block| add_aggregators(block, &members, &methods[columns.len()..]));
+        let (tasks, mut blocks) = lines.tasks(&columns)?;
+        check_metric(settings.metric, &tasks)?;
+        for block in &mut blocks {
+            add_aggregators(block, &members, &methods[columns.len()..]);
+        }
         choose_thresholds(&mut blocks, settings.metric);
 
-        let groups = lines.groups_by_row()?;
-        let tasks = lines.tasks(&blocks, groups.as_deref())?;
         let trusted = table.resolve(&settings.trust)?;
         let trusted: Vec<_> = trusted.into_iter().map(|at| table.columns()[at].name()).collect();
-        let mut notes = Note::of_reading(table, lines.lines.len());
+        let mut notes = Note::of_reading(table, lines.labelled.len());
         notes.extend(few_cases(&tasks));
         notes.extend(guards::check(&columns, &trusted, &blocks, &tasks)?);
+        let names: Vec<&String> = tasks.iter().map(|task| &task.name).collect();
         let input = Input {
             name: file_name(table.source()),
-            hash: hash(&blocks, &(&methods, &lines.task_names, &groups)),
-            rows: lines.rows.iter().collect::<BTreeSet<_>>().len(),
+            hash: hash(&blocks, &(&methods, names, &lines.groups)),
+            rows: BTreeSet::from_iter(lines.labelled.iter().map(|&line| lines.rows[line])).len(),
             features: 0,
-            groups: lines.groups.as_ref().map(|(_, groups)| count_numbered(groups)),
+            groups: lines.groups.as_deref().map(count_numbered),
         };
-        let pooled = settings.pooled
-            || blocks.iter().any(|block| Metric::Auroc.weight(&block.labels) == 0.0);
+        let pooled =
+            settings.pooled || blocks.iter().any(|block| Metric::Auroc.weight(&block.truth) == 0.0);
         let (ids, units) = into_units(blocks);
         let ScoreSettings { metric, seed, .. } = *settings;
         let id = hash(&[], &(&input.hash, metric, pooled, seed));
@@ -91,11 +93,13 @@ impl Imported {
             seed,
             methods,
             members: members.len(),
+            blend_members: Vec::new(),
             tasks,
             units: ids,
             pooled,
-            groups,
+            groups: lines.groups,
             categorical: Vec::new(),
+            na: table.na().to_vec(),
             notes,
         };
         Ok(Self { outline, units })
@@ -110,6 +114,7 @@ fn method_columns<'a>(
     others.extend(
         LEADING_COLUMNS
             .into_iter()
+            .chain(KIND_COLUMNS.into_iter().filter(|_| kinds::has_kinds(table)))
             .chain(settings.group.as_deref())
             .filter_map(|name| table.find(name)),
     );
@@ -148,16 +153,20 @@ fn methods(columns: &[&Column]) -> (Vec<(String, Family)>, Vec<usize>) {
 
 fn add_aggregators(block: &mut Block, members: &[usize], added: &[(String, Family)]) {
     let column = |&member: &usize| -> Attempt<Vec<f64>> {
-        Ok(block.predictions[member].clone().ok_or_else(String::new)?.probabilities)
+        Ok(block.predictions[member].clone().ok_or_else(String::new)?.values.0.into_vec())
     };
-    let probabilities = Members::new(members.iter().map(column).collect(), block.rows.len());
+    let probabilities = Members::new(
+        members.iter().map(column).collect(),
+        block.rows.len() * block.truth.outputs.len(),
+    );
     let nothing = OutOfFold::empty(members.len());
     let trainer = Trainer::new(&nothing, Metric::default(), ClassWeight::None, Default::default());
     for aggregator in added.iter().filter_map(|(name, _)| Aggregator::named(name)) {
         let combined = probabilities.combine(&trainer.fit(aggregator)).ok();
-        block
-            .predictions
-            .push(combined.map(|probabilities| Prediction { probabilities, threshold: None }));
+        block.predictions.push(combined.map(|values| HeldOut {
+            values: Prediction::new(values, block.truth.outputs.len()).reconciled(block.truth.kind),
+            threshold: None,
+        }));
     }
 }
 
@@ -170,17 +179,15 @@ fn choose_thresholds(blocks: &mut [Block], metric: Metric) {
             (0..folds.len()).flat_map(|own| (0..methods).map(move |method| (own, method)))
         {
             let others = folds.iter().filter(|other| other.fold != folds[own].fold);
-            let pairs = others.flat_map(|other| {
-                other.labels.iter().zip(
-                    other.predictions[method]
-                        .iter()
-                        .flat_map(|prediction| &prediction.probabilities),
-                )
-            });
-            let (labels, probabilities): (Vec<bool>, Vec<f64>) =
-                pairs.map(|(&label, &p)| (label, p)).unzip();
-            if let Some(prediction) = &mut folds[own].predictions[method] {
-                prediction.threshold = goal.threshold(&labels, &probabilities);
+            let (truths, risks): (Vec<&Truth>, Vec<&[f64]>) = others
+                .filter_map(|other| {
+                    Some((&other.truth, other.predictions[method].as_ref()?.values.as_slice()))
+                })
+                .unzip();
+            let threshold =
+                Truth::joined(truths).and_then(|all| goal.threshold_of(&all, &risks.concat()));
+            if let Some(held_out) = &mut folds[own].predictions[method] {
+                held_out.threshold = threshold;
             }
         }
     }
@@ -212,12 +219,10 @@ fn hash(blocks: &[Block], rest: &impl Serialize) -> String {
     let mut hash = Hash::default();
     hash.value(rest);
     for block in blocks {
-        hash.value(&(block.task, block.repeat, block.fold, &block.rows, &block.labels));
-        block
-            .predictions
-            .iter()
-            .flatten()
-            .for_each(|prediction| hash.numbers(&prediction.probabilities));
+        let labels: Vec<bool> = block.truth.y.iter().map(|&y| y > 0.0).collect();
+        hash.value(&(block.task, block.repeat, block.fold, &block.rows, labels));
+        outcome_columns(block).iter().for_each(|column| hash.numbers(column));
+        block.predictions.iter().flatten().for_each(|it| hash.numbers(it.values.as_slice()));
     }
     hash.finish()
 }

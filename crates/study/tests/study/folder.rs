@@ -94,14 +94,14 @@ fn shards_merge_to_the_whole_and_the_odd_one_is_named() {
     );
 }
 
-/// Makes checkpoints look like those of the first release, which did not name itself.
+/// Makes checkpoints look like those of an earlier release.
 fn age(folder: &Path, units: impl IntoIterator<Item = usize>) {
     for unit in units {
         let path = folder.join(format!("checkpoints/{unit:05}.unit"));
         let bytes = fs::read(&path).unwrap();
         let (line, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap());
         let mut header: serde_json::Value = serde_json::from_slice(line).unwrap();
-        header.as_object_mut().unwrap().remove("release").unwrap();
+        header["release"] = "0.0.9".into();
         let body = [header.to_string().as_bytes(), &numbers[..numbers.len() - 32]].concat();
         fs::write(path, [&body[..], blake3::hash(&body).as_bytes()].concat()).unwrap();
     }
@@ -116,7 +116,7 @@ fn the_units_of_an_earlier_release_count_only_as_a_whole_run() {
     assert_eq!(work(path, &plan, None).unwrap(), [0; 0]);
     let mut units = Merged::read(&[path.into()]).unwrap().units;
     let whole = plan.outline().conclude(units.clone(), &Options::default()).unwrap();
-    assert_mentions(whole.evaluation.version, &["fits by an earlier release"]);
+    assert_mentions(whole.evaluation.version, &["fits by 0.0.9"]);
     units[3] = plan.run_unit(3, Watch::default()).unwrap();
     let mixed = plan.outline().conclude(units, &Options::default());
     assert_mentions(mixed.unwrap_err(), &["one release"]);
@@ -185,7 +185,7 @@ fn a_write_that_fails_stops_the_run_and_loses_no_finished_unit() {
     assert_eq!(work(root.path(), &plan, None).unwrap()[0], 4);
 }
 
-/// The folder holds a run on 30 synthetic rows. It must never be written anew.
+/// Release 0.1 wrote the folder, from 40 synthetic rows. It must never be written anew.
 #[test]
 fn a_stored_folder_of_format_1_still_opens() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-format-1");

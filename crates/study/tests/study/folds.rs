@@ -10,8 +10,9 @@ use crate::cohorts::*;
 /// The fewest and the most rows of one class that a fold of the task holds.
 fn spread(results: &Results, task: usize, class: bool) -> (usize, usize) {
     let blocks = results.predictions.blocks.iter().filter(|block| block.task == task);
-    let counts: Vec<_> =
-        blocks.map(|block| block.labels.iter().filter(|&&label| label == class).count()).collect();
+    let counts: Vec<_> = blocks
+        .map(|block| block.truth.y.iter().filter(|&&y| y == f64::from(class)).count())
+        .collect();
     (*counts.iter().min().unwrap(), *counts.iter().max().unwrap())
 }
 

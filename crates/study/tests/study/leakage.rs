@@ -42,7 +42,7 @@ fn later_rows(results: &Results, from: u32) -> Vec<(Option<f64>, Vec<f64>)> {
                 .predictions
                 .iter()
                 .flatten()
-                .map(|method| (method.threshold, method.probabilities[start..].to_vec())),
+                .map(|method| (method.threshold, method.values.as_slice()[start..].to_vec())),
         );
     }
     found
@@ -86,7 +86,7 @@ fn fitting_a_folds_training_rows_gives_the_model_that_was_measured() {
             let predicted = part.predict(&part.encoder.encode_table(&held_out).unwrap());
             assert_eq!(
                 predicted[0][0].as_ref().unwrap(),
-                &block.predictions[method].as_ref().unwrap().probabilities,
+                block.predictions[method].as_ref().unwrap().values.as_slice(),
                 "{name}"
             );
         }

@@ -1,6 +1,7 @@
 //! The study crate through its public interface, on synthetic cohorts whose honest scores are known.
 
 mod aggregators;
+mod chance;
 mod cohorts;
 mod decompose;
 mod encoding;
@@ -8,6 +9,7 @@ mod folder;
 mod folds;
 mod guards;
 mod imported;
+mod kinds;
 mod leakage;
 mod methods;
 mod outside;

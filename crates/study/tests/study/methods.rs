@@ -12,7 +12,9 @@ fn recipe(methods: &str) -> Result<Recipe, String> {
 
 fn probabilities(results: &Results, method: usize) -> Vec<f64> {
     let blocks = results.predictions.blocks.iter();
-    blocks.flat_map(|block| block.predictions[method].clone().unwrap().probabilities).collect()
+    blocks
+        .flat_map(|block| block.predictions[method].clone().unwrap().values.0.into_vec())
+        .collect()
 }
 
 #[test]

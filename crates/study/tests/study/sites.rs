@@ -25,8 +25,9 @@ fn each_site_is_scored_on_its_own_within_fold_pairs() {
     assert!(tables(&results)[0].starts_with("task,repeat,fold,method,auroc,weight\n"));
     let mut counts = [(0.0, 0.0); 3];
     for block in &results.predictions.blocks {
-        let p = &block.predictions[0].as_ref().unwrap().probabilities;
-        let of_class = |class: bool| (0..p.len()).filter(move |&at| block.labels[at] == class);
+        let p = block.predictions[0].as_ref().unwrap().values.as_slice();
+        let of_class =
+            |class: bool| (0..p.len()).filter(move |&at| block.truth.y[at] == f64::from(class));
         for (positive, negative) in
             of_class(true).flat_map(|one| of_class(false).map(move |other| (one, other)))
         {
