@@ -30,8 +30,8 @@ static RUN: LazyLock<Run> = LazyLock::new(|| {
     };
     let plan = Plan::new(&table, &settings).unwrap();
     let run = |unit| plan.run_unit(unit, Watch::default()).unwrap();
-    let units = Vec::from_iter((0..plan.outline().units()).map(run));
-    let real = units[0].to_bytes(plan.outline());
+    let units = Vec::from_iter((0..plan.manifest().units()).map(run));
+    let real = units[0].to_bytes(plan.manifest());
     let header: serde_json::Value =
         serde_json::from_slice(real.split(|&byte| byte == b'\n').next().unwrap()).unwrap();
     let start = format!(r#"{{"run":{},"release":{}"#, header["run"], header["release"]);
@@ -46,15 +46,15 @@ static RUN: LazyLock<Run> = LazyLock::new(|| {
 
 impl Run {
     fn conclude_with(&self, input: &[u8]) -> Option<()> {
-        let outline = self.plan.outline();
+        let manifest = self.plan.manifest();
         let file = input
             .strip_prefix(START)
             .map_or(input.to_vec(), |rest| [self.start.as_bytes(), rest].concat());
-        let loaded = UnitResult::from_bytes(&sealed(&file), outline).ok()?;
-        assert!(UnitResult::from_bytes(&loaded.to_bytes(outline), outline).is_ok());
+        let loaded = UnitResult::from_bytes(&sealed(&file), manifest).ok()?;
+        assert!(UnitResult::from_bytes(&loaded.to_bytes(manifest), manifest).is_ok());
         let (unit, mut units) = (loaded.unit(), self.units.clone());
         units[unit] = loaded;
-        let results = outline.conclude(units, &Default::default()).ok()?;
+        let results = manifest.conclude(units, &Default::default()).ok()?;
         results.write_scores(&mut std::io::sink()).unwrap();
         results.write_predictions(&mut std::io::sink()).unwrap();
         Some(())

@@ -91,7 +91,7 @@ impl Worker {
     fn work(&self, py: Python, unit: usize) -> PyResult<Vec<u8>> {
         let plan = self.0.clone();
         pool::run(py, 1, move || {
-            Ok(plan.run_unit(unit, Watch::default())?.to_bytes(plan.outline()))
+            Ok(plan.run_unit(unit, Watch::default())?.to_bytes(plan.manifest()))
         })
     }
 }

@@ -43,8 +43,8 @@ fn run(args: &[&str]) -> Result<(), Box<dyn Error>> {
             black_box((job == "report").then(|| Report::new(&selection).html()));
         }
         ["score", file] => {
-            let Imported { outline, units } = Imported::new(&read(file)?, &Default::default())?;
-            black_box(outline.conclude(units, &options)?);
+            let Imported { manifest, units } = Imported::new(&read(file)?, &Default::default())?;
+            black_box(manifest.conclude(units, &options)?);
         }
         ["evaluate", file, targets] => {
             let settings = Settings { repeats: Some(1), ..outcomes(targets) };

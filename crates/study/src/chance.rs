@@ -3,7 +3,7 @@
 use regretless_metrics::{Block, Bootstrap, Metric, Pooled, Predictions};
 use regretless_select::{Family, LeftOut, Selection};
 
-use crate::outline::{Outline, TaskOutline};
+use crate::manifest::{Manifest, TaskManifest};
 use crate::{Note, parallel};
 
 /// The best method must pass one half by this many standard errors. About 3 in 100 tasks of pure noise do.
@@ -43,7 +43,7 @@ pub(crate) struct ChanceTest {
     variance: f64,
 }
 
-impl Outline {
+impl Manifest {
     /// Tests every task.
     pub(crate) fn chance_tests(
         &self,
@@ -73,7 +73,7 @@ impl Outline {
         parallel::map(predictions.by_task().into_iter().enumerate(), test).collect()
     }
 
-    fn judge(&self, task: &TaskOutline, lead: f64, variance: f64) -> Option<LeftOut> {
+    fn judge(&self, task: &TaskManifest, lead: f64, variance: f64) -> Option<LeftOut> {
         // Rows that train each other's models double the variance. A site has only its share of that.
         let share = if self.pooled { task.rows as f64 / self.input.rows as f64 } else { 1.0 };
         let luck = CHANCE_ERRORS * (variance * (1.0 + share) / 2.0).sqrt();
@@ -87,7 +87,7 @@ impl Outline {
 
     /// The note where no task with a say remains. Sites that are each too small may beat chance together.
     pub(crate) fn note_without_tasks(&self, tests: &[ChanceTest]) -> Option<Note> {
-        let (tasks, tests): (Vec<&TaskOutline>, Vec<&ChanceTest>) =
+        let (tasks, tests): (Vec<&TaskManifest>, Vec<&ChanceTest>) =
             self.tasks.iter().zip(tests).filter(|(_, test)| test.left_out.is_some()).unzip();
         let precision: f64 = tests.iter().map(|test| test.variance.recip()).sum();
         let overlap =

@@ -8,7 +8,7 @@ use regretless_data::{FollowUp, Kind, Prediction, Status, Truth};
 use regretless_metrics::{Block, HeldOut};
 use serde::{Deserialize, Serialize};
 
-use crate::outline::{Outline, TaskOutline};
+use crate::manifest::{Manifest, TaskManifest};
 use crate::unit::{TaskResult, UnitResult};
 
 /// Format 1 had only yes-or-no tasks, which are stored as they were.
@@ -48,7 +48,7 @@ struct TaskHeader {
 
 impl UnitResult {
     /// The bytes that [`from_bytes`](Self::from_bytes) reads back exactly, for this run only.
-    pub fn to_bytes(&self, run: &Outline) -> Vec<u8> {
+    pub fn to_bytes(&self, run: &Manifest) -> Vec<u8> {
         let header = Header {
             format: FORMAT,
             run: run.id.clone(),
@@ -74,7 +74,7 @@ impl UnitResult {
     }
 
     /// Reads a result of this run, checking its hash and every index and length in it.
-    pub fn from_bytes(bytes: &[u8], run: &Outline) -> Result<Self, BadCheckpoint> {
+    pub fn from_bytes(bytes: &[u8], run: &Manifest) -> Result<Self, BadCheckpoint> {
         let (header, numbers) = split(bytes).ok_or(BadCheckpoint::Damaged)?;
         if header.run != run.id {
             return Err(BadCheckpoint::Foreign);
@@ -126,7 +126,7 @@ impl Doubles<'_> {
         self.take(count, |code| code.fract() == 0.0 && (0.0..limit as f64).contains(&code))
     }
 
-    fn outcome(&mut self, task: &TaskOutline, labels: &str, rows: usize) -> Option<Block> {
+    fn outcome(&mut self, task: &TaskManifest, labels: &str, rows: usize) -> Option<Block> {
         let y = match task.kind {
             Kind::Binary => labels.bytes().map(|label| f64::from(label == b'1')).collect(),
             Kind::Numeric => self.take(rows, f64::is_finite)?,
@@ -165,7 +165,7 @@ impl TaskHeader {
         }
     }
 
-    fn into_result(self, run: &Outline, unit: usize, numbers: &mut Doubles) -> Option<TaskResult> {
+    fn into_result(self, run: &Manifest, unit: usize, numbers: &mut Doubles) -> Option<TaskResult> {
         let Self { task, rows, labels, failures, limits } = self;
         let (&(repeat, fold), described) = (run.units.get(unit)?, run.tasks.get(task)?);
         let row_limit = run.groups.as_ref().map_or(regretless_table::limits::ROWS, Vec::len);

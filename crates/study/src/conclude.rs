@@ -8,15 +8,15 @@ use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
 use crate::chance::left_out_notes;
+use crate::manifest::TaskManifest;
 use crate::note::NAMES_SHOWN;
-use crate::outline::TaskOutline;
 use crate::unit::TaskResult;
 use crate::{
-    Error, Evaluation, Failure, MethodCurves, Note, Outline, RELEASE, Results, TaskReport,
+    Error, Evaluation, Failure, Manifest, MethodCurves, Note, RELEASE, Results, TaskReport,
     UnitResult, parallel,
 };
 
-impl Outline {
+impl Manifest {
     /// Scores the predictions of all the work units, given in any order, and picks a method.
     pub fn conclude(
         &self,
@@ -152,7 +152,7 @@ impl Outline {
     fn task_reports(&self, selection: &Selection, predictions: &Predictions) -> Vec<TaskReport> {
         let best: HashMap<_, _> =
             selection.by_task.iter().map(|it| (&it.task, &it.oracle)).collect();
-        let report = |(task, folds): (&TaskOutline, Vec<&Block>)| {
+        let report = |(task, folds): (&TaskManifest, Vec<&Block>)| {
             let pooled = |name: &String| {
                 let method = self.methods.iter().position(|method| method.0 == *name)?;
                 Pooled::of_folds(&folds, method, !self.pooled)

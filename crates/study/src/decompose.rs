@@ -14,7 +14,7 @@ use regretless_select::{Family, Selection};
 use crate::folds::{self, Role};
 use crate::recipe::Candidate;
 use crate::unit::{Output, Unit};
-use crate::{Decomposition, Estimate, Members, Outline, RegretParts, TargetModel, Trainer};
+use crate::{Decomposition, Estimate, Manifest, Members, RegretParts, TargetModel, Trainer};
 
 /// For each method, its held-out predictions when fitted to each quarter, and to each half.
 pub(crate) type Refits = Vec<[Vec<Output>; 2]>;
@@ -79,7 +79,7 @@ impl Unit<'_> {
 
 /// Both parts of every aggregator's regret. `limits` runs beside the blocks, which are sorted by task.
 pub(crate) fn decomposition(
-    outline: &Outline,
+    manifest: &Manifest,
     Predictions { blocks, .. }: &Predictions,
     limits: &[Vec<Option<f64>>],
     selection: &Selection,
@@ -88,18 +88,18 @@ pub(crate) fn decomposition(
     let folds = Vec::from_iter(blocks.iter().zip(limits));
     let on_tasks = |method: usize| {
         let counted = folds.chunk_by(|a, b| a.0.task == b.0.task).filter_map(|folds| {
-            Some((folds, summaries.get(&outline.tasks[folds[0].0.task].name)?))
+            Some((folds, summaries.get(&manifest.tasks[folds[0].0.task].name)?))
         });
         let on_task = counted.map(|(folds, summary)| {
-            let best = outline.methods.iter().position(|method| method.0 == summary.oracle)?;
+            let best = manifest.methods.iter().position(|method| method.0 == summary.oracle)?;
             let folds =
                 folds.iter().map(|&(block, all)| (block, all.get(method).copied().flatten()));
-            let [structural, estimation] = parts(outline, &Vec::from_iter(folds), method, best)?;
+            let [structural, estimation] = parts(manifest, &Vec::from_iter(folds), method, best)?;
             Some(RegretParts { task: summary.task.clone(), structural, estimation })
         });
         on_task.collect::<Option<_>>()
     };
-    let aggregators = outline.methods.iter().enumerate().filter(|(_, it)| it.1 != Family::Base);
+    let aggregators = manifest.methods.iter().enumerate().filter(|(_, it)| it.1 != Family::Base);
     aggregators
         .filter_map(|(at, (name, _))| {
             Some(Decomposition { method: name.clone(), tasks: on_tasks(at)? })
@@ -108,16 +108,16 @@ pub(crate) fn decomposition(
 }
 
 fn parts(
-    outline: &Outline,
+    manifest: &Manifest,
     folds: &[(&Block, Option<f64>)],
     method: usize,
     best: usize,
 ) -> Option<[Estimate; 2]> {
-    let metric = outline.metric;
+    let metric = manifest.metric;
     let sign = if metric.is_loss() { -1.0 } else { 1.0 };
     let of_fold = |&(block, limit): &(&Block, Option<f64>)| {
         let limit = limit?;
-        let weight = if outline.pooled { metric.weight(&block.truth) } else { 1.0 };
+        let weight = if manifest.pooled { metric.weight(&block.truth) } else { 1.0 };
         Some((weight, [block.score(metric, best)? - limit, limit - block.score(metric, method)?]))
     };
     let values: Vec<(f64, [f64; 2])> = folds.iter().filter_map(of_fold).collect();

@@ -38,7 +38,7 @@ impl Plan {
     /// The time that so many work units will take on the current pool, where the first fits would be long in coming.
     pub(crate) fn forecast(&self, units: usize) -> Option<Duration> {
         let train: Vec<usize> = self.splits[0].rows(Role::Train).collect();
-        if units == 0 || train.len() * self.outline.input.features < FEWEST_CELLS {
+        if units == 0 || train.len() * self.manifest.input.features < FEWEST_CELLS {
             return None;
         }
         let strides = (3..usize::BITS).rev().map(|halvings| 1 << halvings);

@@ -2,7 +2,7 @@
 //!
 //! A table and [`Settings`] give a [`Plan`]: a [`Cohort`] that has passed the guards, a [`Recipe`] of methods,
 //! and a work unit for each outer fold. A unit fits a [`Pipeline`] and predicts its held-out rows. From all
-//! the [`UnitResult`]s, [`Outline::conclude`] makes the [`Evaluation`]. A [`RunFolder`] keeps the units
+//! the [`UnitResult`]s, [`Manifest::conclude`] makes the [`Evaluation`]. A [`RunFolder`] keeps the units
 //! as they end, so that a run can be resumed, or split into shards and [`Merged`].
 //!
 //! ```
@@ -35,9 +35,9 @@ mod folds;
 mod forecast;
 mod hash;
 mod imported;
+mod manifest;
 pub mod minimax;
 mod note;
-mod outline;
 mod outside;
 mod parallel;
 mod pipeline;
@@ -60,8 +60,8 @@ pub use evaluation::{
 pub use folder::{FinishedRun, Merged, Resumed, RunFolder, RunRecord, Shard};
 pub use folds::GivenSplit;
 pub use imported::{Imported, ScoreSettings};
+pub use manifest::Manifest;
 pub use note::Note;
-pub use outline::Outline;
 pub use outside::{OutsideLearner, OutsideModel};
 pub use pipeline::{Attempt, BaseModel, Members, Part, Pipeline, TargetModel};
 pub use plan::{Extras, Plan};

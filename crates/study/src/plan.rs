@@ -8,11 +8,11 @@ use regretless_table::Table;
 use crate::cohort::count_numbered;
 use crate::folds::{self, Split};
 use crate::hash::Hash;
-use crate::outline::{check_metric, few_cases};
+use crate::manifest::{check_metric, few_cases};
 use crate::recipe::Source;
 use crate::task::{Task, scorable_tasks};
 use crate::{
-    Cohort, Error, GivenSplit, Input, Note, Outline, OutsideLearner, Recipe, Results, Settings,
+    Cohort, Error, GivenSplit, Input, Manifest, Note, OutsideLearner, Recipe, Results, Settings,
     Watch,
 };
 
@@ -35,7 +35,7 @@ pub struct Plan {
     /// In the order of their targets.
     pub(crate) tasks: Vec<Task>,
     pub(crate) decompose: bool,
-    pub(crate) outline: Outline,
+    pub(crate) manifest: Manifest,
 }
 
 impl Plan {
@@ -52,14 +52,14 @@ impl Plan {
         let splits = folds::splits(&cohort, settings, extras.splits.as_deref(), &mut notes)?;
         notes.extend(extras.splits.is_some().then_some(Note::GivenSplits));
         let tasks = scorable_tasks(&cohort, &splits, &mut notes)?;
-        let task_outlines: Vec<_> = tasks.iter().map(|task| task.outline(&cohort)).collect();
-        check_metric(settings.metric, &task_outlines)?;
-        notes.extend(few_cases(&task_outlines));
+        let task_manifests: Vec<_> = tasks.iter().map(|task| task.manifest(&cohort)).collect();
+        check_metric(settings.metric, &task_manifests)?;
+        notes.extend(few_cases(&task_manifests));
 
         let input = cohort.input();
         let text_features =
             cohort.features.headings.iter().filter(|heading| heading.levels.is_some());
-        let outline = Outline {
+        let manifest = Manifest {
             id: identity(&input, &recipe, &splits, settings.decompose),
             input,
             settings: Some(settings.clone()),
@@ -72,7 +72,7 @@ impl Plan {
                 .collect(),
             members: recipe.bases.len(),
             blend_members: recipe.base_models().into_iter().map(str::to_owned).collect(),
-            tasks: task_outlines,
+            tasks: task_manifests,
             units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
             pooled: cohort.sites.is_some(),
             groups: blocks_by_table_row(&cohort),
@@ -80,12 +80,12 @@ impl Plan {
             na: table.na().to_vec(),
             notes,
         };
-        Ok(Self { cohort, recipe, splits, tasks, decompose: settings.decompose, outline })
+        Ok(Self { cohort, recipe, splits, tasks, decompose: settings.decompose, manifest })
     }
 
     /// The run's tasks, methods and work units.
-    pub fn outline(&self) -> &Outline {
-        &self.outline
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
     }
 
     /// The checked rows.
@@ -100,9 +100,9 @@ impl Plan {
 
     /// Runs every work unit in memory, and picks a method.
     pub fn evaluate(&self, options: &Options, watch: Watch) -> Result<Results, Error> {
-        self.outline.check(options)?;
-        let units: Vec<usize> = (0..self.outline.units()).collect();
-        self.outline.conclude(self.run_units(&units, watch, &|_| Ok(()))?, options)
+        self.manifest.check(options)?;
+        let units: Vec<usize> = (0..self.manifest.units()).collect();
+        self.manifest.conclude(self.run_units(&units, watch, &|_| Ok(()))?, options)
     }
 }
 

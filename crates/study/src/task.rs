@@ -5,7 +5,7 @@ use regretless_error::{message, setting};
 use regretless_metrics::{Block, Metric};
 
 use crate::folds::{Role, Split};
-use crate::outline::TaskOutline;
+use crate::manifest::TaskManifest;
 use crate::{Cohort, Error, Note, parallel};
 
 /// Rows, and the right answers for them.
@@ -54,14 +54,14 @@ impl Task {
         }
     }
 
-    pub fn outline(&self, cohort: &Cohort) -> TaskOutline {
+    pub fn manifest(&self, cohort: &Cohort) -> TaskManifest {
         let units: Vec<u32> = self.rows.iter().map(|&row| cohort.blocks[row]).collect();
         let target = &cohort.targets[self.target];
-        TaskOutline {
+        TaskManifest {
             horizon: self.follow_up.as_ref().map(|follow_up| follow_up.horizons[0]),
             classes: if self.truth.kind.has_classes() { target.values.clone() } else { Vec::new() },
             strongest_features: cohort.strongest[self.target].clone(),
-            ..TaskOutline::new(self.name.clone(), &self.truth, &units)
+            ..TaskManifest::new(self.name.clone(), &self.truth, &units)
         }
     }
 
@@ -69,7 +69,7 @@ impl Task {
     fn is_scorable(&self, cohort: &Cohort, splits: &[Split]) -> bool {
         let has_pair =
             |split| Metric::Auroc.weight(&self.truth.select(&self.held_out(split))) > 0.0;
-        self.outline(cohort).cases.iter().all(|&cases| cases >= 2) && splits.iter().any(has_pair)
+        self.manifest(cohort).cases.iter().all(|&cases| cases >= 2) && splits.iter().any(has_pair)
     }
 }
 

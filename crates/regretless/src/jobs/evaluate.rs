@@ -7,7 +7,7 @@ use regretless_error::{Error, setting};
 use regretless_report::{Format, Report};
 use regretless_select::Options;
 use regretless_study::{
-    Extras, Imported, Merged, Outline, Plan, Results, Resumed, RunFolder, ScoreSettings, Settings,
+    Extras, Imported, Manifest, Merged, Plan, Results, Resumed, RunFolder, ScoreSettings, Settings,
     Shard, UnitResult,
 };
 use regretless_table::{counted, write_atomically};
@@ -80,17 +80,17 @@ pub fn evaluate_shard(
     }
     let mut run = Run::start(cohort.into(), job, Some(shard), control)?;
     run.work(control)?;
-    (run.done.len() == run.plan.outline().units()).then(|| run.finish(control)).transpose()
+    (run.done.len() == run.plan.manifest().units()).then(|| run.finish(control)).transpose()
 }
 
 /// Joins the run folders of the `shards`, and picks a method. The cohort is not read again.
 pub fn merge(shards: &[PathBuf], job: &MergeJob, control: Control) -> Result<Results, Error> {
     control.run(|| {
-        let Merged { outline, units, options } = Merged::read(shards)?;
+        let Merged { manifest, units, options } = Merged::read(shards)?;
         let decision = job.decision.as_ref().unwrap_or(&options);
-        let destination = Destination::open(&job.files, &outline, decision, None, control)?;
+        let destination = Destination::open(&job.files, &manifest, decision, None, control)?;
         units.iter().try_for_each(|unit| destination.save(unit))?;
-        destination.deliver(outline.conclude(units, decision)?, &outline, control)
+        destination.deliver(manifest.conclude(units, decision)?, &manifest, control)
     })
 }
 
@@ -103,10 +103,11 @@ pub fn score(
     let predictions = predictions.into();
     control.run(|| {
         refuse_to_overwrite("report", job.files.report.as_deref(), predictions.paths())?;
-        let Imported { outline, units } = Imported::new(&predictions.into_table()?, &job.settings)?;
-        let results = outline.conclude(units, &job.decision)?;
-        let destination = Destination::open(&job.files, &outline, &job.decision, None, control)?;
-        destination.deliver(results, &outline, control)
+        let Imported { manifest, units } =
+            Imported::new(&predictions.into_table()?, &job.settings)?;
+        let results = manifest.conclude(units, &job.decision)?;
+        let destination = Destination::open(&job.files, &manifest, &job.decision, None, control)?;
+        destination.deliver(results, &manifest, control)
     })
 }
 
@@ -133,9 +134,9 @@ impl Run {
         control.run(|| {
             refuse_to_overwrite("report", job.files.report.as_deref(), cohort.paths())?;
             let plan = Plan::with_extras(&cohort.into_table()?, &job.settings, &job.extras)?;
-            let (outline, decision) = (plan.outline(), job.decision.clone());
-            let destination = Destination::open(&job.files, outline, &decision, shard, control)?;
-            let (done, remaining) = destination.resume(outline.units(), control)?;
+            let (manifest, decision) = (plan.manifest(), job.decision.clone());
+            let destination = Destination::open(&job.files, manifest, &decision, shard, control)?;
+            let (done, remaining) = destination.resume(manifest.units(), control)?;
             Ok(Self { plan, decision, destination, done, remaining })
         })
     }
@@ -147,7 +148,7 @@ impl Run {
 
     /// Takes a worker's result.
     pub fn add(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let unit = UnitResult::from_bytes(bytes, self.plan.outline()).ok();
+        let unit = UnitResult::from_bytes(bytes, self.plan.manifest()).ok();
         let Some(unit) = unit.filter(UnitResult::is_current) else {
             let cause = "it is damaged, or from another release. Give every worker the same \
                          regretless";
@@ -172,9 +173,13 @@ impl Run {
 
     /// Picks a method, and writes the job's files.
     pub fn finish(self, control: Control) -> Result<Results, Error> {
-        let outline = self.plan.outline();
+        let manifest = self.plan.manifest();
         control.run(|| {
-            self.destination.deliver(outline.conclude(self.done, &self.decision)?, outline, control)
+            self.destination.deliver(
+                manifest.conclude(self.done, &self.decision)?,
+                manifest,
+                control,
+            )
         })
     }
 }
@@ -190,15 +195,15 @@ impl Destination {
     /// After this the run is sure to start, so what the guards found is told here.
     fn open(
         files: &RunFiles,
-        outline: &Outline,
+        manifest: &Manifest,
         decision: &Options,
         shard: Option<Shard>,
         control: Control,
     ) -> Result<Self, Error> {
-        outline.check(decision)?;
-        let open = |out: &Path| RunFolder::open(out, outline, decision, shard);
+        manifest.check(decision)?;
+        let open = |out: &Path| RunFolder::open(out, manifest, decision, shard);
         let folder = files.out.as_deref().map(open).transpose()?;
-        control.tell(outline.notes());
+        control.tell(manifest.notes());
         Ok(Self { folder, page: files.report.clone() })
     }
 
@@ -222,15 +227,15 @@ impl Destination {
         self.folder.as_ref().map_or(Ok(()), |folder| folder.save_unit(unit))
     }
 
-    /// Writes the files, and tells the notes that `outline` did not already hold.
+    /// Writes the files, and tells the notes that `manifest` did not already hold.
     fn deliver(
         &self,
         results: Results,
-        outline: &Outline,
+        manifest: &Manifest,
         control: Control,
     ) -> Result<Results, Error> {
         let notes = &results.evaluation.notes;
-        control.tell(notes.iter().filter(|note| !outline.notes().contains(note)));
+        control.tell(notes.iter().filter(|note| !manifest.notes().contains(note)));
         let report = Report::of_evaluation(&results.evaluation);
         let html = LazyCell::new(|| report.html());
         if let Some(folder) = &self.folder {

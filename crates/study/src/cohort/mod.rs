@@ -174,7 +174,7 @@ impl Cohort {
         let sites = self.sites.as_ref().map(|sites| (&sites.names, &sites.of_row));
         hash.value(&(&self.table_rows, &self.groups, sites, &self.given_folds));
         Input {
-            name: crate::outline::file_name(&self.source),
+            name: crate::manifest::file_name(&self.source),
             hash: hash.finish(),
             rows: self.rows(),
             features: self.features.headings.len(),

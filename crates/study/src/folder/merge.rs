@@ -7,15 +7,15 @@ use regretless_select::Options;
 use regretless_table::{abridged, counted};
 
 use super::record::read_json;
-use super::{CHECKPOINTS, OUTLINE, RunRecord, keep_one_release, missing_units, read_units};
+use super::{CHECKPOINTS, MANIFEST, RunRecord, keep_one_release, missing_units, read_units};
 use crate::note::NAMES_SHOWN;
-use crate::{Error, Outline, UnitResult};
+use crate::{Error, Manifest, UnitResult};
 
 /// All the work units of a run, gathered from its shards' folders.
 #[derive(Debug)]
 pub struct Merged {
     /// The run that they belong to.
-    pub outline: Outline,
+    pub manifest: Manifest,
     /// One result for each work unit.
     pub units: Vec<UnitResult>,
     /// The options of the selection that the first folder was given.
@@ -46,46 +46,49 @@ impl Merged {
             return Err(Error::at(folder.display(), problem));
         }
 
-        let outline = read_outline(&folders[main], &records[main])?;
+        let manifest = read_manifest(&folders[main], &records[main])?;
         let mut units = Vec::new();
         for folder in folders {
-            units.extend(read_units(folder, &outline)?);
+            units.extend(read_units(folder, &manifest)?);
         }
-        let outdated = keep_one_release(&mut units, &outline);
-        let missing = missing_units(&units, &outline);
+        let outdated = keep_one_release(&mut units, &manifest);
+        let missing = missing_units(&units, &manifest);
         if !missing.is_empty() {
-            let mut problem = describe_missing(&missing, &outline, &records);
+            let mut problem = describe_missing(&missing, &manifest, &records);
             if outdated > 0 {
                 problem += ". What another release of regretless computed counts as not done, \
                             since the learners may differ";
             }
             return Err(Error::at(folders[main].display(), problem));
         }
-        Ok(Self { outline, units, options: records[main].selection.clone() })
+        Ok(Self { manifest, units, options: records[main].selection.clone() })
     }
 }
 
-fn read_outline(folder: &Path, record: &RunRecord) -> Result<Outline, Error> {
+fn read_manifest(folder: &Path, record: &RunRecord) -> Result<Manifest, Error> {
     if record.settings.is_none() {
         return Err(Error::at(
             folder.display(),
             "score wrote this folder, so it has no work units. Name folders of evaluate",
         ));
     }
-    let path = folder.join(CHECKPOINTS).join(OUTLINE);
-    let outline: Outline = read_json(&path)?;
-    if outline.id != record.id || outline.units.is_empty() {
+    let path = folder.join(CHECKPOINTS).join(MANIFEST);
+    let manifest: Manifest = read_json(&path)?;
+    if manifest.id != record.id || manifest.units.is_empty() {
         return Err(Error::at(
             path.display(),
             "it does not describe this folder's run. Repeat that run's command",
         ));
     }
-    Ok(outline)
+    Ok(manifest)
 }
 
-fn describe_missing(missing: &[usize], outline: &Outline, records: &[RunRecord]) -> String {
-    let lack =
-        format!("the run lacks {} of its {}", missing.len(), counted(outline.units(), "work unit"));
+fn describe_missing(missing: &[usize], manifest: &Manifest, records: &[RunRecord]) -> String {
+    let lack = format!(
+        "the run lacks {} of its {}",
+        missing.len(),
+        counted(manifest.units(), "work unit")
+    );
     let Some(array) = records.iter().find_map(|record| record.shard) else {
         return format!("{lack}. Repeat its evaluate command to finish it");
     };

@@ -17,10 +17,10 @@ pub use self::merge::Merged;
 pub use self::record::RunRecord;
 pub use self::restore::FinishedRun;
 pub use self::shard::Shard;
-use crate::{BadCheckpoint, Error, Outline, RELEASE, Results, UnitResult, parallel};
+use crate::{BadCheckpoint, Error, Manifest, RELEASE, Results, UnitResult, parallel};
 
 const CHECKPOINTS: &str = "checkpoints";
-const OUTLINE: &str = "outline.json";
+const MANIFEST: &str = "outline.json";
 const LOCK: &str = ".lock";
 const SCORES: &str = "scores.csv";
 const PREDICTIONS: &str = "predictions.csv";
@@ -31,7 +31,7 @@ const REPORT: &str = "report.html";
 #[derive(Debug)]
 pub struct RunFolder {
     path: PathBuf,
-    outline: Outline,
+    manifest: Manifest,
     record: RunRecord,
     _lock: File,
 }
@@ -51,12 +51,12 @@ impl RunFolder {
     /// Makes the folder, or reopens it for the same run. It never takes over another run's files, or a user's.
     pub fn open(
         path: &Path,
-        outline: &Outline,
+        manifest: &Manifest,
         options: &Options,
         shard: Option<Shard>,
     ) -> Result<Self, Error> {
-        outline.check(options)?;
-        let record = RunRecord::new(outline, options, shard);
+        manifest.check(options)?;
+        let record = RunRecord::new(manifest, options, shard);
         // Once before the lock, so that a refusal leaves nothing behind, and once under it.
         is_resumed(path, &record)?;
         let _lock = lock(path)?;
@@ -66,8 +66,8 @@ impl RunFolder {
         } else {
             write_record(path, &record)?;
         }
-        let folder = Self { path: path.into(), outline: outline.clone(), record, _lock };
-        if outline.settings.is_some() {
+        let folder = Self { path: path.into(), manifest: manifest.clone(), record, _lock };
+        if manifest.settings.is_some() {
             folder.prepare_checkpoints()?;
         }
         Ok(folder)
@@ -75,9 +75,9 @@ impl RunFolder {
 
     /// What the checkpoints hold, and what is left to do.
     pub fn resume(&self) -> Result<Resumed, Error> {
-        let mut finished = read_units(&self.path, &self.outline)?;
-        let outdated = keep_one_release(&mut finished, &self.outline);
-        let mut remaining = missing_units(&finished, &self.outline);
+        let mut finished = read_units(&self.path, &self.manifest)?;
+        let outdated = keep_one_release(&mut finished, &self.manifest);
+        let mut remaining = missing_units(&finished, &self.manifest);
         remaining.retain(|&unit| self.record.shard.is_none_or(|shard| shard.holds(unit)));
         Ok(Resumed { finished, remaining, outdated })
     }
@@ -85,7 +85,7 @@ impl RunFolder {
     /// Writes one work unit's checkpoint, whole or not at all.
     pub fn save_unit(&self, result: &UnitResult) -> Result<(), Error> {
         Ok(write_atomically(unit_path(&self.path, result.unit), |out| {
-            out.write_all(&result.to_bytes(&self.outline))
+            out.write_all(&result.to_bytes(&self.manifest))
         })?)
     }
 
@@ -106,8 +106,8 @@ impl RunFolder {
     fn prepare_checkpoints(&self) -> Result<(), Error> {
         let folder = self.path.join(CHECKPOINTS);
         fs::create_dir_all(&folder).map_err(|cause| cannot_write(&folder, cause))?;
-        Ok(write_atomically(folder.join(OUTLINE), |out| {
-            Ok(serde_json::to_writer(out, &self.outline)?)
+        Ok(write_atomically(folder.join(MANIFEST), |out| {
+            Ok(serde_json::to_writer(out, &self.manifest)?)
         })?)
     }
 }
@@ -174,10 +174,10 @@ fn unit_path(folder: &Path, unit: usize) -> PathBuf {
     folder.join(CHECKPOINTS).join(format!("{unit:05}.unit"))
 }
 
-fn read_units(folder: &Path, outline: &Outline) -> Result<Vec<UnitResult>, Error> {
+fn read_units(folder: &Path, manifest: &Manifest) -> Result<Vec<UnitResult>, Error> {
     let read = |unit: usize| {
         let path = unit_path(folder, unit);
-        match fs::read(&path).map(|bytes| UnitResult::from_bytes(&bytes, outline)) {
+        match fs::read(&path).map(|bytes| UnitResult::from_bytes(&bytes, manifest)) {
             Ok(Ok(result)) => (result.unit == unit).then_some(Ok(result)),
             Ok(Err(BadCheckpoint::Damaged)) => None,
             Ok(Err(foreign)) => Some(Err(Error::at(
@@ -188,22 +188,22 @@ fn read_units(folder: &Path, outline: &Outline) -> Result<Vec<UnitResult>, Error
             Err(cause) => Some(Err(regretless_table::Error::reading(path.display(), cause).into())),
         }
     };
-    parallel::map(0..outline.units(), read).flatten().collect()
+    parallel::map(0..manifest.units(), read).flatten().collect()
 }
 
 /// Keeps the units of a release that computed the whole run, or else of this one, which can add to
 /// them. Gives the number that are dropped for that.
-fn keep_one_release(units: &mut Vec<UnitResult>, outline: &Outline) -> usize {
+fn keep_one_release(units: &mut Vec<UnitResult>, manifest: &Manifest) -> usize {
     units.sort_by_cached_key(|result| (result.release.clone(), result.unit));
     units.dedup_by(|a, b| (&a.release, a.unit) == (&b.release, b.unit));
     let mut by_release = units.chunk_by(|a, b| a.release == b.release);
-    let whole = by_release.rfind(|results| results.len() == outline.units());
+    let whole = by_release.rfind(|results| results.len() == manifest.units());
     let release = whole.map_or(RELEASE, |results| &results[0].release).to_owned();
     units.extract_if(.., |result| result.release != release).count()
 }
 
 /// The run's work units that are not among the `sorted` ones.
-fn missing_units(sorted: &[UnitResult], outline: &Outline) -> Vec<usize> {
+fn missing_units(sorted: &[UnitResult], manifest: &Manifest) -> Vec<usize> {
     let is_missing = |unit: &usize| sorted.binary_search_by_key(unit, UnitResult::unit).is_err();
-    (0..outline.units()).filter(is_missing).collect()
+    (0..manifest.units()).filter(is_missing).collect()
 }

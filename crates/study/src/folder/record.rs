@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Shard;
-use crate::{Error, Evaluation, Failure, Input, Outline, Settings};
+use crate::{Error, Evaluation, Failure, Input, Manifest, Settings};
 
 /// The version of the run folder's layout.
 const FORMAT: u32 = 2;
@@ -73,15 +73,15 @@ impl RunRecord {
         }
     }
 
-    pub(super) fn new(outline: &Outline, options: &Options, shard: Option<Shard>) -> Self {
+    pub(super) fn new(manifest: &Manifest, options: &Options, shard: Option<Shard>) -> Self {
         Self {
             format: FORMAT,
             version: crate::RELEASE.into(),
-            id: outline.id.clone(),
-            input: outline.input.clone(),
-            settings: outline.settings.clone(),
-            categorical: outline.categorical.clone(),
-            na: outline.na.clone(),
+            id: manifest.id.clone(),
+            input: manifest.input.clone(),
+            settings: manifest.settings.clone(),
+            categorical: manifest.categorical.clone(),
+            na: manifest.na.clone(),
             selection: options.clone(),
             simd: regretless_kernels::simd::level_name().into(),
             shard,

@@ -6,7 +6,7 @@ use regretless_table::{Column, quoted};
 
 use crate::chance::{luck, pooled_auroc};
 use crate::describe::describe;
-use crate::outline::TaskOutline;
+use crate::manifest::TaskManifest;
 use crate::{Error, Note};
 
 /// Refuses a column that copies the label or points the wrong way, unless it is `trusted`.
@@ -17,7 +17,7 @@ pub(super) fn check(
     columns: &[&Column],
     trusted: &[&str],
     blocks: &[Block],
-    tasks: &[TaskOutline],
+    tasks: &[TaskManifest],
 ) -> Result<Option<Note>, Error> {
     let mut methods = Vec::new();
     for (method, column) in columns.iter().enumerate() {

@@ -8,7 +8,7 @@ use regretless_table::{Column, Table};
 use super::kinds::{self, TaskLayout};
 use crate::Error;
 use crate::cohort::{group_numbers, own_numbers};
-use crate::outline::TaskOutline;
+use crate::manifest::TaskManifest;
 
 /// The leading columns, with an entry for each line of the table.
 pub(super) struct Lines<'a> {
@@ -57,7 +57,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The tasks in the order of their first lines, and a block for each of their repeats and folds.
-    pub fn tasks(&self, methods: &[&Column]) -> Result<(Vec<TaskOutline>, Vec<Block>), Error> {
+    pub fn tasks(&self, methods: &[&Column]) -> Result<(Vec<TaskManifest>, Vec<Block>), Error> {
         let column = self.table.column("task")?;
         let spellings = column.spellings();
         let mut by_task = vec![Vec::new(); spellings.names.len()];
@@ -83,7 +83,7 @@ impl<'a> Lines<'a> {
         name: &str,
         mut lines: Vec<usize>,
         methods: &[&Column],
-    ) -> Result<(TaskOutline, Vec<Block>), Error> {
+    ) -> Result<(TaskManifest, Vec<Block>), Error> {
         let layout = TaskLayout::new(self.table, &self.labels, &lines)?;
         let key = |line: usize| (self.rows[line], self.repeats[line], self.folds[line]);
         lines.sort_by_key(|&line| key(line));
@@ -124,8 +124,8 @@ impl<'a> Lines<'a> {
         }
         let group = |&row: &u32| self.groups.as_ref().map_or(row, |groups| groups[row as usize]);
         let counted =
-            TaskOutline::new(name.into(), &all.truth, &Vec::from_iter(rows.iter().map(group)));
-        Ok((TaskOutline { horizon: layout.horizon, classes: layout.classes, ..counted }, blocks))
+            TaskManifest::new(name.into(), &all.truth, &Vec::from_iter(rows.iter().map(group)));
+        Ok((TaskManifest { horizon: layout.horizon, classes: layout.classes, ..counted }, blocks))
     }
 
     /// Catches rows that were numbered within each fold: the bounds would then rest on the wrong patients.

@@ -16,13 +16,13 @@ use self::lines::Lines;
 use crate::checkpoint::outcome_columns;
 use crate::cohort::count_numbered;
 use crate::hash::Hash;
-use crate::outline::{check_metric, few_cases, file_name};
+use crate::manifest::{check_metric, few_cases, file_name};
 use crate::recipe::LEADING_COLUMNS;
 use crate::results::KIND_COLUMNS;
 use crate::unit::TaskResult;
 use crate::{
-    AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Members, Note, OutOfFold, Outline,
-    RELEASE, Trainer, UnitResult,
+    AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Manifest, Members, Note,
+    OutOfFold, RELEASE, Trainer, UnitResult,
 };
 
 /// How to read and score a table of predictions. The fields are named as the flags of `regretless score`.
@@ -45,11 +45,11 @@ pub struct ScoreSettings {
     pub seed: u64,
 }
 
-/// A table of predictions as work units, ready for [`Outline::conclude`].
+/// A table of predictions as work units, ready for [`Manifest::conclude`].
 #[derive(Debug)]
 pub struct Imported {
     /// Its tasks, methods and folds.
-    pub outline: Outline,
+    pub manifest: Manifest,
     /// The predictions, with the simple aggregators added.
     pub units: Vec<UnitResult>,
 }
@@ -85,7 +85,7 @@ impl Imported {
         let (ids, units) = into_units(blocks);
         let ScoreSettings { metric, seed, .. } = *settings;
         let id = hash(&[], &(&input.hash, metric, pooled, seed));
-        let outline = Outline {
+        let manifest = Manifest {
             id,
             input,
             settings: None,
@@ -102,7 +102,7 @@ impl Imported {
             na: table.na().to_vec(),
             notes,
         };
-        Ok(Self { outline, units })
+        Ok(Self { manifest, units })
     }
 }
 

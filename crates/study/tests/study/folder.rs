@@ -21,7 +21,7 @@ fn plan(seed: u64) -> Plan {
 fn open(path: &Path, plan: &Plan, shard: Option<&str>) -> Result<RunFolder, Error> {
     RunFolder::open(
         path,
-        plan.outline(),
+        plan.manifest(),
         &Options::default(),
         shard.map(|shard| shard.parse().unwrap()),
     )
@@ -36,24 +36,24 @@ fn work(path: &Path, plan: &Plan, shard: Option<&str>) -> Result<Vec<usize>, Err
 }
 
 fn merged_tables(folders: &[&Path]) -> Result<[String; 2], Error> {
-    let Merged { outline, units, options } =
+    let Merged { manifest, units, options } =
         Merged::read(&folders.iter().map(|&folder| folder.into()).collect::<Vec<_>>())?;
-    Ok(tables(&outline.conclude(units, &options)?))
+    Ok(tables(&manifest.conclude(units, &options)?))
 }
 
 #[test]
 fn a_unit_reads_back_exactly_and_no_cut_or_changed_byte_passes() {
     let (plan, other) = (plan(0), plan(1));
     let unit = plan.run_unit(7, Watch::default()).unwrap();
-    let bytes = unit.to_bytes(plan.outline());
-    assert_eq!(UnitResult::from_bytes(&bytes, plan.outline()), Ok(unit));
-    assert_eq!(UnitResult::from_bytes(&bytes, other.outline()), Err(BadCheckpoint::Foreign));
+    let bytes = unit.to_bytes(plan.manifest());
+    assert_eq!(UnitResult::from_bytes(&bytes, plan.manifest()), Ok(unit));
+    assert_eq!(UnitResult::from_bytes(&bytes, other.manifest()), Err(BadCheckpoint::Foreign));
     for at in 0..bytes.len() {
         let mut changed = bytes.clone();
         changed[at] ^= 1;
         for damaged in [&bytes[..at], &changed] {
             assert_eq!(
-                UnitResult::from_bytes(damaged, plan.outline()),
+                UnitResult::from_bytes(damaged, plan.manifest()),
                 Err(BadCheckpoint::Damaged)
             );
         }
@@ -115,10 +115,10 @@ fn the_units_of_an_earlier_release_count_only_as_a_whole_run() {
     age(path, 0..10);
     assert_eq!(work(path, &plan, None).unwrap(), [0; 0]);
     let mut units = Merged::read(&[path.into()]).unwrap().units;
-    let whole = plan.outline().conclude(units.clone(), &Options::default()).unwrap();
+    let whole = plan.manifest().conclude(units.clone(), &Options::default()).unwrap();
     assert_mentions(whole.evaluation.version, &["fits by 0.0.9"]);
     units[3] = plan.run_unit(3, Watch::default()).unwrap();
-    let mixed = plan.outline().conclude(units, &Options::default());
+    let mixed = plan.manifest().conclude(units, &Options::default());
     assert_mentions(mixed.unwrap_err(), &["one release"]);
 
     fs::remove_file(path.join("checkpoints/00009.unit")).unwrap();

@@ -9,9 +9,9 @@ use crate::cohorts::*;
 
 fn score(csv: &str, settings: Value) -> Result<Results, regretless_study::Error> {
     let table = read_from("predictions.csv", csv.as_bytes(), &ReadOptions::default()).unwrap();
-    let Imported { outline, units } =
+    let Imported { manifest, units } =
         Imported::new(&table, &serde_json::from_value(settings).unwrap())?;
-    outline.conclude(units, &Options::default())
+    manifest.conclude(units, &Options::default())
 }
 
 const TWO_FOLDS: &str = "task,fold,row,label,patient,glm,net

@@ -41,8 +41,8 @@ fn imported(text: &str, metric: Metric) -> Result<Imported, Error> {
 }
 
 fn concluded(text: &str, metric: Metric) -> Results {
-    let Imported { outline, units } = imported(text, metric).unwrap();
-    outline.conclude(units, &Options::default()).unwrap()
+    let Imported { manifest, units } = imported(text, metric).unwrap();
+    manifest.conclude(units, &Options::default()).unwrap()
 }
 
 #[test]
@@ -67,11 +67,11 @@ fn one_pick_serves_a_horizon_a_number_and_a_grade() {
 
 #[test]
 fn checkpoints_and_the_written_predictions_read_back() {
-    let Imported { outline, units } = imported(&lines(), Metric::Skill).unwrap();
-    let read = |unit: &UnitResult| UnitResult::from_bytes(&unit.to_bytes(&outline), &outline);
+    let Imported { manifest, units } = imported(&lines(), Metric::Skill).unwrap();
+    let read = |unit: &UnitResult| UnitResult::from_bytes(&unit.to_bytes(&manifest), &manifest);
     let units = units.iter().map(|unit| read(unit).unwrap()).collect();
     let written = tables(&concluded(&lines(), Metric::Skill));
-    assert!(tables(&outline.conclude(units, &Options::default()).unwrap()) == written);
+    assert!(tables(&manifest.conclude(units, &Options::default()).unwrap()) == written);
     assert!(tables(&concluded(&written[1], Metric::Skill)) == written);
 }
 

@@ -125,7 +125,7 @@ fn a_failed_fit_is_reported_by_method_and_fold_and_is_never_a_score() {
     );
 
     let unit = plan.run_unit(3, Watch::default()).unwrap();
-    assert_eq!(UnitResult::from_bytes(&unit.to_bytes(plan.outline()), plan.outline()), Ok(unit));
+    assert_eq!(UnitResult::from_bytes(&unit.to_bytes(plan.manifest()), plan.manifest()), Ok(unit));
 }
 
 #[test]

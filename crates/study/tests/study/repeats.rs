@@ -65,7 +65,7 @@ fn equal_rows_of_a_few_coarse_features_are_a_coincidence() {
     let coarse = (0..6)
         .map(|at| format!("x{at}"))
         .fold(fine.clone(), |sheet, name| sheet.with(&name, |row| fine.number(&name, row) > 0.0));
-    assert_eq!(coarse.plan(json!({})).outline().notes(), []);
+    assert_eq!(coarse.plan(json!({})).manifest().notes(), []);
 }
 
 /// Too few for the guard against repeats, and as integers too many for a small tree.
@@ -161,7 +161,7 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
         .with("born", |row| 2020.0 - age(row))
         .with("town", |row| format!("T{}", scrambled(row) % 90))
         .with("region", |row| format!("R{}", scrambled(row) % 90 % 7));
-    assert_eq!(sheet.plan(json!({})).outline().notes(), []);
+    assert_eq!(sheet.plan(json!({})).manifest().notes(), []);
 
     // People of one sex and race share a survey's weight.
     let weight = |row: usize| scrambled(row / 3);

@@ -1,4 +1,4 @@
-//! All that the analysis needs to know of a run besides its predictions. It holds no feature values.
+//! The run manifest: all that the analysis needs to know besides the predictions. It holds no feature values.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ const FEW_CASES: usize = 50;
 
 /// A run's tasks, methods and work units. A run folder stores it, so that shards merge without the cohort.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
+pub struct Manifest {
     /// A hash of the data, the folds and the settings. With one release, it decides the predictions.
     pub(crate) id: String,
     pub(crate) input: Input,
@@ -28,7 +28,7 @@ pub struct Outline {
     /// The base models that the blend combines.
     #[serde(default)]
     pub(crate) blend_members: Vec<String>,
-    pub(crate) tasks: Vec<TaskOutline>,
+    pub(crate) tasks: Vec<TaskManifest>,
     /// The repeat and the fold of each work unit.
     pub(crate) units: Vec<(usize, usize)>,
     /// Whether a task's folds count by their size, and not equally.
@@ -44,7 +44,7 @@ pub struct Outline {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TaskOutline {
+pub(crate) struct TaskManifest {
     pub name: String,
     #[serde(default)]
     pub kind: Kind,
@@ -59,7 +59,7 @@ pub(crate) struct TaskOutline {
     pub strongest_features: Vec<FeatureStrength>,
 }
 
-impl TaskOutline {
+impl TaskManifest {
     /// Counts the task's distinct rows, which belong to these `groups`.
     pub fn new(name: String, truth: &Truth, groups: &[u32]) -> Self {
         Self {
@@ -82,7 +82,7 @@ impl TaskOutline {
     }
 }
 
-impl Outline {
+impl Manifest {
     /// The number of work units. They are numbered from 0.
     pub fn units(&self) -> usize {
         self.units.len()
@@ -95,13 +95,13 @@ impl Outline {
 
     /// Refuses options of the selection that do not fit the tasks, so that a long run can fail at once.
     pub fn check(&self, options: &Options) -> Result<(), Error> {
-        let task = |task: &TaskOutline| self.metric.task(&task.name, task.positives);
+        let task = |task: &TaskManifest| self.metric.task(&task.name, task.positives);
         Ok(options.check(&self.tasks.iter().map(task).collect::<Vec<_>>())?)
     }
 }
 
 /// Refuses a metric of risks beside a number, a grade or a class.
-pub(crate) fn check_metric(metric: Metric, tasks: &[TaskOutline]) -> Result<(), Error> {
+pub(crate) fn check_metric(metric: Metric, tasks: &[TaskManifest]) -> Result<(), Error> {
     let Some(task) = tasks.iter().find(|task| !metric.suits(task.kind)) else { return Ok(()) };
     let suited = Metric::ALL.iter().filter(|metric| metric.suits(task.kind));
     let cause = message!(
@@ -113,7 +113,7 @@ pub(crate) fn check_metric(metric: Metric, tasks: &[TaskOutline]) -> Result<(), 
 }
 
 /// The note on tasks whose scores are noisy for lack of cases.
-pub(crate) fn few_cases(tasks: &[TaskOutline]) -> Option<Note> {
+pub(crate) fn few_cases(tasks: &[TaskManifest]) -> Option<Note> {
     let rarer = tasks.iter().map(|task| (task.name.clone(), task.rarer_cases()));
     let mut tasks: Vec<_> = rarer.filter(|task| task.1 < FEW_CASES).collect();
     tasks.sort_by_key(|task| task.1);
