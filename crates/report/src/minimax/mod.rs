@@ -1,10 +1,11 @@
 //! A minimax fit in every format.
 
 mod json;
-mod words;
+pub(crate) mod words;
 
 use std::io::{self, Write};
 
+use regretless_error::setting;
 use regretless_study::minimax::{Summary, Term};
 
 use crate::number::counted;
@@ -43,8 +44,8 @@ impl<'a> MinimaxReport<'a> {
 
     fn document(&self, limit: usize) -> Document {
         let unshown = self.used_terms().len().saturating_sub(limit);
-        let rest =
-            format!("{}: --format csv lists them all.", counted(unshown, "more coefficient"));
+        let csv = setting("format").is("csv").flag();
+        let rest = format!("{}: {csv} lists them all.", counted(unshown, "more coefficient"));
         let mut document = Document::default()
             .paragraph([self.headline()].into_iter().chain(self.lead()))
             .list(self.warnings());
@@ -65,7 +66,7 @@ impl<'a> MinimaxReport<'a> {
         self.grid(&terms)
     }
 
-    /// The order in which `--keep` let the features in.
+    /// The order in which `keep` let the features in.
     pub(crate) fn entries(&self) -> Option<Grid> {
         let entries = &self.summary.entries;
         let grid = Grid::default()
@@ -73,7 +74,7 @@ impl<'a> MinimaxReport<'a> {
             .column("name", "Name", entries.iter().map(|entry| Cell::text(&entry.name)))
             .column(
                 "epsilon",
-                "At epsilon",
+                "Below epsilon",
                 entries.iter().map(|entry| Cell::figure(entry.epsilon)),
             );
         (!entries.is_empty()).then_some(grid)

@@ -2,17 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use regretless_study::minimax::{Loss, Penalty, Status, Summary};
+use regretless_error::setting;
+use regretless_study::minimax::{CrossValidation, Loss, Penalty, Status, Summary};
 
 use super::MinimaxReport;
 use crate::number::{count, counted, exact_percent, plain, trimmed, upper};
+
+/// With a smaller share of the rows outside the commonest class, the error rate is a blunt measure.
+const RARE: f64 = 0.25;
 
 impl MinimaxReport<'_> {
     /// What was fitted, to what.
     pub(crate) fn headline(&self) -> String {
         let summary = self.summary;
         let model = match summary.settings.loss {
-            Loss::ZeroOne => "Maximum entropy machine",
+            Loss::ZeroOne => "Maximum entropy machine (a linear classifier)",
             Loss::Log => "Minimax logistic regression",
             Loss::Squared => "Minimax linear regression",
             Loss::Hinge => "Support vector machine",
@@ -27,39 +31,39 @@ impl MinimaxReport<'_> {
         )
     }
 
-    /// The held-out error, the worst-case risk, the uncertainty set and the certificate.
+    /// How well it predicts, and its worst case.
     pub(crate) fn lead(&self) -> Vec<String> {
         let summary = self.summary;
+        let limits = if summary.rho.is_some() { "epsilon and rho allow" } else { "epsilon allows" };
         let risk = format!(
-            "Worst-case risk: {}, against {} without features, so the features carry {} of \
-             worst-case information.",
+            "Worst-case risk: {}, against {} without features. This is the largest {} to expect on \
+             these same rows if their outcomes were changed as far as {limits}. It is no bound on \
+             the error on new rows.",
             trimmed(&upper(summary.worst_case_risk)),
             plain(summary.entropy),
-            plain(summary.information)
+            measure(summary)
         );
-        let certificate = format!(
-            "Solver: {}. The objective, {}, is within {:.1e} of its minimum (the duality gap).",
-            if summary.status == Status::Converged { "converged" } else { "stalled" },
-            plain(summary.objective),
-            summary.duality_gap
-        );
-        vec![held_out(summary), risk, uncertainty_set(summary), certificate]
+        vec![held_out(summary), risk]
     }
 
     /// How to read the coefficients.
     pub(crate) fn reading(&self) -> String {
-        let (summary, units) = (self.summary, "Coefficients are in the features' own units.");
+        let summary = self.summary;
+        let units =
+            "Multiply each feature, in its own units, by its coefficient and add the intercept.";
         match (&summary.classes[..], summary.settings.loss) {
             ([], _) => {
-                format!("{units} A prediction is held within rho of the {}.", centre(summary))
+                let centre = if summary.settings.intercept { "the target's mean" } else { "0" };
+                let rho = plain(summary.rho.unwrap_or_default());
+                format!("{units} That is the prediction, kept within {rho} (rho) of {centre}.")
             }
             ([_, positive], Loss::Log) => {
-                format!("{units} The score is the log odds of {} = {positive}.", summary.target)
+                format!("{units} The sum is the log odds of {} = {positive}.", summary.target)
             }
             ([_, positive], _) => {
-                format!("{units} A score above 0 predicts {} = {positive}.", summary.target)
+                format!("{units} A sum above 0 predicts {} = {positive}.", summary.target)
             }
-            _ => format!("{units} Each class has a score, and the top one is predicted."),
+            _ => format!("{units} The class with the largest sum is predicted."),
         }
     }
 
@@ -67,20 +71,9 @@ impl MinimaxReport<'_> {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let summary = self.summary;
         let stalled = (summary.status != Status::Converged).then(|| {
-            "The solver stopped short of its tolerance. The worst-case risk holds, but a \
-             better rule may exist."
+            "The solver stopped early. The worst-case risk holds, but a better model may exist."
                 .to_owned()
         });
-        let is_no_better = summary
-            .cross_validation
-            .is_some_and(|cv| cv.loss + 2.0 * cv.standard_error >= summary.baseline_loss);
-        let useless = if summary.selected.is_empty() {
-            Some("No feature helps against this much drift, so every row gets the same prediction.")
-        } else {
-            is_no_better.then_some(
-                "On held-out rows the model is not clearly better than ignoring the features.",
-            )
-        };
         let short =
             summary.settings.keep.filter(|&keep| summary.entries.len() < keep).map(|keep| {
                 format!(
@@ -89,101 +82,141 @@ impl MinimaxReport<'_> {
                 )
             });
         let notes = summary.notes.iter().filter(|note| note.is_warning()).map(ToString::to_string);
-        stalled.into_iter().chain(useless.map(str::to_owned)).chain(short).chain(notes).collect()
+        stalled.into_iter().chain(no_gain(summary)).chain(short).chain(notes).collect()
     }
 
-    /// What the figures do not promise.
+    /// How it was fitted, and what the figures do not promise.
     pub(crate) fn caveats(&self) -> Vec<String> {
         let summary = self.summary;
-        let scope = "The worst-case risk is over label distributions on these rows that stay \
-            within the uncertainty set. It is no bound on the error on new rows.";
-        let by_loss: &[&str] = match summary.settings.loss {
-            Loss::ZeroOne => &[
-                "That risk belongs to the randomised rule (predict --randomised), whose \
-                 chances are a strategy, not estimates of probability. The top score, which \
-                 predict takes and the cross-validation measures, usually errs less, but its \
-                 worst case can be twice as large.",
-                "Other coefficients may be just as good: with the 0-1 loss the optimum need \
-                 not be unique.",
-            ],
-            Loss::Squared => &[
-                "That risk lets the target's mean square reach rho² in every row, so it does not \
-                 estimate the mean squared error. The model has no protection from outliers.",
-            ],
-            Loss::Log | Loss::Hinge => &[],
+        let certificate = format!(
+            "The solver {}: its objective, {}, is within {:.1e} of the best possible (the duality gap).",
+            if summary.status == Status::Converged { "converged" } else { "stalled" },
+            plain(summary.objective),
+            summary.duality_gap
+        );
+        let by_loss = match summary.settings.loss {
+            Loss::ZeroOne => Some(format!(
+                "The worst-case risk is that of the randomised rule (predict {}), which draws each \
+                 class by lot; its chances are no estimates of probability. Taking the top score, \
+                 as predict and the cross-validation do, usually errs less, but its worst case can \
+                 be twice as large. Other coefficients may do just as well.",
+                setting("randomised").flag()
+            )),
+            Loss::Squared => Some(
+                "The worst-case risk is large because any outcome might lie as far out as rho; only \
+                 its fall with the features tells about them. The model has no protection from outliers."
+                    .to_owned(),
+            ),
+            Loss::Log | Loss::Hinge => None,
         };
-        [scope].iter().chain(by_loss).map(|&text| text.to_owned()).chain([bound(summary)]).collect()
+        [uncertainty_set(summary), certificate]
+            .into_iter()
+            .chain(by_loss)
+            .chain(bound(summary))
+            .collect()
     }
 }
 
-fn centre(summary: &Summary) -> &'static str {
-    if summary.settings.intercept { "target's mean" } else { "value 0" }
+/// What the loss is called.
+pub(crate) fn measure(summary: &Summary) -> &'static str {
+    match summary.settings.loss {
+        Loss::Squared => "mean squared error",
+        Loss::Log => "log loss",
+        Loss::ZeroOne | Loss::Hinge => "error rate",
+    }
+}
+
+/// An approximate 95% interval for the gain over the baseline.
+fn gain_interval(cv: &CrossValidation) -> [f64; 2] {
+    [-2.0, 2.0].map(|errors| cv.gain + errors * cv.gain_standard_error)
 }
 
 fn held_out(summary: &Summary) -> String {
-    let (measure, baseline) = match summary.settings.loss {
-        Loss::Squared => ("mean squared error", "the mean"),
-        Loss::Log => ("log loss", "the classes' shares"),
-        Loss::ZeroOne | Loss::Hinge => ("error", "the commonest class"),
-    };
+    let measure = measure(summary);
     let Some(cv) = summary.cross_validation else {
-        let cause = if summary.settings.cv {
-            "since a fold's training rows could not be fitted"
-        } else {
-            "because of --no-cv"
+        let cause = match summary.settings.cv {
+            true => "since a fold's training rows could not be fitted",
+            false => "as asked",
         };
         return format!("Cross-validated {measure}: not measured, {cause}.");
     };
+    let baseline = match summary.settings.loss {
+        Loss::Squared => "always predicting the mean",
+        Loss::Log => "giving every row the same probabilities",
+        Loss::ZeroOne | Loss::Hinge => "always naming the commonest class",
+    };
     let error_rate = cv.error_rate.filter(|_| summary.settings.loss == Loss::Log);
+    let [least, most] = gain_interval(&cv);
     format!(
-        "Cross-validated {measure}: {} (standard error {}, {} folds), against {} for {baseline}.{}",
+        "Cross-validated {measure}: {} (standard error {}, {} folds), against {} from {baseline}. \
+         The gain is {} (95% interval {} to {}).{}",
         plain(cv.loss),
         plain(cv.standard_error),
         cv.folds,
         plain(summary.baseline_loss),
+        plain(cv.gain),
+        plain(least),
+        plain(most),
         error_rate.map_or(String::new(), |rate| format!(" The error rate is {}.", plain(rate)))
     )
+}
+
+fn no_gain(summary: &Summary) -> Option<String> {
+    let finding = if summary.selected.is_empty() {
+        "No feature helps at this epsilon, so every row gets the same prediction."
+    } else if gain_interval(&summary.cross_validation?)[0] <= 0.0 {
+        "On held-out rows the model is not clearly better than ignoring the features."
+    } else {
+        return None;
+    };
+    let has_rare_class = summary.settings.loss == Loss::ZeroOne && summary.baseline_loss < RARE;
+    let advice = format!(
+        " When nearly all rows are of one class, even useful features seldom lower the error rate: \
+         {} estimates each row's risk instead.",
+        setting("loss").is("log").flag()
+    );
+    Some(finding.to_owned() + if has_rare_class { &advice } else { "" })
 }
 
 fn uncertainty_set(summary: &Summary) -> String {
     let settings = &summary.settings;
     let origin = match (settings.keep, summary.tuning.is_empty()) {
-        (Some(keep), _) => format!("set by --keep {keep}"),
-        (None, false) => "tuned by cross-validation".to_owned(),
-        (None, true) => "as given".to_owned(),
+        (Some(_), true) => "the least before one feature too many enters",
+        (Some(_), false) => "tuned by cross-validation on the kept features alone",
+        (None, false) => "tuned by cross-validation",
+        (None, true) => "as given",
     };
     let strength = plain(summary.strength);
     let size = if summary.penalty == Penalty::Ridge {
         let largest = plain(summary.epsilon.iter().copied().fold(0.0, f64::max));
-        let relation = if summary.epsilon.len() > 1 { "up to" } else { "=" };
-        format!("lambda = {strength} ({origin}), which implies epsilon {relation} {largest}")
+        let relation = if summary.epsilon.len() > 1 { "up to " } else { "" };
+        format!("{relation}{largest}, which follows from lambda = {strength} ({origin})")
     } else {
-        format!("epsilon = {strength} ({origin})")
+        format!("{strength} ({origin})")
     };
     let norm = settings.norm.map_or(String::new(), |q| format!(" with the l{q} norm"));
     let units =
         if settings.standardize { "standardised features" } else { "the features as they are" };
-    let rho = summary.rho.map_or(String::new(), |rho| format!("; rho = {}", plain(rho)));
-    format!("Uncertainty set: {} penalty{norm} on {units}; {size}{rho}.", summary.penalty)
+    format!(
+        "Epsilon says how wrong the data's link between the features and the target may be. Here it \
+         is {size}, under the {} penalty{norm} on {units}.",
+        summary.penalty
+    )
 }
 
-fn bound(summary: &Summary) -> String {
-    let Some(bound) = summary.bound else {
-        return "No generalisation bound applies. It needs --no-intercept, two classes or a \
-            number, and the l1 or l2 penalty with epsilon above 0 and a norm of at most 2."
-            .to_owned();
-    };
-    format!(
-        "Generalisation bound: with {} probability, the worst-case risk around the population \
-         is within {} of the least possible, if no row is longer than those seen. {}",
+fn bound(summary: &Summary) -> Option<String> {
+    let bound = summary.bound?;
+    Some(format!(
+        "Generalisation bound: with {} confidence, the worst-case risk in the whole population is \
+         no more than {} above the best model's, if no row is more extreme than those seen. {}",
         exact_percent(1.0 - bound.delta),
         trimmed(&upper(bound.excess_risk)),
         match (bound.is_vacuous, summary.settings.epsilon) {
-            (true, _) => "This is vacuous: scores of 0 would promise as much.",
+            (true, _) => "This is vacuous: ignoring the features would promise as much.",
             (false, Some(_)) => "This is not vacuous.",
             (false, None) =>
                 "This is not vacuous, but holds only for an epsilon chosen before the data \
                  were seen.",
         }
-    )
+    ))
 }

@@ -6,21 +6,21 @@ use super::layout::{KeyFigure, Page, Panel, Section};
 use crate::MinimaxReport;
 use crate::chart::paint::{self, Paint};
 use crate::chart::{Axis, COLUMN_WIDTH, Key, PAGE_WIDTH, Plot, Point};
+use crate::minimax::words::measure;
 use crate::number::{self, count, counted, figure, plain, trimmed};
 
 /// The coefficients whose paths are drawn; the first few are named.
 const MOST_PATHS: usize = 200;
 const OPEN_TERMS: usize = 20;
-const MOST_TERMS: usize = 2000;
 const UNNAMED_LINE: Paint = Paint::stroke(paint::GREY, 0.7);
+
+type Legend = Vec<(Key, String)>;
 
 impl MinimaxReport<'_> {
     /// The self-contained page. It shows the path along ε if the fit was asked for one.
     pub fn html(&self) -> String {
         let summary = self.summary;
-        let mut lead = self.lead();
-        let mut remarks = lead.split_off(lead.len().min(2));
-        remarks.extend(self.caveats());
+        let mut remarks = self.caveats();
         remarks.extend(
             summary.notes.iter().filter(|note| !note.is_warning()).map(|note| note.finding()),
         );
@@ -30,7 +30,7 @@ impl MinimaxReport<'_> {
         Page {
             subject: summary.input.name.clone(),
             headline: self.headline(),
-            lead,
+            lead: self.lead(),
             scores: Vec::new(),
             key_figures: key_figures(summary),
             warnings: self.warnings(),
@@ -41,18 +41,9 @@ impl MinimaxReport<'_> {
     }
 
     fn model(&self) -> Option<Section> {
-        let used = self.summary.terms.iter().filter(|term| term.is_used()).count();
-        let mut coefficients =
-            Panel::new("Coefficients", self.reading()).wide().with(self.coefficients(OPEN_TERMS));
-        if used > OPEN_TERMS {
-            let summary = format!("The {} largest", count(used.min(MOST_TERMS)));
-            coefficients = coefficients
-                .note(format!(
-                    "The {OPEN_TERMS} of {} that are largest for one standard deviation.",
-                    count(used)
-                ))
-                .folded(summary, self.coefficients(MOST_TERMS));
-        }
+        let coefficients = Panel::new("Coefficients", self.reading())
+            .wide()
+            .table(self.coefficients(usize::MAX), OPEN_TERMS);
         let entries = self.entries().map(|grid| {
             Panel::new("The order of entry", "As ε falls, these come into the model.").with(grid)
         });
@@ -63,7 +54,8 @@ impl MinimaxReport<'_> {
 fn key_figures(summary: &Summary) -> Vec<KeyFigure> {
     let held_out = summary.cross_validation.map(|held_out| {
         let meaning = format!(
-            "loss on held-out rows, against {} without features",
+            "{} on held-out rows, against {} without features",
+            measure(summary),
             plain(summary.baseline_loss)
         );
         KeyFigure::new(plain(held_out.loss), meaning)
@@ -72,17 +64,22 @@ fn key_figures(summary: &Summary) -> Vec<KeyFigure> {
     let epsilon = summary.epsilon.iter().copied().fold(0.0, f64::max);
     let others = [
         KeyFigure::new(risk, "worst-case risk on these rows; no bound for new ones"),
-        KeyFigure::new(plain(epsilon), "ε, the drift that the model guards against"),
+        KeyFigure::new(plain(epsilon), "ε, how far the data are doubted"),
         KeyFigure::new(count(summary.selected.len()), "of the features are used"),
     ];
     held_out.into_iter().chain(others).collect()
 }
 
 fn along_epsilon(summary: &Summary, path: &Path) -> Option<Section> {
-    let introduction = "ε is how far an adversary may shift the link between the features and the \
-        target. The more it may, the less the features can be trusted: coefficients shrink, and the worst case rises.";
+    let introduction = "ε (epsilon) says how wrong the data's link between the features and the \
+        target may be. The larger it is, the more the coefficients shrink and the worse the worst case gets.";
     drawn(path).nth(1)?;
-    let panels = [Some(coefficients(summary, path)), Some(risk(summary, path)), tuning(path)];
+    let panels = [
+        entries(summary, path),
+        Some(coefficients(summary, path)),
+        Some(risk(summary, path)),
+        tuning(path),
+    ];
     Section::of("path", "The path along ε", introduction, panels)
 }
 
@@ -92,7 +89,7 @@ fn drawn(path: &Path) -> impl Iterator<Item = &PathPoint> {
 }
 
 /// A plot along ε with the chosen fit marked, and that mark's entry for the legend.
-fn plot(title: &str, size: Point, path: &Path, up: Axis) -> (Plot, Vec<(Key, String)>) {
+fn plot(title: &str, size: Point, path: &Path, up: Axis) -> (Plot, Legend) {
     let across = Axis::logarithmic("ε, log scale", drawn(path).map(|point| point.epsilon));
     let (mut plot, mut legend) = (Plot::new(title, size, across, up), Vec::new());
     let chosen = path.points[path.chosen].epsilon;
@@ -103,7 +100,48 @@ fn plot(title: &str, size: Point, path: &Path, up: Axis) -> (Plot, Vec<(Key, Str
     (plot, legend)
 }
 
+/// The stretch of the path on which features enter, which is too short to read on a log scale.
+fn entries(summary: &Summary, path: &Path) -> Option<Panel> {
+    summary.entries.first()?;
+    let end = summary.tuning.first().map_or(summary.strength, |trial| trial.strength);
+    let points = Vec::from_iter(drawn(path).filter(|point| point.epsilon >= end));
+    let title = "Features entering as ε falls";
+    let (mut plot, mut legend, _) = lines(summary, &points, points.last()?, |up| {
+        let across = Axis::covering("ε", points.iter().map(|point| point.epsilon));
+        (Plot::new(title, (PAGE_WIDTH, 400.0), across, up), Vec::new())
+    });
+    for (place, entry) in (1..).zip(&summary.entries) {
+        let tip = format!("{place}. {} enters below {}", entry.name, plain(entry.epsilon));
+        plot.marker((entry.epsilon, 0.0), paint::HOLLOW_MARKER).tip(&tip);
+    }
+    legend.push((Key::Marker(paint::HOLLOW_MARKER), "A feature enters".to_owned()));
+    plot.chart.legend(legend);
+    let finding = "Read from right to left: each line leaves 0 where its feature enters the model.";
+    Some(Panel::new(title, finding).with(plot.chart))
+}
+
 fn coefficients(summary: &Summary, path: &Path) -> Panel {
+    let (title, points) = ("Coefficients along ε", Vec::from_iter(drawn(path)));
+    let axes = |up| plot(title, (PAGE_WIDTH, 400.0), path, up);
+    let (mut plot, legend, unshown) = lines(summary, &points, &path.points[path.chosen], axes);
+    plot.chart.legend(legend);
+    let finding =
+        "A coefficient that stays away from 0 far to the right survives much doubt about the data.";
+    let panel = Panel::new(title, finding).with(plot.chart);
+    match unshown {
+        0 => panel,
+        _ => panel.note(format!("{} not drawn.", counted(unshown, "smaller coefficient"))),
+    }
+}
+
+/// A line through `points` for each coefficient, naming those that are largest at `focus`. Also
+/// gives the number of lines left out.
+fn lines(
+    summary: &Summary,
+    points: &[&PathPoint],
+    focus: &PathPoint,
+    axes: impl FnOnce(Axis) -> (Plot, Legend),
+) -> (Plot, Legend, usize) {
     let value = |point: &PathPoint, (term, score): (usize, usize)| {
         summary.terms[term].deviation * point.coefficients[term][score]
     };
@@ -111,20 +149,15 @@ fn coefficients(summary: &Summary, path: &Path) -> Panel {
     let mut series: Vec<(usize, usize)> = (0..summary.terms.len())
         .flat_map(|term| (0..scores).map(move |score| (term, score)))
         .collect();
-    series.retain(|&each| drawn(path).any(|point| value(point, each) != 0.0));
-    // By size in the chosen fit; those that it leaves out, by size at the far end.
-    for point in [&path.points[path.points.len() - 1], &path.points[path.chosen]] {
+    series.retain(|&each| points.iter().any(|point| value(point, each) != 0.0));
+    // Those that the focus leaves out go by their size at the far end.
+    for point in [points[points.len() - 1], focus] {
         series.sort_by(|&a, &b| value(point, b).abs().total_cmp(&value(point, a).abs()));
     }
     let unshown = series.split_off(series.len().min(MOST_PATHS)).len();
-    let values = series.iter().flat_map(|&each| drawn(path).map(move |point| value(point, each)));
-    let title = "Coefficients along ε";
-    let (mut plot, mut legend) = plot(
-        title,
-        (PAGE_WIDTH, 400.0),
-        path,
-        Axis::from_zero("Coefficient for one standard deviation", values),
-    );
+    let values = series.iter().flat_map(|&each| points.iter().map(move |point| value(point, each)));
+    let (mut plot, mut legend) =
+        axes(Axis::from_zero("Coefficient for one standard deviation", values));
     let name = |(term, score): (usize, usize)| match scores {
         1 => summary.terms[term].name.clone(),
         _ => format!("{} for {}", summary.terms[term].name, summary.classes[score]),
@@ -132,22 +165,14 @@ fn coefficients(summary: &Summary, path: &Path) -> Panel {
     let named: Vec<Paint> = [paint::PICK_LINE].into_iter().chain(paint::RIVAL_LINES).collect();
     for (place, &each) in series.iter().enumerate().rev() {
         let paint = named.get(place).copied().unwrap_or(UNNAMED_LINE);
-        plot.line(drawn(path).map(|point| (point.epsilon, value(point, each))), paint)
+        plot.line(points.iter().map(|point| (point.epsilon, value(point, each))), paint)
             .tip(&name(each));
     }
     legend.extend(series.iter().zip(&named).map(|(&each, &paint)| (Key::Line(paint), name(each))));
     legend.extend(
         (series.len() > named.len()).then(|| (Key::Line(UNNAMED_LINE), "Others".to_owned())),
     );
-    plot.chart.legend(legend);
-    let finding =
-        "A coefficient that stays away from 0 far to the right is one that survives much doubt.";
-    let panel = Panel::new(title, finding).with(plot.chart);
-    if unshown == 0 {
-        panel
-    } else {
-        panel.note(format!("{} not drawn.", counted(unshown, "smaller coefficient")))
-    }
+    (plot, legend, unshown)
 }
 
 fn risk(summary: &Summary, path: &Path) -> Panel {
@@ -161,7 +186,8 @@ fn risk(summary: &Summary, path: &Path) -> Panel {
     legend.push((Key::Line(paint::PICK_LINE), "With the features".to_owned()));
     legend.push((Key::Line(paint::RIVAL_LINES[0]), "Without".to_owned()));
     plot.chart.legend(legend);
-    let finding = "It falls as ε does, even on pure noise, so it cannot choose ε or stand for the error on new rows.";
+    let finding =
+        "It falls with ε even on pure noise, so it says nothing about the error on new rows.";
     Panel::new(title, finding).with(plot.chart)
 }
 
