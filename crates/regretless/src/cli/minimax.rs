@@ -11,9 +11,9 @@ use crate::{Error, MinimaxJob, Source};
 
 /// Fit one linear model that is the best in the worst case
 ///
-/// An adversary may change the labels, so long as their cross-moments with the features drift by at most
-/// epsilon. The model has the least loss against that adversary (Farnia and Tse, 2016). The loss decides
-/// the kind of model, and the penalty how drift is measured.
+/// The model does best when an adversary changes the outcomes, as far as epsilon allows, to bend their
+/// link with the features (Farnia and Tse, 2016). The loss decides the kind of model, and the penalty
+/// how that drift is measured.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -54,13 +54,13 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The model", about = None, long_about = None)]
 struct ModelFlags {
-    /// What a prediction costs
+    /// What a prediction costs: zero-one for classes, log for their probabilities, squared for a number
     #[arg(long, default_value = "zero-one", ignore_case = true, value_parser = one_of::<Loss>(["zero-one", "log", "squared"]))]
     loss: Loss,
     /// How drift is measured [default: group with --groups, l1 with --keep, l2 with --epsilon or --norm, else ridge]
     #[arg(long, ignore_case = true, value_parser = one_of::<Penalty>(["l1", "l2", "ridge", "group", "max"]))]
     penalty: Option<Penalty>,
-    /// How far the cross-moments may drift [default: tuned by cross-validation]
+    /// How far the link between features and target may drift; more is more cautious [default: tuned by cross-validation]
     #[arg(long, value_name = "E", allow_negative_numbers = true, conflicts_with = "lambda")]
     epsilon: Option<f64>,
     /// The strength of the ridge [default: tuned by cross-validation]
