@@ -67,6 +67,7 @@ impl Model {
                 .into_iter()
                 .map(|name| Class { values: vec![name.clone()], name })
                 .collect(),
+            missing: Vec::new(),
             encoder: Encoder { numbers, categories: Vec::new() },
             rule: rule.0.as_ref().clone(),
         };

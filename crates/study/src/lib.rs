@@ -51,7 +51,7 @@ mod watch;
 
 pub use aggregators::{AGGREGATORS, Aggregator, Combiner, OutOfFold, Trainer};
 pub use checkpoint::BadCheckpoint;
-pub use cohort::{Coding, Cohort, Sample};
+pub use cohort::{Coding, Cohort};
 pub use encoder::{CategoryRule, Encoder, NumberRule};
 pub use evaluation::{
     Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,

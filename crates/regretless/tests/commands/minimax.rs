@@ -312,7 +312,7 @@ fn bad_requests_name_their_mend_and_write_nothing() {
         (CURED, "--epsilon nan", "finite"),
         (CURED, "--penalty ridge --epsilon 1", "lambda"),
         (CURED, "--norm 0.5", "at least 1"),
-        (CURED, "--ignore cured", "both --target and --ignore"),
+        (CURED, "--ignore cured", "--ignore"),
         (CURED, "--report data.csv", "is an input"),
         (CURED, "--report model.rgl", "two outputs"),
         (CURED, "--adversary absent/worst.csv", "folder"),
@@ -374,4 +374,28 @@ fn every_format_tells_one_story_at_any_thread_count() {
     for line in &cells(&sandbox.succeeds(&format!("{command} --format csv")))[1..] {
         assert_near(&fit["coefficients"][line[0]], line[1].parse().unwrap(), 0.0);
     }
+}
+
+#[test]
+fn it_reads_labels_and_stops_at_a_leak_as_fit_does() {
+    let mut rows = rows();
+    rows.iter_mut().step_by(10).for_each(|row| row[5] = "Unknown".into());
+    let sandbox = with_rows(&rows);
+    let fit = sandbox.json(&format!("{CURED} --positive yes --lambda 0.1 --out model.rgl"));
+    assert_eq!((&fit["rows"], &fit["classes"]), (&json!(180), &json!(["no", "yes"])));
+
+    let leaky = "minimax data.csv --target cured --ignore stage --lambda 0.1";
+    sandbox.refuses(leaky, &["days", "--trust"]);
+    sandbox.succeeds(&format!("{leaky} --trust days"));
+}
+
+#[test]
+fn a_rare_outcome_is_pointed_to_the_log_loss() {
+    let mut rows = rows();
+    for (at, row) in rows.iter_mut().enumerate() {
+        row[5] = if row[5] == "yes" && at % 5 < 2 { "yes" } else { "no" }.into();
+    }
+    let sandbox = with_rows(&rows);
+    assert!(sandbox.json(CURED)["warnings"][0].as_str().unwrap().contains("--loss log"));
+    assert_eq!(sandbox.json(&format!("{CURED} --loss log"))["warnings"], json!([]));
 }

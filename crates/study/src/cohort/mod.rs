@@ -4,6 +4,7 @@
 //! together. Whatever a model learns is fitted later, on training rows alone.
 
 mod coding;
+mod constants;
 mod duplicates;
 mod features;
 mod ids;
@@ -11,7 +12,6 @@ mod labels;
 mod leaks;
 mod repeats;
 mod roles;
-mod sample;
 mod sentinels;
 mod sift;
 mod strength;
@@ -24,7 +24,6 @@ pub use self::coding::Coding;
 pub(crate) use self::features::{Feature, FeatureTable};
 use self::roles::Roles;
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
-pub use self::sample::Sample;
 use self::sift::sift;
 use crate::{Error, FeatureStrength, Input, Note, Settings};
 
@@ -71,7 +70,7 @@ impl Cohort {
         notes.splice(0..0, Coding::notes(&codings));
         let mut features = sift(&roles, &table_rows, &mut notes)?;
         if kind != Kind::Binary {
-            sample::restore_constants(table, &table_rows, &mut features, &mut notes);
+            constants::restore_constants(table, &table_rows, &mut features, &mut notes);
         }
         let mut cohort = Self::assemble(table, &roles, table_rows, &features, targets, notes)?;
         cohort.codings = codings;

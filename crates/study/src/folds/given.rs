@@ -1,8 +1,9 @@
 //! Splits that the user brings, and the check that they keep patients apart.
 
+use regretless_error::{message, setting};
 use serde::{Deserialize, Serialize};
 
-use super::{Role, Split};
+use super::split::{Role, Split};
 use crate::{Cohort, Error, Note, Settings};
 
 /// One split as a scikit-learn splitter gives it: the table's rows, counted from 0.
@@ -29,7 +30,12 @@ pub(super) fn from_lists(
     {
         return Err(Error::at(
             "cv",
-            "it makes the folds. Leave out --fold-column, --hold-out-tasks and --repeats",
+            message!(
+                "it makes the folds. Leave out {}, {} and {}",
+                setting("fold_column"),
+                setting("hold_out_tasks"),
+                setting("repeats")
+            ),
         ));
     }
     let (mut repeat, mut fold) = (0, 0);

@@ -1,6 +1,8 @@
 //! Which rows train and which are held out. Folds are common to all targets, and stratify each.
 
 mod given;
+pub(crate) mod minimum;
+mod split;
 
 use regretless_data::Target;
 use regretless_data::folds::Folds;
@@ -8,33 +10,10 @@ use regretless_kernels::Seed;
 use regretless_table::quoted;
 
 pub use self::given::GivenSplit;
+pub(crate) use self::minimum::{fewest_to_evaluate, fewest_to_fit};
+pub(crate) use self::split::{Role, Split};
 use crate::cohort::Sites;
 use crate::{Cohort, Error, Note, Settings, parallel};
-
-/// The fewest cases of each class in any fit: the SVM calibrates on five folds of its own.
-const FEWEST_IN_A_FIT: usize = 5;
-
-/// What a row does in one split.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Train,
-    Test,
-    Unused,
-}
-
-/// One outer fold.
-#[derive(Clone, Debug)]
-pub(crate) struct Split {
-    pub repeat: usize,
-    pub fold: usize,
-    pub roles: Vec<Role>,
-}
-
-impl Split {
-    pub fn rows(&self, role: Role) -> impl Iterator<Item = usize> + Clone {
-        (0..self.roles.len()).filter(move |&row| self.roles[row] == role)
-    }
-}
 
 /// The outer folds that the settings ask for, or those that the caller `given`.
 pub(crate) fn splits(
@@ -88,21 +67,6 @@ pub(crate) fn stratified(
 ) -> Vec<usize> {
     let sites = sites.map(|sites| &sites.of_row[..]);
     Folds::for_targets(targets, rows, Some(&cohort.blocks), sites, folds, seed).of_row().to_vec()
-}
-
-/// The fewest cases of each class that training rows need, so that every inner fit has enough.
-pub(crate) fn fewest_to_fit(inner_folds: usize) -> usize {
-    fewest_to_split(FEWEST_IN_A_FIT, inner_folds)
-}
-
-/// The fewest cases of each class that nested cross-validation needs.
-pub(crate) fn fewest_to_evaluate(folds: usize, inner_folds: usize) -> usize {
-    fewest_to_split(fewest_to_fit(inner_folds), folds)
-}
-
-/// The fewest cases that put one in every fold, and leave `kept` when the largest fold is taken away.
-fn fewest_to_split(kept: usize, folds: usize) -> usize {
-    (kept * folds).div_ceil(folds - 1).max(folds)
 }
 
 /// A split for each fold number that occurs.

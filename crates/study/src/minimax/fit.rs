@@ -1,23 +1,23 @@
 //! From a table to a model: encode, fit, and give everything its name back.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use crate::cohort::Sample;
-use crate::encoder::Encoder;
-use crate::watch::{Progress, Watch};
+use regretless_data::median;
+use regretless_error::Error;
 use regretless_kernels::Matrix;
-use regretless_linear::minimax::{self, Data, Fit, Options, Preparation};
+use regretless_linear::minimax::{self, Data, Fit, Options, Preparation, Target};
 use regretless_linear::{Error as FitError, SparseMatrix, Vectors};
 use regretless_table::{CsvWriter, Table};
 
 use super::groups::Grouping;
-use super::model::Model;
+use super::model::{Class, Model};
 use super::settings::Settings;
 use super::summary::{Entry, Summary};
-use super::target::Labelled;
-use super::terms::Columns;
-use super::terms::Term;
-use regretless_error::Error;
+use super::terms::{Columns, Term};
+use crate::cohort::Cohort;
+use crate::encoder::{Encoder, NumberRule, Scope};
+use crate::watch::{Progress, Watch};
 
 /// The rows that are written out densely at a time, on the way to a sparse matrix.
 const BATCH: usize = 4096;
@@ -63,15 +63,18 @@ impl Adversary {
 /// again inside each fold of the cross-validation.
 pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, Error> {
     let job = Job::new(table, settings)?;
-    let encoded = job.encode();
-    let refill = |training: &[usize], rows: &[usize]| {
-        job.sample.encode(&job.sample.refit(&job.encoder, training), rows)
-    };
+    let (cohort, encoded) = (&job.cohort, job.encode());
+    let values = cohort.targets()[0].outcome.numbers();
+    let labels = Vec::from_iter(values.iter().map(|&class| class as usize));
+    let target =
+        if job.classes.is_empty() { Target::Values(&values) } else { Target::Classes(&labels) };
+    let impute = |training: &[usize], rows: &[usize]| job.encode_as_trained_on(training, rows);
+    let has_gaps = |rule: &NumberRule| cohort.values(&rule.name).any(f64::is_nan);
     let data = Data {
-        clusters: Some(job.sample.blocks()),
+        clusters: Some(&cohort.blocks),
         sources: Some(&job.columns.sources),
-        preparation: job.sample.has_numeric_gaps().then_some(&refill as &Preparation),
-        ..Data::new(&encoded, job.labelled.target())
+        preparation: job.encoder.numbers.iter().any(has_gaps).then_some(&impute as &Preparation),
+        ..Data::new(&encoded, target)
     };
     let options = Options {
         groups: job.grouping.columns.clone(),
@@ -84,21 +87,20 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
     let fit = minimax::fit_with(data, &options, &progress).map_err(|error| job.explain(error))?;
     let summary = job.summary(&fit, &data);
 
-    let Job { labelled: Labelled { rows, classes, .. }, encoder, .. } = job;
-    let target = summary.target.clone();
+    let (rows, missing) = (cohort.table_rows.clone(), cohort.codings()[0].missing.clone());
+    let (Job { classes, encoder, .. }, target) = (job, summary.target.clone());
     let mut names: Vec<String> =
         classes.iter().map(|class| format!("{target}={}", class.name)).collect();
     names.extend(classes.is_empty().then(|| target.clone()));
-    let model = Model { target, classes, encoder, rule: fit.model }.narrowed();
+    let model = Model { target, classes, missing, encoder, rule: fit.model }.narrowed();
     Ok(Fitted { summary, model, adversary: Adversary { rows, names, values: fit.adversary } })
 }
 
 struct Job<'a> {
     table: &'a Table,
     settings: &'a Settings,
-    target: &'a str,
-    labelled: Labelled,
-    sample: Sample,
+    cohort: Cohort,
+    classes: Vec<Class>,
     encoder: Encoder,
     columns: Columns,
     grouping: Grouping,
@@ -106,51 +108,46 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(table: &'a Table, settings: &'a Settings) -> Result<Self, Error> {
-        let at = table.position(&settings.target)?;
-        let target = &table.columns()[at];
-        for (flag, named) in
-            [("--ignore", &settings.ignore[..]), ("--group", settings.group.as_slice())]
-        {
-            if table.resolve(named)?.contains(&at) {
-                return Err(Error::at(
-                    target.place(),
-                    format!("it is in both --target and {flag}. Take it out of one"),
-                ));
+        let cohort = settings.cohort(table)?;
+        let rows = Vec::from_iter(0..cohort.rows());
+        let mut encoder = Encoder::fit(&cohort.features, &rows, Scope::Anywhere);
+        // A column of one number stands in for an intercept where a model has none.
+        let read = BTreeSet::from_iter(encoder.columns().map(str::to_owned));
+        for heading in &cohort.features.headings {
+            if heading.levels.is_none() && !read.contains(&heading.name) {
+                let median = median(cohort.values(&heading.name), &mut Vec::new());
+                encoder.numbers.push(NumberRule { name: heading.name.clone(), median });
             }
         }
-        let labelled = Labelled::read(table, settings)?;
-        let roles = crate::settings::Settings {
-            targets: vec![target.name().to_owned()],
-            ignore: settings.ignore.clone(),
-            trust: settings.trust.clone(),
-            group: settings.group.clone(),
-            ..Default::default()
-        };
-        let sample = Sample::new(table, &roles, &labelled.rows)?;
-        let encoder = sample.encoder();
-        let columns = Columns::new(table, &encoder)?;
-        let grouping = Grouping::new(table, settings, &columns)?;
-        Ok(Self {
-            table,
-            settings,
-            target: target.name(),
-            labelled,
-            sample,
-            encoder,
-            columns,
-            grouping,
-        })
+        let (classes, columns) =
+            (Class::all_of(&cohort.codings()[0]), Columns::new(table, &encoder)?);
+        let grouping = Grouping::new(table, &settings.groups, settings.penalty, &columns)?;
+        Ok(Self { table, settings, cohort, classes, encoder, columns, grouping })
+    }
+
+    /// The same columns for some `rows`, with gaps filled from the `training` rows alone.
+    fn encode_as_trained_on(&self, training: &[usize], rows: &[usize]) -> Matrix {
+        let (features, mut encoder) = (&self.cohort.features, self.encoder.clone());
+        for rule in &mut encoder.numbers {
+            let column = features.position(&rule.name);
+            if features.headings[column].has_gaps {
+                let values = training.iter().map(|&row| features.values[(row, column)]);
+                rule.median = median(values, &mut Vec::new());
+            }
+        }
+        encoder.encode(features, rows)
     }
 
     /// Sparse if most columns are indicators at 0, so that they are never all written out.
     fn encode(&self) -> Vectors {
-        let (rows, width) = (Vec::from_iter(0..self.labelled.rows.len()), self.encoder.width());
+        let (rows, width) = (Vec::from_iter(0..self.cohort.rows()), self.encoder.width());
         if 2 * self.columns.by_feature().count() > width {
-            return Vectors::Dense(self.sample.encode(&self.encoder, &rows));
+            return Vectors::Dense(self.encoder.encode(&self.cohort.features, &rows));
         }
         let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
         for batch in rows.chunks(BATCH) {
-            let batch = SparseMatrix::from_dense(&self.sample.encode(&self.encoder, batch));
+            let batch =
+                SparseMatrix::from_dense(&self.encoder.encode(&self.cohort.features, batch));
             for (columns, stored) in (0..batch.rows()).map(|row| batch.row(row)) {
                 indices.extend(columns);
                 values.extend(stored);
@@ -194,9 +191,9 @@ impl<'a> Job<'a> {
         };
         Summary {
             settings: self.settings.clone(),
-            input: self.sample.input(),
-            target: self.target.to_owned(),
-            classes: self.labelled.classes.iter().map(|class| class.name.clone()).collect(),
+            input: self.cohort.input(),
+            target: self.cohort.targets()[0].name.clone(),
+            classes: self.classes.iter().map(|class| class.name.clone()).collect(),
             penalty: fit.penalty,
             strength: fit.strength,
             epsilon: fit.epsilon.clone(),
@@ -216,7 +213,7 @@ impl<'a> Job<'a> {
             entries: fit.entries.iter().map(entry).collect(),
             tuning: fit.tuning.clone(),
             path,
-            notes: self.sample.notes().to_vec(),
+            notes: self.cohort.notes().to_vec(),
         }
     }
 

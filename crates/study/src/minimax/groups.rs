@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use regretless_error::{Error, setting};
+use regretless_linear::minimax::Penalty;
 use regretless_table::{Column, Table, quoted};
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
 use super::terms::Columns;
-use regretless_error::Error;
-use regretless_linear::minimax::Penalty;
 
 /// Features that enter the model together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,16 +67,21 @@ pub(super) struct Grouping {
 
 impl Grouping {
     /// The user's groups, then one for each feature that is in none.
-    pub fn new(table: &Table, settings: &Settings, columns: &Columns) -> Result<Self, Error> {
+    pub fn new(
+        table: &Table,
+        groups: &[Group],
+        penalty: Option<Penalty>,
+        columns: &Columns,
+    ) -> Result<Self, Error> {
         let mut grouping = Self::default();
         let of_feature: BTreeMap<usize, &[usize]> =
             columns.by_feature().map(|own| (columns.sources[own[0]], own)).collect();
         let has_levels = of_feature.len() < columns.names.len();
-        if settings.groups.is_empty() && !(has_levels && settings.penalty == Some(Penalty::Group)) {
+        if groups.is_empty() && !(has_levels && penalty == Some(Penalty::Group)) {
             return Ok(grouping);
         }
         let mut grouped = BTreeSet::new();
-        for group in &settings.groups {
+        for group in groups {
             let members = table.resolve(&group.features)?;
             let own: Vec<&[usize]> =
                 members.iter().filter_map(|member| of_feature.get(member).copied()).collect();
@@ -87,7 +91,7 @@ impl Grouping {
                      an id. Remove the group",
                     quoted(&group.name)
                 );
-                return Err(Error::at("--groups", problem));
+                return Err(Error::at(setting("groups"), problem));
             }
             grouping.add(&group.name, own.concat(), group.weight.unwrap_or(1.0));
             grouped.extend(members);

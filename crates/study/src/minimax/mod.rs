@@ -17,16 +17,14 @@ mod groups;
 mod model;
 mod settings;
 mod summary;
-mod target;
 mod terms;
 
 pub use fit::{Adversary, Fitted, fit};
 pub use groups::Group;
-pub use model::{Model, Predicted, Predictions, Rule};
+pub use model::{Class, Model, Predicted, Predictions, Rule};
 pub use regretless_error::Error;
 pub use regretless_linear::minimax::{Bound, CrossValidation, Path, PathPoint, Penalty, Trial};
 pub use regretless_linear::{Loss, Status};
 pub use settings::Settings;
 pub use summary::{Entry, Summary};
-pub use target::Class;
 pub use terms::Term;

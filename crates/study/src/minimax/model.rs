@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::encoder::Encoder;
+use regretless_data::Kind;
+use regretless_error::{Error, Problem, setting};
 use regretless_kernels::Matrix;
+use regretless_linear::Loss;
 use regretless_linear::minimax;
-use regretless_table::Table;
+use regretless_table::{Table, is_among};
 use serde::{Deserialize, Serialize};
 
-use super::target::Class;
-use super::target::class_numbers;
-use regretless_error::Error;
-use regretless_linear::Loss;
+use crate::cohort::Coding;
+use crate::encoder::Encoder;
 
 /// A minimax model of one column of a table. Model files store it as it serialises.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,10 +21,40 @@ pub struct Model {
     pub target: String,
     /// The classes that the rule numbers from 0; none for a numeric target.
     pub classes: Vec<Class>,
+    /// The values of the target that left a row unlabelled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// From the features that the rule uses to its columns.
     pub encoder: Encoder,
     /// The linear rule.
     pub rule: minimax::Model,
+}
+
+/// One class of a target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    /// What predictions call it.
+    pub name: String,
+    /// The labels that belong to it.
+    pub values: Vec<String>,
+}
+
+impl Class {
+    /// None for a number. Of a yes-or-no target, the second is the positive one.
+    pub(super) fn all_of(coding: &Coding) -> Vec<Self> {
+        match coding.kind {
+            Kind::Binary => vec![Self::new(&coding.negative), Self::new(&coding.values)],
+            _ => coding.values.chunks(1).map(Self::new).collect(),
+        }
+    }
+
+    /// Spellings of one answer, such as `yes` and `1`, go by the first.
+    fn new(values: &[String]) -> Self {
+        let is_one = values.iter().all(|value| is_among(value, &values[..1]));
+        let name = if is_one { values[0].clone() } else { values.join(" or ") };
+        Self { name, values: values.to_vec() }
+    }
 }
 
 /// How a classifier names a class.
@@ -90,10 +120,10 @@ impl Model {
                 return Ok(Predictions { names, columns: vec![Predicted::Numbers(values)] });
             }
             _ if self.is_numeric() => {
-                return Err(Error::at(
-                    "--randomised",
-                    "this model predicts a number, and draws nothing. Leave it out",
-                ));
+                let cause = "this model predicts a number, and draws nothing";
+                return Err(Problem::new(setting("randomised"), cause)
+                    .remedy("Leave it out")
+                    .into());
             }
             Rule::TopScore => linear.predict_classes(&features),
             Rule::Randomised { seed } => linear.draw_classes(&features, seed, first_row),
@@ -124,22 +154,37 @@ impl Model {
     /// For each row that has a label: the squared error if the model [is numeric](Self::is_numeric), and
     /// otherwise 1 where the top score names the wrong class.
     pub fn losses(&self, table: &Table) -> Result<Vec<Option<f64>>, Error> {
-        let (column, features) = (table.column(&self.target)?, self.encoder.encode_table(table)?);
-        if self.is_numeric() {
-            let guesses =
-                self.rule.predict_values(&features).map_err(|error| explained(error, table))?;
-            let loss =
-                |(guess, value): (f64, &f64)| (!value.is_nan()).then(|| (guess - value).powi(2));
-            return Ok(guesses.into_iter().zip(column.numbers()?).map(loss).collect());
-        }
-        let guesses =
-            self.rule.predict_classes(&features).map_err(|error| explained(error, table))?;
-        let labels = class_numbers(column, &self.classes)?;
+        let (target, features) = (self.coding().read(table)?, self.encoder.encode_table(table)?);
+        let guesses = match self.is_numeric() {
+            true => self.rule.predict_values(&features),
+            false => (self.rule.predict_classes(&features))
+                .map(|classes| classes.into_iter().map(|class| class as f64).collect()),
+        };
+        let truths = target.outcome.numbers();
+        let loss = |(row, guess): (usize, f64)| {
+            let error = guess - truths[target.place(row)?];
+            Some(if self.is_numeric() { error * error } else { f64::from(error != 0.0) })
+        };
         Ok(guesses
+            .map_err(|error| explained(error, table))?
             .into_iter()
-            .zip(labels)
-            .map(|(guess, label)| Some(f64::from(guess != label?)))
+            .enumerate()
+            .map(loss)
             .collect())
+    }
+
+    /// How to read the target in other rows.
+    pub fn coding(&self) -> Coding {
+        let (kind, values, negative) = match &self.classes[..] {
+            [] => (Kind::Numeric, Vec::new(), Vec::new()),
+            [no, yes] => (Kind::Binary, yes.values.clone(), no.values.clone()),
+            all => {
+                (Kind::Classes, all.iter().map(|class| class.name.clone()).collect(), Vec::new())
+            }
+        };
+        let (name, column, missing) =
+            (self.target.clone(), self.target.clone(), self.missing.clone());
+        Coding { name, column, kind, values, negative, missing }
     }
 
     /// The same model, reading only the features that have a coefficient.

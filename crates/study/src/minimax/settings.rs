@@ -1,11 +1,14 @@
 //! What the user asks of a fit. The fields are named as the flags of `regretless minimax`.
 
-use regretless_linear::minimax::Options;
+use regretless_data::Kind;
+use regretless_error::Error;
+use regretless_linear::Loss;
+use regretless_linear::minimax::{Options, Penalty};
+use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
 use super::groups::Group;
-use regretless_linear::Loss;
-use regretless_linear::minimax::Penalty;
+use crate::cohort::Cohort;
 
 /// Everything that decides a fit. [`Options`] says more of the fields that it shares.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +20,7 @@ pub struct Settings {
     pub positive: Vec<String>,
     /// Columns that are no features: names, ranges and patterns.
     pub ignore: Vec<String>,
-    /// Columns that the guard against ids lets pass.
+    /// Columns that the guards let pass.
     pub trust: Vec<String>,
     /// The column whose equal values, such as one patient's rows, stay in one fold.
     pub group: Option<String>,
@@ -88,6 +91,20 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The labelled rows of `table`, past the guards that every command shares.
+    pub fn cohort(&self, table: &Table) -> Result<Cohort, Error> {
+        let roles = crate::settings::Settings {
+            targets: vec![table.column(&self.target)?.name().to_owned()],
+            positive: self.positive.clone(),
+            ignore: self.ignore.clone(),
+            trust: self.trust.clone(),
+            group: self.group.clone(),
+            ..Default::default()
+        };
+        let kind = if self.loss == Loss::Squared { Kind::Numeric } else { Kind::Classes };
+        Cohort::of_kind(table, &roles, kind)
+    }
+
     /// The solver's options, without the groups, whose columns depend on the encoding.
     pub(super) fn options(&self) -> Options {
         Options {

@@ -1,12 +1,12 @@
 //! The one value from which every output of a fit is drawn.
 
-use crate::evaluation::Input;
-use crate::note::Note;
+use regretless_linear::Status;
+use regretless_linear::minimax::{Bound, CrossValidation, Path, Penalty, Trial};
 
 use super::settings::Settings;
 use super::terms::Term;
-use regretless_linear::Status;
-use regretless_linear::minimax::{Bound, CrossValidation, Path, Penalty, Trial};
+use crate::evaluation::Input;
+use crate::note::Note;
 
 /// A fitted rule and its certificate, by name. It holds no row of the data.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub struct Summary {
     pub entries: Vec<Entry>,
     /// If the strength was tuned: each one tried, strongest first.
     pub tuning: Vec<Trial>,
-    /// With `path`: the fits at other strengths.
+    /// With `path`: the fits at other strengths, with their coefficients in the order of `terms`.
     pub path: Option<Path>,
     /// What was left out of the table, and what may be wrong with it.
     pub notes: Vec<Note>,

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::encoder::Encoder;
+use regretless_error::Error;
 use regretless_table::{Table, category_key};
 
-use regretless_error::Error;
+use crate::encoder::Encoder;
 
 /// One column that has a coefficient: a numeric feature, or the indicator of a text feature's level.
 #[derive(Clone, Debug, PartialEq)]
