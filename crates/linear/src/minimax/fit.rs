@@ -73,7 +73,7 @@ pub struct Entry {
     /// A column, or its source if sources were given. For the group penalty it is a group, and the
     /// columns that are in no group follow the groups, in order.
     pub feature: usize,
-    /// The `ε` below which it is in the model, to one part in 10,000.
+    /// The `ε` below which it is in the model, to about four figures.
     pub epsilon: f64,
 }
 

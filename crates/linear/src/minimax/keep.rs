@@ -13,6 +13,8 @@ use crate::solver::{self, Solution};
 const STRIDES: (f64, f64) = (0.25, 1.0 / 128.0);
 /// An entry is found to this share of its `ε`.
 const PRECISION: f64 = 5e-5;
+/// The solver blurs a jump of the path over this share of its `ε`.
+const JUMP_WIDTH: f64 = 5e-4;
 /// The walk ends at this share of the largest useful `ε`.
 const DEPTH: f64 = 1e-4;
 /// Which coefficients are 0 settles much later than the objective does, most of all near an entry.
@@ -38,7 +40,7 @@ pub(super) struct Selection<'a> {
     owners: Vec<usize>,
     step: Step,
     /// Once set, no other feature may enter.
-    admitted: Option<BTreeSet<usize>>,
+    admitted: Option<Vec<Entry>>,
     /// Whether each entry is found exactly, with a point on either side of it.
     is_exact: bool,
     pub entries: Vec<Entry>,
@@ -72,7 +74,12 @@ impl<'a> Selection<'a> {
         let (step, entries, points) = (Step { epsilon: top, solution }, Vec::new(), Vec::new());
         let mut walk = Self { prepared, owners, step, admitted: None, is_exact, entries, points };
         walk.descend(count, count == available, DEPTH * top)?;
-        walk.admitted = Some(walk.entries.iter().map(|entry| entry.feature).collect());
+        if let Some(mut admitted) = walk.admitted.take() {
+            // They are listed where they entered the whole path, however many were asked for.
+            admitted.retain(|entry| holds(&walk.entries, entry.feature));
+            walk.entries = admitted;
+        }
+        walk.admitted = Some(walk.entries.clone());
         Ok(walk)
     }
 
@@ -104,35 +111,27 @@ impl<'a> Selection<'a> {
                 self.solve(self.step.epsilon * (-stride).exp(), &self.step, WALK_TOLERANCE)?;
             let sizes = self.sizes(&next);
             if sizes.len() <= count {
-                let entrants = self.entrants(&next, self.is_exact)?;
+                let entrants = self.entrants(&next, self.is_exact && self.admitted.is_none())?;
                 self.entries.retain(|entry| sizes.contains_key(&entry.feature));
-                for (entry, sides) in entrants {
-                    self.entries.push(entry);
-                    sides.iter().try_for_each(|side| self.record(side))?;
-                }
-                self.record(&next)?;
+                self.entries.extend(entrants);
                 (self.step, stride) = (next, (2.0 * stride).min(STRIDES.0));
             } else if stride > STRIDES.1 {
                 stride /= 2.0;
             } else if is_full {
                 break;
             } else {
-                let entrants = self.entrants(&next, true)?.into_iter().map(|(entry, _)| entry);
-                let queue = self.entries.iter().copied().chain(entrants);
-                self.admitted = Some(queue.take(count).map(|entry| entry.feature).collect());
+                let queue = [self.entries.clone(), self.entrants(&next, true)?].concat();
+                self.admitted = Some(queue[..count].to_vec());
             }
         }
         Ok(())
     }
 
-    /// The features that are new at the `next` step, each with a step on either side of its entry.
-    /// If `bisects`, these close in on it. Of those that enter together, the heaviest comes first.
-    fn entrants(&self, next: &Step, bisects: bool) -> Result<Vec<(Entry, [Step; 2])>, Error> {
-        let mut sizes = Vec::from_iter(self.sizes(next));
-        sizes.retain(|size| self.entries.iter().all(|entry| entry.feature != size.0));
-        sizes.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut entrants = Vec::new();
-        for (feature, _) in sizes {
+    /// The features that are new at the `next` step, in order of entry. Of those that enter
+    /// together, as all do unless it `bisects`, the heaviest comes first.
+    fn entrants(&mut self, next: &Step, bisects: bool) -> Result<Vec<Entry>, Error> {
+        let (sizes, mut entrants) = (self.sizes(next), Vec::new());
+        for &feature in sizes.keys().filter(|&&feature| !holds(&self.entries, feature)) {
             let (mut outside, mut inside) = (self.step.clone(), next.clone());
             while bisects && inside.epsilon < outside.epsilon * (1.0 - PRECISION) {
                 let epsilon = inside.epsilon.midpoint(outside.epsilon);
@@ -140,25 +139,35 @@ impl<'a> Selection<'a> {
                 let is_inside = self.sizes(&middle).contains_key(&feature);
                 *(if is_inside { &mut inside } else { &mut outside }) = middle;
             }
-            entrants.push((Entry { feature, epsilon: outside.epsilon }, [outside, inside]));
+            entrants.push((feature, outside, inside));
         }
-        entrants.sort_by(|a, b| b.0.epsilon.total_cmp(&a.0.epsilon));
-        Ok(entrants)
-    }
-
-    fn record(&mut self, step: &Step) -> Result<(), Error> {
-        if self.is_exact {
-            self.points.push(PathPoint::of(&self.prepared.report(step.epsilon, &step.solution)?));
+        entrants.sort_by(|a, b| b.1.epsilon.total_cmp(&a.1.epsilon));
+        let width = if self.prepared.encoding.risk.is_smooth() { 0.0 } else { JUMP_WIDTH };
+        let (mut entries, mut steps) = (Vec::new(), vec![next]);
+        for tied in entrants.chunk_by(|a, b| b.1.epsilon >= a.1.epsilon * (1.0 - width)) {
+            let (outside, inside) = (&tied[0].1, &tied[tied.len() - 1].2);
+            let mut features = Vec::from_iter(tied.iter().map(|entrant| entrant.0));
+            features.sort_by(|a, b| sizes[b].total_cmp(&sizes[a]));
+            entries.extend(
+                features.into_iter().map(|feature| Entry { feature, epsilon: outside.epsilon }),
+            );
+            steps.extend([outside, inside]);
         }
-        Ok(())
+        if self.is_exact && self.admitted.is_none() {
+            for step in steps {
+                self.points
+                    .push(PathPoint::of(&self.prepared.report(step.epsilon, &step.solution)?));
+            }
+        }
+        Ok(entries)
     }
 
     fn solve(&self, epsilon: f64, start: &Step, tolerance: f64) -> Result<Step, Error> {
         let prepared = self.prepared;
         let mut penalty = prepared.regulariser(epsilon);
         if let Some(admitted) = &self.admitted {
-            let priced = |(group, owner): (&Group, _)| Group {
-                radius: if admitted.contains(owner) { group.radius } else { 1e100 },
+            let priced = |(group, owner): (&Group, &usize)| Group {
+                radius: if holds(admitted, *owner) { group.radius } else { 1e100 },
                 ..group.clone()
             };
             let groups = penalty.groups.iter().zip(&self.owners).map(priced).collect();
@@ -183,4 +192,8 @@ impl<'a> Selection<'a> {
         }
         sizes
     }
+}
+
+fn holds(entries: &[Entry], feature: usize) -> bool {
+    entries.iter().any(|entry| entry.feature == feature)
 }

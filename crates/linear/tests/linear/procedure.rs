@@ -114,14 +114,13 @@ fn features_enter_in_order_of_strength() {
 
 #[test]
 fn a_jump_past_the_count_still_keeps_that_many() {
-    // Only the difference of the first two columns tells, so they enter together.
-    let (base, sample) = (noise(200, 1, 3), Sample::new(200, 1, 2, 0));
-    let entry =
-        |row, col: usize| 3.0 * base[(row, 0)] + [1.0, -0.5][col] * sample.features[(row, 0)];
-    let twisted = Sample { features: Matrix::from_fn(200, 2, entry), ..sample.clone() };
-    for count in [1, 2] {
-        assert_eq!(twisted.fit(&keeping(Loss::ZeroOne, count)).model.selected().len(), count);
-    }
+    // No single feature can overturn the commoner class as early as several can.
+    let mut sample = Sample::new(300, 3, 4, 0);
+    sample.labels.iter_mut().for_each(|label| *label /= 3);
+    let [one, all] = [1, 3].map(|count| sample.fit(&keeping(Loss::ZeroOne, count)));
+    assert_eq!((one.model.selected(), entrants(&all)), (vec![0], vec![0, 1, 2]));
+    assert_eq!(all.entries[0].epsilon, all.entries[1].epsilon);
+    assert_near(one.entries[0].epsilon / all.entries[0].epsilon, 1.0, 1e-3);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The page for a minimax fit: its coefficients and its worst-case risk along ε.
 
-use regretless_study::minimax::{Path, PathPoint, Summary};
+use regretless_study::minimax::{Loss, Path, PathPoint, Summary};
 
 use super::layout::{KeyFigure, Page, Panel, Section};
 use crate::MinimaxReport;
@@ -106,7 +106,7 @@ fn entries(summary: &Summary, path: &Path) -> Option<Panel> {
     let end = summary.tuning.first().map_or(summary.strength, |trial| trial.strength);
     let points = Vec::from_iter(drawn(path).filter(|point| point.epsilon >= end));
     let title = "Features entering as ε falls";
-    let (mut plot, mut legend, _) = lines(summary, &points, points.last()?, |up| {
+    let (mut plot, mut legend, _) = lines(summary, path, &points, |up| {
         let across = Axis::covering("ε", points.iter().map(|point| point.epsilon));
         (Plot::new(title, (PAGE_WIDTH, 400.0), across, up), Vec::new())
     });
@@ -117,13 +117,16 @@ fn entries(summary: &Summary, path: &Path) -> Option<Panel> {
     legend.push((Key::Marker(paint::HOLLOW_MARKER), "A feature enters".to_owned()));
     plot.chart.legend(legend);
     let finding = "Read from right to left: each line leaves 0 where its feature enters the model.";
-    Some(Panel::new(title, finding).with(plot.chart))
+    let jumps = "With this loss, features often enter together. If that would be too many, the \
+        largest are kept, and the others are held at 0 from there on.";
+    let panel = Panel::new(title, finding).with(plot.chart);
+    Some(if summary.settings.loss == Loss::ZeroOne { panel.note(jumps) } else { panel })
 }
 
 fn coefficients(summary: &Summary, path: &Path) -> Panel {
     let (title, points) = ("Coefficients along ε", Vec::from_iter(drawn(path)));
     let axes = |up| plot(title, (PAGE_WIDTH, 400.0), path, up);
-    let (mut plot, legend, unshown) = lines(summary, &points, &path.points[path.chosen], axes);
+    let (mut plot, legend, unshown) = lines(summary, path, &points, axes);
     plot.chart.legend(legend);
     let finding =
         "A coefficient that stays away from 0 far to the right survives much doubt about the data.";
@@ -134,12 +137,12 @@ fn coefficients(summary: &Summary, path: &Path) -> Panel {
     }
 }
 
-/// A line through `points` for each coefficient, naming those that are largest at `focus`. Also
+/// A line through `points` for each coefficient, naming those that are largest in the chosen fit. Also
 /// gives the number of lines left out.
 fn lines(
     summary: &Summary,
+    path: &Path,
     points: &[&PathPoint],
-    focus: &PathPoint,
     axes: impl FnOnce(Axis) -> (Plot, Legend),
 ) -> (Plot, Legend, usize) {
     let value = |point: &PathPoint, (term, score): (usize, usize)| {
@@ -150,8 +153,8 @@ fn lines(
         .flat_map(|term| (0..scores).map(move |score| (term, score)))
         .collect();
     series.retain(|&each| points.iter().any(|point| value(point, each) != 0.0));
-    // Those that the focus leaves out go by their size at the far end.
-    for point in [points[points.len() - 1], focus] {
+    // Those that it leaves out go by their size at the far end.
+    for point in [&path.points[path.points.len() - 1], &path.points[path.chosen]] {
         series.sort_by(|&a, &b| value(point, b).abs().total_cmp(&value(point, a).abs()));
     }
     let unshown = series.split_off(series.len().min(MOST_PATHS)).len();
