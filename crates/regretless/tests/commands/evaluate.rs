@@ -54,10 +54,9 @@ fn a_run_leaves_its_five_files_and_other_commands_read_them() {
     let scored = sandbox.json("score run/predictions.csv --out scored");
     assert_eq!(scored["scores"]["GBM_50"], printed["scores"]["GBM_50"]);
     sandbox.refuses("score run/predictions.csv --out run", &["it holds a run"]);
-    assert_eq!(
-        sandbox.json(&format!("{RUN} --out run --weights prevalence"))["weights"]["Mixed"],
-        31.0 / 165.0
-    );
+    // These ten features do not predict Mixed.
+    let weighted = sandbox.json(&format!("{RUN} --out run --weights prevalence"));
+    assert_eq!(weighted["weights"], serde_json::json!({"Myeloid": 1.0}));
 }
 
 #[test]
