@@ -14,6 +14,11 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// The schema of numbers with nothing to stand in for a gap.
+    pub fn of_numbers(columns: usize) -> Self {
+        Self { medians: vec![f64::NAN; columns], levels: Vec::new() }
+    }
+
     /// The number of columns.
     pub fn columns(&self) -> usize {
         self.medians.len() + self.levels.len()
@@ -24,56 +29,21 @@ impl Schema {
         Some(self.levels[column.checked_sub(self.medians.len())?])
     }
 
-    /// The number of columns in the [dense](Frame::dense) view, which has at least one.
+    /// The number of columns in the [dense](Self::dense) view.
     pub fn dense_columns(&self) -> usize {
-        (self.medians.len() + self.levels.iter().sum::<usize>()).max(1)
+        self.medians.len() + self.levels.iter().sum::<usize>()
     }
-}
 
-/// Rows of numbers and of categories' level numbers. NaN is a gap, or a level that the schema lacks.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    /// The columns' types.
-    pub schema: Arc<Schema>,
-    /// A column for each of the schema's.
-    pub values: Arc<Matrix>,
-}
-
-impl Frame {
-    /// A frame of numbers, with their medians taken from these rows.
-    pub fn of_numbers(values: Matrix) -> Self {
-        let mut has_gap = vec![false; values.cols()];
-        for row in values.iter_rows() {
-            has_gap.iter_mut().zip(row).for_each(|(has, value)| *has |= value.is_nan());
+    /// The numbers with medians in their gaps, then an indicator for each level, of which a gap sets
+    /// none. `None` where that would be `values` itself.
+    pub fn dense(&self, values: &Matrix) -> Option<Matrix> {
+        let Self { medians, levels } = self;
+        let has_gap = || values.as_slice().iter().fold(false, |has, value| has | value.is_nan());
+        if levels.is_empty() && (medians.iter().all(|median| median.is_nan()) || !has_gap()) {
+            return None;
         }
-        let fill = |(column, has_gap)| match has_gap {
-            true => median(values.column(column), &mut Vec::new()),
-            false => 0.0,
-        };
-        let medians = has_gap.into_iter().enumerate().map(fill).collect();
-        Self { schema: Schema { medians, levels: Vec::new() }.into(), values: values.into() }
-    }
-
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.values.rows()
-    }
-
-    /// A copy of the given rows, in the given order.
-    #[must_use]
-    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        Self { schema: self.schema.clone(), values: self.values.select_rows(rows).into() }
-    }
-
-    /// The numbers with medians in their gaps, then an indicator for each level. A gap sets none.
-    pub fn dense(&self) -> Arc<Matrix> {
-        let Schema { medians, levels } = &*self.schema;
-        let has_gap = || self.values.as_slice().iter().fold(false, |has, x| has | x.is_nan());
-        if levels.is_empty() && !medians.is_empty() && !has_gap() {
-            return self.values.clone();
-        }
-        let mut dense = Matrix::zeros(self.rows(), self.schema.dense_columns());
-        for (row, values) in self.values.iter_rows().enumerate() {
+        let mut dense = Matrix::zeros(values.rows(), self.dense_columns());
+        for (row, values) in values.iter_rows().enumerate() {
             let (out, mut start) = (dense.row_mut(row), medians.len());
             for ((slot, &value), &median) in out.iter_mut().zip(values).zip(medians) {
                 *slot = if value.is_nan() { median } else { value };
@@ -85,7 +55,33 @@ impl Frame {
                 start += count;
             }
         }
-        dense.into()
+        Some(dense)
+    }
+}
+
+/// Rows of numbers and of categories' level numbers. NaN is a gap, or a level that the schema lacks.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// The columns' types.
+    pub schema: Arc<Schema>,
+    /// A column for each of the schema's.
+    pub values: Arc<Matrix>,
+}
+
+impl Frame {
+    /// A frame of numbers, whose gaps the dense view leaves open.
+    pub fn of_numbers(values: Matrix) -> Self {
+        Self { schema: Schema::of_numbers(values.cols()).into(), values: values.into() }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.values.rows()
+    }
+
+    /// Its [dense](Schema::dense) view.
+    pub fn into_dense(self) -> Matrix {
+        self.schema.dense(&self.values).unwrap_or_else(|| Arc::unwrap_or_clone(self.values))
     }
 }
 

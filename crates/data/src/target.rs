@@ -48,6 +48,16 @@ impl Target {
         (0..self.places.len()).filter(|&row| self.places[row].is_some())
     }
 
+    /// The name of each of the outcome's [tasks](Outcome::tasks).
+    pub fn task_names(&self) -> Vec<String> {
+        match &self.outcome {
+            Outcome::Event(all) => {
+                all.horizons.iter().map(|horizon| format!("{}_by_{horizon}", self.name)).collect()
+            }
+            _ => vec![self.name.clone()],
+        }
+    }
+
     /// The outcome of those of `rows` that are labelled.
     pub fn outcome_of(&self, rows: &[usize]) -> Outcome {
         self.outcome.select(&Vec::from_iter(rows.iter().filter_map(|&row| self.place(row))))

@@ -60,14 +60,14 @@ impl Classifier {
     pub fn probabilities(&self, rows: &Table) -> Result<Vec<Vec<f64>>, Error> {
         let mut columns = vec![Vec::new(); self.targets.len()];
         for part in &self.parts {
-            let predictions = part.predict(&part.encoder.encode_table(rows)?);
+            let predictions = part.predict(rows)?;
             for (model, mut methods) in part.targets.iter().zip(predictions) {
                 let target = &self.targets[model.target];
                 let own = methods.remove(0).map_err(|reason| {
                     let name = quoted(&target.name);
                     Error::at(rows.source(), format!("the model of {name} failed: {reason}"))
                 })?;
-                columns[model.target] = target.calibrated(own);
+                columns[model.target] = target.calibrated(own.0.into_vec());
             }
         }
         Ok(columns)

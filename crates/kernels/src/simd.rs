@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::Level;
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{dispatch, f32x16, f64x8, i32x16, u32x16};
+pub use fearless_simd::{dispatch, f32x16, f64x8, i32x16, u8x16, u32x16};
 
 /// Runs `$body` with `$simd` bound to the active instruction set.
 ///

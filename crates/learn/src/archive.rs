@@ -1,189 +1,36 @@
 //! Fitted models as named arrays of numbers, ready for a file. Loading checks every length and index.
 
-use std::any::Any;
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use regretless_kernels::{Matrix, Scaler};
-
-use crate::catalogue::Fitted;
-use crate::{LoadError, Model};
+pub use crate::arrays::{Array, Arrays};
+use crate::arrays::{Reader, Writer};
+use crate::error::LoadError;
+use crate::model::{Model, Shape};
 
 /// Several models. Parts that they share, such as training rows, are stored once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Archive {
-    /// Each model's kind, and the number of columns that it reads.
+    /// Each model's shape, and the number of columns that it reads.
     pub models: Vec<(String, usize)>,
-    /// Arrays named `model3.weights` or `shared0.mean`.
-    pub arrays: BTreeMap<String, Array>,
-}
-
-/// A flat array.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Array {
-    /// Double precision.
-    F64(Vec<f64>),
-    /// Single precision.
-    F32(Vec<f32>),
-    /// Counts and indices.
-    U32(Vec<u32>),
+    /// The models' parameters.
+    pub arrays: Arrays,
 }
 
 /// The arrays of `models`.
 pub fn save(models: &[&Model]) -> Archive {
     let mut writer = Writer::default();
-    for (index, model) in models.iter().enumerate() {
+    let save_model = |(index, model): (usize, &&Model)| {
         writer.prefix = format!("model{index}");
-        let kind = model.fitted.save(&mut writer);
-        writer.archive.models.push((kind.into(), model.features));
-    }
-    writer.archive
+        (model.shape.save(&mut writer).into(), model.features)
+    };
+    Archive { models: models.iter().enumerate().map(save_model).collect(), arrays: writer.arrays }
 }
 
 /// The models that [`save`] stored, which predict exactly as they did.
 pub fn load(archive: &Archive) -> Result<Vec<Model>, LoadError> {
-    let mut reader =
-        Reader { archive, prefix: String::new(), features: 0, shared: BTreeMap::new() };
-    let load_model = |(index, (kind, features)): (usize, &(String, usize))| {
+    let mut reader = Reader::new(&archive.arrays);
+    let load_model = |(index, (shape, features)): (usize, &(String, usize))| {
         (reader.prefix, reader.features) = (format!("model{index}"), *features);
         reader.require("features", (1..=u32::MAX as usize).contains(features))?;
-        Ok(Model { features: *features, fitted: Fitted::load(kind, &mut reader)? })
+        Ok(Model { features: *features, shape: Shape::load(shape, &mut reader)? })
     };
     archive.models.iter().enumerate().map(load_model).collect()
-}
-
-/// A fitted model, or a part of one.
-pub(crate) trait Stored: Sized {
-    fn save(&self, writer: &mut Writer);
-    fn load(reader: &mut Reader) -> Result<Self, LoadError>;
-}
-
-pub(crate) trait Element: Copy + Default + Into<f64> {
-    fn wrap(values: Vec<Self>) -> Array;
-    fn unwrap(array: &Array) -> Option<&[Self]>;
-}
-
-macro_rules! elements {
-    ($($number:ty: $variant:ident),*) => {$(
-        impl Element for $number {
-            fn wrap(values: Vec<Self>) -> Array {
-                Array::$variant(values)
-            }
-
-            fn unwrap(array: &Array) -> Option<&[Self]> {
-                if let Array::$variant(values) = array { Some(values) } else { None }
-            }
-        }
-    )*};
-}
-elements!(f64: F64, f32: F32, u32: U32);
-
-#[derive(Default)]
-pub(crate) struct Writer {
-    archive: Archive,
-    prefix: String,
-    shared: Vec<*const ()>,
-}
-
-impl Writer {
-    pub fn array<T: Element>(&mut self, name: &str, values: impl Into<Vec<T>>) {
-        self.archive.arrays.insert(format!("{}.{name}", self.prefix), T::wrap(values.into()));
-    }
-
-    pub fn shared<T: Stored>(&mut self, name: &str, part: &Arc<T>) {
-        let address = Arc::as_ptr(part).cast();
-        let index = self.shared.iter().position(|&seen| seen == address).unwrap_or_else(|| {
-            let index = self.shared.len();
-            self.shared.push(address);
-            let outer = std::mem::replace(&mut self.prefix, format!("shared{index}"));
-            part.save(self);
-            self.prefix = outer;
-            index
-        });
-        self.array(name, [index as u32]);
-    }
-}
-
-pub(crate) struct Reader<'a> {
-    archive: &'a Archive,
-    prefix: String,
-    /// The number of columns that the model being loaded reads.
-    pub features: usize,
-    shared: BTreeMap<(u32, usize), Arc<dyn Any + Send + Sync>>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn error(&self, name: &str, problem: &'static str) -> LoadError {
-        LoadError { array: format!("{}.{name}", self.prefix), problem }
-    }
-
-    pub fn require(&self, name: &str, holds: bool) -> Result<(), LoadError> {
-        if holds { Ok(()) } else { Err(self.error(name, "has a length or a value out of range")) }
-    }
-
-    /// Finite values, any number of them.
-    pub fn array<T: Element>(&self, name: &str) -> Result<&'a [T], LoadError> {
-        let stored = self.archive.arrays.get(&format!("{}.{name}", self.prefix));
-        let values = stored.and_then(T::unwrap).ok_or_else(|| self.error(name, "is missing"))?;
-        self.require(name, values.iter().all(|&value| value.into().is_finite()))?;
-        Ok(values)
-    }
-
-    pub fn exactly<T: Element>(&self, name: &str, len: usize) -> Result<&'a [T], LoadError> {
-        let values = self.array(name)?;
-        self.require(name, values.len() == len)?;
-        Ok(values)
-    }
-
-    pub fn scalar<T: Element>(&self, name: &str) -> Result<T, LoadError> {
-        Ok(self.exactly(name, 1)?[0])
-    }
-
-    /// A value for each feature.
-    pub fn per_feature(&self, name: &str) -> Result<Vec<f64>, LoadError> {
-        Ok(self.exactly(name, self.features)?.to_vec())
-    }
-
-    /// Rows with a value for each feature.
-    pub fn rows<T: Element>(&self, name: &str) -> Result<Matrix<T>, LoadError> {
-        let values = self.array(name)?;
-        self.require(name, values.len() % self.features == 0)?;
-        Ok(Matrix::from_vec(values.len() / self.features, self.features, values.to_vec()))
-    }
-
-    pub fn shared<T: Stored + Any + Send + Sync>(
-        &mut self,
-        name: &str,
-    ) -> Result<Arc<T>, LoadError> {
-        let key = (self.scalar::<u32>(name)?, self.features);
-        if let Some(part) = self.shared.get(&key) {
-            return part.clone().downcast().map_err(|_| self.error(name, "names the wrong part"));
-        }
-        let outer = std::mem::replace(&mut self.prefix, format!("shared{}", key.0));
-        let part = Arc::new(T::load(self)?);
-        self.prefix = outer;
-        self.shared.insert(key, part.clone());
-        Ok(part)
-    }
-}
-
-impl Stored for Scaler {
-    fn save(&self, writer: &mut Writer) {
-        writer.array("prescale", &self.prescale[..]);
-        writer.array("mean", &self.mean[..]);
-        writer.array("factor", &self.factor[..]);
-        writer.array("constant", Vec::from_iter(self.constant.iter().map(|&is| u32::from(is))));
-    }
-
-    fn load(reader: &mut Reader) -> Result<Self, LoadError> {
-        let factor = reader.per_feature("factor")?;
-        reader.require("factor", factor.iter().all(|&factor| factor > 0.0))?;
-        let constant = reader.exactly::<u32>("constant", reader.features)?;
-        Ok(Self {
-            prescale: reader.per_feature("prescale")?,
-            mean: reader.per_feature("mean")?,
-            constant: constant.iter().map(|&is| is != 0).collect(),
-            factor,
-        })
-    }
 }

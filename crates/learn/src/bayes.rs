@@ -8,10 +8,12 @@ use regretless_kernels::simd::*;
 use regretless_kernels::{Moments, Scaler, Seed, vectorize};
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{Reader, Stored, Writer};
-use crate::learner::{Fit, Predict};
-use crate::settings::within;
-use crate::{Features, FitError, Labels, LoadError, Query, SettingError};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::{FitError, LoadError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Predict};
+use crate::labels::Labels;
+use crate::query::Query;
 
 /// Features that are independent and normal within each class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,9 +29,9 @@ impl Default for NaiveBayes {
     }
 }
 
-/// Works in standardised units, which changes no probability and lets no square overflow.
+/// A fitted [`NaiveBayes`]. It works in standardised units, which changes no probability and lets no square overflow.
 #[derive(Clone, Debug)]
-pub(crate) struct BayesModel {
+pub struct BayesModel {
     scaler: Arc<Scaler>,
     means: [Vec<f64>; 2],
     /// `1 / √(2 variance)`; 0 for a constant column, which favours neither class.
@@ -37,8 +39,13 @@ pub(crate) struct BayesModel {
     offset: f64,
 }
 
-impl Fit for NaiveBayes {
+impl Classifier for NaiveBayes {
     type Fitted = BayesModel;
+    const DESCRIPTION: &str = "a naive Bayes classifier";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("NaiveBayes", Self::default())]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("var_smoothing", self.var_smoothing, 1e-15..=1e6)
@@ -73,7 +80,7 @@ impl Fit for NaiveBayes {
 
 /// Each class's means and variances of the standardised columns.
 fn class_moments(features: &Features, labels: &Labels) -> [(Vec<f64>, Vec<f64>); 2] {
-    let (x, scaler) = (features.raw(), features.scaler());
+    let (x, scaler) = (features.dense(), features.scaler());
     labels.rows_by_class().map(|rows| {
         let Moments { mut mean, mut variance, .. } =
             Moments::of(x, rows.len(), |index| rows[index], &scaler.prescale);

@@ -1,5 +1,8 @@
 //! What can go wrong.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 /// Why a fit gave no model.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FitError {
@@ -25,4 +28,21 @@ pub struct SettingError(pub(crate) String);
 pub struct LoadError {
     pub(crate) array: String,
     pub(crate) problem: &'static str,
+}
+
+/// Refuses a value outside `range`; an absent one stands for the automatic choice.
+pub(crate) fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+) -> Result<(), SettingError> {
+    match value.into() {
+        Some(value) if !range.contains(&value) => {
+            let (low, high) = range.into_inner();
+            Err(SettingError(format!(
+                "{name} cannot be {value}; give a value from {low} to {high}"
+            )))
+        }
+        _ => Ok(()),
+    }
 }

@@ -1,86 +1,93 @@
-//! Training rows, and what several learners or outcomes would otherwise each compute from them.
+//! Training rows, and the views of them that several learners or outcomes would otherwise each compute.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use regretless_data::Frame;
 use regretless_kernels::panels::Line;
 use regretless_kernels::parallel::cached;
 use regretless_kernels::{Matrix, Scaler};
 use regretless_linear::Design;
 
+use crate::basis::{Basis, Centred, Expansion, Inputs};
 use crate::knn::Reference;
-use crate::tree::Bins;
-use crate::{FitError, Learner};
+use crate::tree::{Bins, Candidates, Codes};
 
-/// The training rows of one fit. Nothing here depends on labels, so one value serves every learner
-/// and every outcome with these rows.
+/// Which columns a regression reads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Terms {
+    /// The features, only standardised.
+    Plain,
+    /// The transformed features.
+    Linear,
+    /// Those, and their splines over this many intervals.
+    Splines(usize),
+    /// Random Fourier features of them.
+    Fourier { count: usize, gamma: f64 },
+}
+
+/// A basis, and the training rows in it.
+type BasisView = Arc<(Arc<Basis>, Centred)>;
+
+/// The training rows of one fit, with their types and gaps. Nothing here depends on an outcome, so one
+/// value serves every learner and every outcome with these rows. A view is made when first read.
+#[derive(Default)]
 pub struct Features {
-    raw: Arc<Matrix>,
+    frame: Frame,
+    dense: OnceLock<Arc<Matrix>>,
     scaler: OnceLock<Arc<Scaler>>,
     single: OnceLock<Matrix<f32>>,
     reference: OnceLock<Arc<Reference>>,
     distances: OnceLock<Vec<Line>>,
-    bins: OnceLock<Bins>,
+    binned: OnceLock<(Codes, Bins)>,
     design: OnceLock<Design>,
+    candidates: OnceLock<Candidates>,
+    bases: Mutex<Vec<(Terms, BasisView)>>,
 }
 
 impl Features {
-    /// Wraps rows whose missing values have been filled in.
-    pub fn new(raw: Matrix) -> Self {
-        Self {
-            raw: Arc::new(raw),
-            scaler: OnceLock::new(),
-            single: OnceLock::new(),
-            reference: OnceLock::new(),
-            distances: OnceLock::new(),
-            bins: OnceLock::new(),
-            design: OnceLock::new(),
-        }
+    /// Wraps rows of numbers. Only the modern learners take NaN as a gap.
+    pub fn new(numbers: Matrix) -> Self {
+        Self::of(Frame::of_numbers(numbers))
     }
 
-    /// Computes what `learners` share. Fits that run side by side without it may each repeat the work.
-    pub fn prepare(&self, learners: &[&Learner]) {
-        if self.check().is_ok() {
-            learners.iter().for_each(|learner| learner.prepare(self));
-        }
+    /// Wraps rows of numbers and categories.
+    pub fn of(frame: Frame) -> Self {
+        Self { frame, ..Self::default() }
     }
 
     /// The rows as they were given.
-    pub fn raw(&self) -> &Matrix {
-        &self.raw
+    pub fn frame(&self) -> &Frame {
+        &self.frame
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.raw.rows()
+        self.frame.rows()
     }
 
-    /// The number of columns.
+    /// The number of columns in the [dense](Self::dense) view.
     pub fn cols(&self) -> usize {
-        self.raw.cols()
+        self.frame.schema.dense_columns()
     }
 
-    pub(crate) fn check(&self) -> Result<(), FitError> {
-        if self.raw.as_slice().is_empty() {
-            Err(FitError::Data("there are no rows or no features to learn from".into()))
-        } else if !self.scaler().mean.iter().all(|mean| mean.is_finite()) {
-            Err(FitError::Data("a feature is NaN or infinite; fill it in or drop its row".into()))
-        } else {
-            Ok(())
-        }
+    /// The rows with their gaps filled and an indicator for each level.
+    pub fn dense(&self) -> &Arc<Matrix> {
+        let Frame { schema, values } = &self.frame;
+        cached(&self.dense, || schema.dense(values).map_or_else(|| values.clone(), Arc::new))
     }
 
     pub(crate) fn scaler(&self) -> &Arc<Scaler> {
-        cached(&self.scaler, || Arc::new(Scaler::fit(&self.raw)))
+        cached(&self.scaler, || Arc::new(Scaler::fit(self.dense())))
     }
 
     /// The standardised rows in single precision.
     pub(crate) fn single(&self) -> &Matrix<f32> {
-        cached(&self.single, || self.scaler().transform_f32(&self.raw))
+        cached(&self.single, || self.scaler().transform_f32(self.dense()))
     }
 
     pub(crate) fn reference(&self) -> &Arc<Reference> {
         cached(&self.reference, || {
-            Arc::new(Reference::new(self.raw.clone(), self.scaler().clone()))
+            Arc::new(Reference::new(self.dense().clone(), self.scaler().clone()))
         })
     }
 
@@ -91,10 +98,51 @@ impl Features {
     }
 
     pub(crate) fn design(&self) -> &Design {
-        cached(&self.design, || Design::standardised(&self.raw, self.scaler()))
+        cached(&self.design, || Design::standardised(self.dense(), self.scaler()))
     }
 
-    pub(crate) fn bins(&self) -> &Bins {
-        cached(&self.bins, || Bins::new(&self.raw))
+    pub(crate) fn binned(&self) -> &(Codes, Bins) {
+        cached(&self.binned, || Codes::of_dense(self.dense()))
+    }
+
+    pub(crate) fn candidates(&self) -> &Candidates {
+        cached(&self.candidates, || Candidates::new(&self.frame))
+    }
+
+    /// As with [`cached`], the work is done outside the lock, and the first result stands.
+    pub(crate) fn basis(&self, terms: Terms) -> BasisView {
+        let known = || self.bases.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = |known: &[(Terms, BasisView)]| {
+            Some(known.iter().find(|view| view.0 == terms)?.1.clone())
+        };
+        if let Some(view) = find(&known()) {
+            return view;
+        }
+        let view = self.make_basis(terms);
+        let mut known = known();
+        known.push((terms, view.clone()));
+        find(&known).unwrap_or(view)
+    }
+
+    fn make_basis(&self, terms: Terms) -> BasisView {
+        let expand = |expansion: &dyn Fn(&Centred) -> Expansion| {
+            let (linear, x) = &*self.basis(Terms::Linear);
+            let basis = Basis { inputs: linear.inputs.clone(), expansion: expansion(x) };
+            (basis.expand(&x.design), basis)
+        };
+        let (design, basis) = match terms {
+            Terms::Plain | Terms::Linear => {
+                let inputs = Arc::new(Inputs::fit(&self.frame, terms == Terms::Plain));
+                (
+                    inputs.design(&self.frame.values).into(),
+                    Basis { inputs, expansion: Expansion::Linear },
+                )
+            }
+            Terms::Splines(intervals) => expand(&|_| Expansion::Splines(intervals)),
+            Terms::Fourier { count, gamma } => expand(&|x| {
+                Expansion::fourier(count, x.width(), gamma / f64::from(x.total_variance()))
+            }),
+        };
+        Arc::new((Arc::new(basis), Centred::new(design)))
     }
 }

@@ -1,6 +1,4 @@
-//! What is known of the training rows besides their features.
-
-use crate::FitError;
+//! A yes-or-no outcome, as the classifiers read it.
 
 /// The outcome of each training row.
 #[derive(Clone, Copy, Debug)]
@@ -53,18 +51,5 @@ impl<'a> Labels<'a> {
     #[inline(always)]
     pub(crate) fn weight(&self, row: usize) -> f64 {
         self.weights[usize::from(self.y[row])]
-    }
-
-    pub(crate) fn check(&self, rows: usize) -> Result<(), FitError> {
-        let problem = if self.y.len() != rows || self.groups.is_some_and(|all| all.len() != rows) {
-            "the labels and groups must have one entry for each row of features"
-        } else if self.counts().contains(&0) {
-            "the training rows hold only one class; give rows of both"
-        } else if !self.weights.iter().all(|weight| (1e-6..=1e6).contains(weight)) {
-            "each class weight must be from 1e-6 to 1e6"
-        } else {
-            return Ok(());
-        };
-        Err(FitError::Data(problem.into()))
     }
 }

@@ -1,6 +1,7 @@
-//! The base classifiers, for two classes.
+//! The learners: the nine of the published protocol, for two classes, and the modern ones, which tune
+//! themselves and take gaps, categories and any kind of outcome.
 //!
-//! A [`Learner`] holds settings; fitting it to [`Features`] and [`Labels`] gives a [`Model`].
+//! A [`Learner`] holds settings; fitting it to [`Features`] and an outcome gives a [`Model`].
 //! Learners standardise and bin for themselves, from the training rows alone.
 //!
 //! ```
@@ -17,33 +18,45 @@
 //! ```
 
 pub mod archive;
+mod arrays;
+mod basis;
 mod bayes;
 mod calibration;
 mod catalogue;
+mod checks;
 mod error;
 mod features;
+mod fit;
 mod knn;
 mod labels;
-mod learner;
+mod link;
 mod logistic;
 mod mem;
 mod mlp;
+mod model;
+mod objective;
 mod query;
+mod recalibration;
 mod settings;
 mod svm;
 mod tree;
+mod validation;
 
-pub use bayes::NaiveBayes;
+pub use basis::{Additive, Basis, BasisModel, Expansion, Input, Inputs, Kernel, Linear, Transform};
+pub use bayes::{BayesModel, NaiveBayes};
 pub use calibration::Sigmoid;
-pub use catalogue::{BASE_NAMES, Learner};
+pub use catalogue::Learner;
 pub use error::{FitError, LoadError, SettingError};
 pub use features::Features;
-pub use knn::Knn;
+pub use fit::{FitContext, Menu, Trained};
+pub use knn::{Knn, KnnModel};
 pub use labels::Labels;
-pub use learner::Model;
-pub use logistic::Logistic;
+pub use link::Link;
+pub use logistic::{LinearModel, Logistic};
 pub use mem::Mem;
-pub use mlp::Mlp;
-pub use query::{Query, predict_all};
-pub use svm::Svm;
-pub use tree::{Boosting, Forest};
+pub use mlp::{Mlp, MlpModel};
+pub use model::{Model, Shape, predict_all, predict_frame};
+pub use query::Query;
+pub use recalibration::Recalibration;
+pub use svm::{Svm, SvmModel};
+pub use tree::{Ensemble, ExtraTrees, GradientBoosting, NewtonBoosting, Node, RandomForest, Tree};

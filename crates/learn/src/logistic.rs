@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use regretless_kernels::math::sigmoid;
-use regretless_kernels::vector::dot_with;
-use regretless_kernels::{Scaler, Seed, vectorize};
+use regretless_kernels::vector::{dot, dot_with};
+use regretless_kernels::{Matrix, Scaler, Seed, vectorize};
 use regretless_linear::Status;
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{Reader, Stored, Writer};
-use crate::learner::{Fit, Predict};
-use crate::settings::within;
-use crate::{Features, FitError, Labels, LoadError, Query, SettingError};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::{FitError, LoadError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Predict};
+use crate::labels::Labels;
+use crate::query::Query;
 
 /// Minimises `C Σ loss + l1_ratio ‖w‖₁ + ½ (1 − l1_ratio) ‖w‖²` on standardised features.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,15 +26,37 @@ pub struct Logistic {
     pub l1_ratio: f64,
 }
 
+/// Log odds that are linear in the standardised features.
 #[derive(Clone, Debug)]
-pub(crate) struct LinearModel {
+pub struct LinearModel {
+    /// Standardises the dense view.
     pub scaler: Arc<Scaler>,
+    /// One for each of its columns.
     pub coefficients: Vec<f64>,
+    /// The log odds at the training means.
     pub intercept: f64,
 }
 
-impl Fit for Logistic {
+impl LinearModel {
+    /// The coefficients in the features' own units, and then the intercept.
+    pub(crate) fn equation(&self) -> Matrix {
+        let Scaler { prescale, mean, factor, .. } = &*self.scaler;
+        let slopes =
+            Vec::from_iter(self.coefficients.iter().zip(factor).map(|(c, factor)| c * factor));
+        let intercept = self.intercept - dot(&slopes, mean);
+        let own = slopes.iter().zip(prescale).map(|(slope, prescale)| slope * prescale);
+        Matrix::from_vec(1, slopes.len() + 1, own.chain([intercept]).collect())
+    }
+}
+
+impl Classifier for Logistic {
     type Fitted = LinearModel;
+    const DESCRIPTION: &str = "a penalised logistic regression";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        let with = |l1_ratio| Self { c: 1.0, l1_ratio };
+        vec![("LogReg", with(0.0)), ("ElasticNet_LR", with(0.5))]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("C", self.c, 1e-6..=1e6)?;

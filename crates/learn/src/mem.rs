@@ -11,11 +11,13 @@ use regretless_linear::minimax::{self, Data, Options, Prepared, Target};
 use regretless_linear::{Error, Status};
 use serde::{Deserialize, Serialize};
 
+use crate::calibration::Sigmoid;
 use crate::calibration::calibration_folds;
-use crate::learner::Fit;
+use crate::error::{FitError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Menu};
+use crate::labels::Labels;
 use crate::logistic::LinearModel;
-use crate::settings::within;
-use crate::{Features, FitError, Labels, SettingError, Sigmoid};
 
 /// The values of `λ` that tuning may try, each a quarter of the last.
 const STEPS: i32 = 10;
@@ -39,8 +41,14 @@ impl Default for Mem {
     }
 }
 
-impl Fit for Mem {
+impl Classifier for Mem {
     type Fitted = LinearModel;
+    const MENU: Option<Menu> = None;
+    const DESCRIPTION: &str = "a maximum entropy machine";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("MEM", Self::default())]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("lambda", self.lambda, 1e-6..=1e6)
@@ -51,7 +59,7 @@ impl Fit for Mem {
     }
 
     fn fit(&self, features: &Features, labels: &Labels, _: Seed) -> Result<LinearModel, FitError> {
-        let x = features.scaler().transform(features.raw());
+        let x = features.scaler().transform(features.dense());
         let fitted = self.tune(&x, labels).and_then(|(lambda, sigmoid)| {
             Ok((self.problem(&x, labels, &Vec::from_iter(0..x.rows()))?.fit(lambda)?, sigmoid))
         });

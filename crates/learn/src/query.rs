@@ -1,40 +1,78 @@
 //! Rows to predict, and what several models would otherwise each compute from them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use regretless_data::Schema;
 use regretless_kernels::{Matrix, Scaler};
 
-use crate::Model;
+use crate::basis::{Basis, Design, Inputs};
 use crate::knn::Reference;
+use crate::tree::level_codes;
 
-/// Finite rows to predict. Models fitted to one [`Features`](crate::Features) share its scaled
-/// copies and nearest neighbours.
+/// Rows to predict. Models fitted to one [`Features`](crate::Features) share its views of them.
 pub struct Query<'a> {
-    raw: &'a Matrix,
+    schema: Arc<Schema>,
+    values: &'a Matrix,
+    dense: OnceCell<Option<Matrix>>,
+    level_codes: OnceCell<Option<Vec<u8>>>,
     double: Memo<Scaler, Matrix>,
     single: Memo<Scaler, Matrix<f32>>,
     neighbours: Memo<Reference, Matrix<u32>>,
+    inputs: Memo<Inputs, Arc<Design>>,
+    designs: Memo<Basis, Arc<Design>>,
 }
 
 impl<'a> Query<'a> {
-    /// Wraps rows whose missing values have been filled in.
-    pub fn new(raw: &'a Matrix) -> Self {
-        Self { raw, double: Memo::new(), single: Memo::new(), neighbours: Memo::new() }
+    /// Wraps rows of numbers. Only the modern learners' models take NaN as a gap.
+    pub fn new(numbers: &'a Matrix) -> Self {
+        Self::of(Schema::of_numbers(numbers.cols()).into(), numbers)
     }
 
-    pub(crate) fn raw(&self) -> &Matrix {
-        self.raw
+    /// Wraps the values of a [frame](regretless_data::Frame).
+    pub fn of(schema: Arc<Schema>, values: &'a Matrix) -> Self {
+        Self {
+            schema,
+            values,
+            dense: OnceCell::new(),
+            level_codes: OnceCell::new(),
+            double: Memo::new(),
+            single: Memo::new(),
+            neighbours: Memo::new(),
+            inputs: Memo::new(),
+            designs: Memo::new(),
+        }
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub(crate) fn values(&self) -> &Matrix {
+        self.values
+    }
+
+    pub(crate) fn dense(&self) -> &Matrix {
+        self.dense.get_or_init(|| self.schema.dense(self.values)).as_ref().unwrap_or(self.values)
+    }
+
+    pub(crate) fn level_codes(&self) -> Option<&[u8]> {
+        self.level_codes.get_or_init(|| level_codes(&self.schema, self.values)).as_deref()
     }
 
     pub(crate) fn standardised(&self, scaler: &Arc<Scaler>) -> Rc<Matrix> {
-        self.double.get(scaler, |_| true, || scaler.transform(self.raw))
+        self.double.get(scaler, |_| true, || scaler.transform(self.dense()))
     }
 
     pub(crate) fn single(&self, scaler: &Arc<Scaler>) -> Rc<Matrix<f32>> {
-        self.single.get(scaler, |_| true, || scaler.transform_f32(self.raw))
+        self.single.get(scaler, |_| true, || scaler.transform_f32(self.dense()))
+    }
+
+    pub(crate) fn design(&self, basis: &Arc<Basis>) -> Rc<Arc<Design>> {
+        let inputs =
+            self.inputs.get(&basis.inputs, |_| true, || basis.inputs.design(self.values).into());
+        self.designs.get(basis, |_| true, || basis.expand(&inputs))
     }
 
     /// At least the `count` nearest training rows of each row, nearest first.
@@ -43,7 +81,7 @@ impl<'a> Query<'a> {
         const USUAL_MOST: usize = 10;
         let search = || {
             let count = count.max(USUAL_MOST).min(reference.len());
-            reference.nearest(self.raw, &self.single(&reference.scaler), count)
+            reference.nearest(self.dense(), &self.single(&reference.scaler), count)
         };
         self.neighbours.get(reference, |found| found.cols() >= count, search)
     }
@@ -66,24 +104,4 @@ impl<K, V> Memo<K, V> {
         entries.push((key.clone(), value.clone()));
         value
     }
-}
-
-/// Each model's probabilities for `rows`, computed in cache-sized pieces on rayon's current pool.
-pub fn predict_all(models: &[&Model], rows: &Matrix) -> Vec<Vec<f64>> {
-    const PIECE: usize = 512;
-    let predict = |rows: &Matrix| -> Vec<Vec<f64>> {
-        regretless_kernels::stop::point();
-        let query = Query::new(rows);
-        models.iter().map(|model| model.predict(&query)).collect()
-    };
-    if rows.rows() <= PIECE {
-        return predict(rows);
-    }
-    let pieces: Vec<_> = (0..rows.rows())
-        .into_par_iter()
-        .step_by(PIECE)
-        .map(|start| predict(&rows.select_rows(start..rows.rows().min(start + PIECE))))
-        .collect();
-    let joined = |model: usize| pieces.iter().flat_map(|piece| &piece[model]).copied().collect();
-    (0..models.len()).map(joined).collect()
 }

@@ -1,11 +1,10 @@
 //! Settings by name, as users type them. The names are scikit-learn's.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
+use regretless_error::nearest;
 use serde_json::{Map, Value, json};
 
-use crate::{Learner, SettingError};
+use crate::catalogue::Learner;
+use crate::error::SettingError;
 
 impl Learner {
     /// Every setting with its value; `null` stands for the automatic choice.
@@ -17,11 +16,9 @@ impl Learner {
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SettingError> {
         let known: Vec<String> = self.settings().into_iter().map(|(name, _)| name).collect();
         let Some(name) = known.iter().find(|name| name.eq_ignore_ascii_case(key.trim())) else {
-            let likeness = |name: &&String| (strsim::jaro_winkler(name, key) * 1e6) as u32;
-            let nearest = known.iter().max_by_key(likeness).map_or("", String::as_str);
-            let all = known.join(", ");
-            let message =
-                format!("no setting {key:?}; did you mean {nearest}? The settings: {all}");
+            let nearest = nearest(key, known.iter().map(String::as_str));
+            let guess = nearest.map(|name| format!("; did you mean {name}?")).unwrap_or(".".into());
+            let message = format!("no setting {key:?}{guess} The settings: {}", known.join(", "));
             return Err(SettingError(message));
         };
         let mut whole = json!(self);
@@ -47,22 +44,5 @@ fn parse(text: &str) -> Value {
         (.., Ok(flag)) => flag.into(),
         _ if text.eq_ignore_ascii_case("auto") => Value::Null,
         _ => text.into(),
-    }
-}
-
-/// Refuses a value outside `range`; an absent one stands for the automatic choice.
-pub(crate) fn within<T: PartialOrd + Display>(
-    name: &str,
-    value: impl Into<Option<T>>,
-    range: RangeInclusive<T>,
-) -> Result<(), SettingError> {
-    match value.into() {
-        Some(value) if !range.contains(&value) => {
-            let (low, high) = range.into_inner();
-            Err(SettingError(format!(
-                "{name} cannot be {value}; give a value from {low} to {high}"
-            )))
-        }
-        _ => Ok(()),
     }
 }

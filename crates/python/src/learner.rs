@@ -40,7 +40,7 @@ impl Classes {
         if count <= 2 {
             return Ok(vec![against_rest(count - 1, seed)?]);
         }
-        features.prepare(&[learner]);
+        learner.prepare(features);
         let fits =
             (0..count).into_par_iter().map(|class| against_rest(class, seed.child(class as u64)));
         fits.collect::<Vec<_>>().into_iter().collect()

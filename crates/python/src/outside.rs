@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use regretless::Matrix;
-use regretless::learn::Labels;
-use regretless::study::{Encoder, OutsideLearner, OutsideModel};
+use regretless::data::Outcome;
+use regretless::learn::FitContext;
+use regretless::study::{OutsideLearner, OutsideModel, OutsideRows};
 
 use crate::arrays::Rows;
 
@@ -34,24 +34,32 @@ impl OutsideLearner for Learner {
 
     fn fit(
         &self,
-        features: &Matrix,
-        encoder: &Encoder,
-        labels: &Labels,
-        seed: u64,
+        rows: OutsideRows,
+        y: &Outcome,
+        context: &FitContext,
     ) -> Result<Box<dyn OutsideModel>, String> {
+        let encoder = rows.encoder;
         let numbers: Vec<_> = encoder.numbers.iter().map(|rule| &rule.name).collect();
         let categories: Vec<_> =
             encoder.categories.iter().map(|rule| (&rule.name, &rule.levels)).collect();
-        let labels = (labels.y, labels.weights, labels.groups);
-        let arguments = (Rows(features.clone()), (numbers, categories), labels, seed);
+        let labels = (y.binary(), context.class_weights.unwrap_or(&[1.0; 2]), context.groups);
+        let arguments = (
+            Rows(rows.frame.clone().into_dense()),
+            (numbers, categories),
+            labels,
+            context.seed.value(),
+        );
         Ok(Box::new(Fitted(call(|py| self.fit.call1(py, arguments))?)))
     }
 }
 
 impl OutsideModel for Fitted {
-    fn predict(&self, rows: &Matrix) -> Result<Vec<f64>, String> {
+    fn predict(&self, rows: OutsideRows) -> Result<Vec<f64>, String> {
         call(|py| {
-            let found = self.0.bind(py).call_method1("predict", (Rows(rows.clone()),))?;
+            let found = self
+                .0
+                .bind(py)
+                .call_method1("predict", (Rows(rows.frame.clone().into_dense()),))?;
             Ok(found.extract::<PyReadonlyArray1<f64>>()?.as_array().to_vec())
         })
     }

@@ -8,6 +8,7 @@ use regretless_data::{FollowUp, Kind, Prediction, Status, Truth};
 use regretless_metrics::{Block, HeldOut};
 use serde::{Deserialize, Serialize};
 
+use crate::aggregators::Blend;
 use crate::manifest::{Manifest, TaskManifest};
 use crate::unit::{TaskResult, UnitResult};
 
@@ -33,6 +34,7 @@ struct Header {
     unit: usize,
     seconds: Vec<(String, f64)>,
     tasks: Vec<TaskHeader>,
+    blend: Option<Blend>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +57,7 @@ impl UnitResult {
             release: self.release.clone(),
             unit: self.unit,
             seconds: self.seconds.clone(),
+            blend: self.blend.clone(),
             tasks: self.tasks.iter().map(TaskHeader::new).collect(),
         };
         let mut bytes = serde_json::to_vec(&header).expect("plain data has a JSON form");
@@ -90,6 +93,7 @@ impl UnitResult {
             release: header.release,
             tasks: tasks.ok_or(BadCheckpoint::Damaged)?,
             seconds: header.seconds,
+            blend: header.blend,
         })
     }
 }

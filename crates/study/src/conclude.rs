@@ -7,6 +7,7 @@ use regretless_metrics::{Block, Bootstrap, Pooled, Predictions};
 use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
+use crate::aggregators::Blend;
 use crate::chance::left_out_notes;
 use crate::manifest::TaskManifest;
 use crate::note::NAMES_SHOWN;
@@ -34,6 +35,7 @@ impl Manifest {
             return Err(Error::at(&self.input.name, problem));
         }
         let (seconds, version) = (total_seconds(&units), version(&units));
+        let blend = Blend::mean(&Vec::from_iter(units.iter().flat_map(|unit| &unit.blend)));
         let mut results: Vec<TaskResult> = units.into_iter().flat_map(|unit| unit.tasks).collect();
         results.sort_by_key(|result| result.block.task);
         let failures = self.failures(&results);
@@ -48,7 +50,9 @@ impl Manifest {
         notes.sort_by_key(|note| !note.is_warning());
 
         let evaluation = Evaluation {
-            pick_description: crate::describe::describe(&selection.pick, self.members),
+            pick_description: self
+                .describe(&selection.pick, self.tasks.iter().map(|task| task.kind)),
+            blend,
             version,
             input: self.input.clone(),
             metric: self.metric,

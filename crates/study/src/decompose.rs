@@ -23,18 +23,17 @@ impl Unit<'_> {
     pub(crate) fn refits_on_subsets(&self, model: &TargetModel, members: &Members) -> Refits {
         let (cohort, recipe) = (&self.plan.cohort, &self.plan.recipe);
         let mut refits: Refits = vec![Default::default(); recipe.candidates.len()];
-        if !recipe.inner_fits {
-            return refits;
-        }
+        let Some(out_of_fold) = &model.out_of_fold else { return refits };
         let target = &cohort.targets[model.target];
         let rows: Vec<usize> =
-            self.split.rows(Role::Train).filter(|&row| target.label(row).is_some()).collect();
+            self.split.rows(Role::Train).filter(|&row| target.place(row).is_some()).collect();
         let seed = self.fitter.seed([model.target], &rows).named("decompose");
         let quarter_of = folds::stratified(cohort, slice::from_ref(target), &rows, None, 4, seed);
 
         let pieces = [(0, 0..1), (0, 1..2), (0, 2..3), (0, 3..4), (1, 0..2), (1, 2..4)];
         for (number, (size, quarters)) in (0..).zip(pieces) {
-            let piece = model.out_of_fold.subset(|place| quarters.contains(&quarter_of[place]));
+            let places = (0..rows.len()).filter(|&place| quarters.contains(&quarter_of[place]));
+            let piece = out_of_fold.select(&Vec::from_iter(places));
             let trainer =
                 Trainer::new(&piece, recipe.metric, recipe.class_weight, seed.child(number));
             for (method, candidate) in recipe.candidates.iter().enumerate() {
@@ -44,7 +43,7 @@ impl Unit<'_> {
                 {
                     refits[method][size].extend(self.predict(
                         model,
-                        &trainer.fit(aggregator),
+                        &trainer.fit(aggregator, recipe.members(aggregator)),
                         members,
                     ));
                 }

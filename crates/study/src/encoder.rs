@@ -1,21 +1,21 @@
-//! From a cohort's columns to a matrix of finite numbers, using only what the training rows showed.
+//! From a cohort's columns to the frame that a model reads, using only what the training rows showed.
 
 use std::collections::BTreeSet;
 
+use regretless_data::{Frame, Schema, median};
+use regretless_error::Error;
 use regretless_kernels::Matrix;
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::cohort::{Feature, FeatureTable};
 
 /// The most levels of one text column that get an indicator; the commonest are kept.
 pub(crate) const MAX_LEVELS: usize = 100;
 
-/// Median imputation and one-hot encoding, fitted on one fit's training rows.
+/// The columns, medians and levels of one fit's training rows.
 ///
-/// The output has the numeric columns first, then the indicators. A column that was constant on the
-/// training rows is not read. A missing or unseen level has all its indicators at 0.
+/// A column that was constant on those rows is not read, and a level that they lacked is a gap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Encoder {
     /// The numeric columns.
@@ -74,10 +74,16 @@ impl Encoder {
         encoder
     }
 
-    /// The number of output columns. An encoder that reads nothing gives one column of zeros.
+    /// The types of the frames that it makes. An encoder that reads nothing gives one column of zeros.
+    pub fn schema(&self) -> Schema {
+        let mut medians = Vec::from_iter(self.numbers.iter().map(|rule| rule.median));
+        medians.extend(self.columns().next().is_none().then_some(0.0));
+        Schema { medians, levels: self.categories.iter().map(|rule| rule.levels.len()).collect() }
+    }
+
+    /// The number of columns once each level has an indicator.
     pub fn width(&self) -> usize {
-        (self.numbers.len() + self.categories.iter().map(|rule| rule.levels.len()).sum::<usize>())
-            .max(1)
+        self.schema().dense_columns()
     }
 
     /// The columns that it reads: the numeric ones, then the text ones.
@@ -93,8 +99,8 @@ impl Encoder {
         if are_distinct { Ok(()) } else { Err("a column is listed twice".into()) }
     }
 
-    /// Encodes every row of a table, whose columns are found by name.
-    pub fn encode_table(&self, table: &Table) -> Result<Matrix, Error> {
+    /// Every row of a table, whose columns are found by name.
+    pub fn frame_of_table(&self, table: &Table) -> Result<Frame, Error> {
         let rows: Vec<usize> = (0..table.rows()).collect();
         let numbers = self.numbers.iter().map(|rule| {
             Ok(Feature {
@@ -103,65 +109,56 @@ impl Encoder {
             })
         });
         let categories = self.categories.iter().map(|rule| {
-            let levels = table.column(&rule.name)?.categories_of_words();
+            let levels = table.column(&rule.name)?.categories_knowing(&rule.levels);
             Ok(Feature::categorical(&rule.name, &levels, &rows))
         });
         let features: Vec<_> = numbers.chain(categories).collect::<Result<_, Error>>()?;
-        Ok(self.encode(&FeatureTable::new(&features, rows.len()), &rows))
+        Ok(self.frame(&FeatureTable::new(&features, rows.len()), &rows))
     }
 
-    pub(crate) fn encode(&self, features: &FeatureTable, rows: &[usize]) -> Matrix {
-        let numbers: Vec<_> =
-            self.numbers.iter().map(|rule| (features.position(&rule.name), rule.median)).collect();
-        let indicators = self.indicators(features);
-        let mut encoded = Matrix::zeros(rows.len(), self.width());
+    pub(crate) fn frame(&self, features: &FeatureTable, rows: &[usize]) -> Frame {
+        let numbers = Vec::from_iter(self.numbers.iter().map(|rule| features.position(&rule.name)));
+        let categories = Vec::from_iter(self.categories.iter().map(|rule| rule.recoding(features)));
+        let schema = self.schema();
+        let mut values = Matrix::zeros(rows.len(), schema.columns());
         for (at, &row) in rows.iter().enumerate() {
-            let (raw, out) = (features.values.row(row), encoded.row_mut(at));
-            for (slot, &(column, median)) in out.iter_mut().zip(&numbers) {
-                *slot = if raw[column].is_nan() { median } else { raw[column] };
-            }
-            for (column, outputs) in indicators.iter().filter(|(column, _)| !raw[*column].is_nan())
-            {
-                if let Some(output) = outputs[raw[*column] as usize] {
-                    out[output] = 1.0;
-                }
+            let (raw, out) = (features.values.row(row), values.row_mut(at));
+            out.iter_mut().zip(&numbers).for_each(|(slot, &column)| *slot = raw[column]);
+            for (slot, (column, codes)) in out[numbers.len()..].iter_mut().zip(&categories) {
+                *slot = if raw[*column].is_nan() { f64::NAN } else { codes[raw[*column] as usize] };
             }
         }
-        encoded
+        Frame { schema: schema.into(), values: values.into() }
     }
 
-    /// For each text column, its place in `features` and the output column of each level there.
-    fn indicators(&self, features: &FeatureTable) -> Vec<(usize, Vec<Option<usize>>)> {
-        let mut next_output = self.numbers.len()..;
-        let bind = |rule: &CategoryRule| {
-            let column = features.position(&rule.name);
-            let levels = features.headings[column].levels.as_deref().unwrap_or_default();
-            let mut outputs = vec![None; levels.len()];
-            for (level, output) in rule.levels.iter().zip(&mut next_output) {
-                if let Ok(code) = levels.binary_search(level) {
-                    outputs[code] = Some(output);
-                }
+    /// The rows of a table with medians in their gaps, and an indicator for each level.
+    pub fn encode_table(&self, table: &Table) -> Result<Matrix, Error> {
+        Ok(self.frame_of_table(table)?.into_dense())
+    }
+
+    /// The same for some rows of a cohort.
+    pub(crate) fn encode(&self, features: &FeatureTable, rows: &[usize]) -> Matrix {
+        self.frame(features, rows).into_dense()
+    }
+}
+
+impl CategoryRule {
+    /// The column's place in `features`, and this rule's number for each level there.
+    fn recoding(&self, features: &FeatureTable) -> (usize, Vec<f64>) {
+        let column = features.position(&self.name);
+        let levels = features.headings[column].levels.as_deref().unwrap_or_default();
+        let mut codes = vec![f64::NAN; levels.len()];
+        for (own, level) in self.levels.iter().enumerate() {
+            if let Ok(code) = levels.binary_search(level) {
+                codes[code] = own as f64;
             }
-            (column, outputs)
-        };
-        self.categories.iter().map(bind).collect()
+        }
+        (column, codes)
     }
 }
 
 fn varies(mut values: impl Iterator<Item = f64>) -> bool {
     values.next().is_some_and(|first| values.any(|value| value != first))
-}
-
-pub(crate) fn median(values: impl Iterator<Item = f64>, scratch: &mut Vec<f64>) -> f64 {
-    scratch.clear();
-    scratch.extend(values);
-    let count = scratch.len();
-    let (below, &mut upper, _) = scratch.select_nth_unstable_by(count / 2, f64::total_cmp);
-    if count % 2 == 1 {
-        upper
-    } else {
-        upper.midpoint(below.iter().copied().fold(f64::MIN, f64::max))
-    }
 }
 
 /// The levels, in their sorted order, that some but not all of the `rows` have.

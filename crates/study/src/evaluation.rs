@@ -5,6 +5,7 @@ use regretless_metrics::{Curves, Metric, Picture};
 use regretless_select::Selection;
 use serde::{Deserialize, Serialize};
 
+use crate::aggregators::Blend;
 use crate::{Note, Settings};
 
 /// The decision for a cohort, and everything its report shows.
@@ -14,6 +15,9 @@ pub struct Evaluation {
     pub selection: Selection,
     /// What the pick is, as a noun phrase; `None` for a method from elsewhere.
     pub pick_description: Option<String>,
+    /// The weights of `MinimaxBlend` and its least favourable mix of tasks, as means over the outer
+    /// folds, with their largest duality gap; `None` if it was not fitted.
+    pub blend: Option<Blend>,
     /// The version of regretless that made it.
     pub version: String,
     /// What was read.

@@ -93,7 +93,7 @@ impl Plan {
         let fits = self.recipe.pipeline_fits(self.cohort.targets.len());
         let counter = &Counter::start(Watch { progress: &progress }, fits);
         let (cohort, recipe, clock) = (&self.cohort, &self.recipe, &Clock::new(&self.recipe));
-        let fit = || Fitter { cohort, recipe, repeat: 0, counter, clock }.fit(rows).map(drop);
+        let fit = || drop(Fitter { cohort, recipe, repeat: 0, counter, clock }.fit(rows));
         _ = catch_unwind(AssertUnwindSafe(|| threads.install(fit)));
         let share = finished.load(Relaxed) as f64 / fits as f64;
         let seconds = clock.seconds().into_iter().map(|(_, seconds)| seconds / share).collect();

@@ -49,7 +49,9 @@ mod task;
 mod unit;
 mod watch;
 
-pub use aggregators::{AGGREGATORS, Aggregator, Combiner, OutOfFold, Trainer};
+pub use aggregators::{
+    AGGREGATORS, Aggregator, Attempt, Blend, Combiner, Members, OutOfFold, Rule, Trainer,
+};
 pub use checkpoint::BadCheckpoint;
 pub use cohort::{Coding, Cohort};
 pub use encoder::{CategoryRule, Encoder, NumberRule};
@@ -62,8 +64,8 @@ pub use folds::GivenSplit;
 pub use imported::{Imported, ScoreSettings};
 pub use manifest::Manifest;
 pub use note::Note;
-pub use outside::{OutsideLearner, OutsideModel};
-pub use pipeline::{Attempt, BaseModel, Members, Part, Pipeline, TargetModel};
+pub use outside::{OutsideLearner, OutsideModel, OutsideRows};
+pub use pipeline::{BaseModel, Part, Pipeline, TargetModel};
 pub use plan::{Extras, Plan};
 pub use recipe::Recipe;
 pub use regretless_error::Error;

@@ -3,12 +3,26 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use regretless_kernels::Matrix;
-use regretless_learn::Labels;
+use regretless_data::{Frame, Outcome};
+use regretless_learn::FitContext;
+use regretless_table::Table;
 
-use crate::Encoder;
+use crate::encoder::Encoder;
 
-/// A classifier that is fitted elsewhere. It is called from the threads of rayon's current pool.
+/// Some rows, to fit to or to predict.
+#[derive(Clone, Copy)]
+pub struct OutsideRows<'a> {
+    /// Their features, with their gaps.
+    pub frame: &'a Frame,
+    /// The names of the frame's columns and levels.
+    pub encoder: &'a Encoder,
+    /// The table of new rows that they come from; `None` for the cohort's own.
+    pub table: Option<&'a Table>,
+    /// Their places in that table.
+    pub places: &'a [usize],
+}
+
+/// A learner that is fitted elsewhere. It is called from the threads of rayon's current pool.
 pub trait OutsideLearner: Debug + Send + Sync {
     /// Its name in the output.
     fn name(&self) -> &str;
@@ -16,18 +30,17 @@ pub trait OutsideLearner: Debug + Send + Sync {
     /// Text that changes whenever its settings do, so that a resumed run cannot mix two versions of it.
     fn identity(&self) -> String;
 
-    /// Fits to the unscaled rows that `encoder` made. An error is reported as a failed fit.
+    /// An error is reported as a failed fit.
     fn fit(
         &self,
-        features: &Matrix,
-        encoder: &Encoder,
-        labels: &Labels,
-        seed: u64,
+        rows: OutsideRows,
+        y: &Outcome,
+        context: &FitContext,
     ) -> Result<Box<dyn OutsideModel>, String>;
 }
 
 /// A fitted [`OutsideLearner`]. Its maker can get the concrete type back through [`Any`].
 pub trait OutsideModel: Any + Debug + Send + Sync {
-    /// The probability of the positive class for each row.
-    fn predict(&self, rows: &Matrix) -> Result<Vec<f64>, String>;
+    /// The outcome's [outputs](Outcome::outputs) for row after row.
+    fn predict(&self, rows: OutsideRows) -> Result<Vec<f64>, String>;
 }

@@ -46,8 +46,8 @@ impl Plan {
 
     /// As [`new`](Self::new), with the caller's own splits or base models.
     pub fn with_extras(table: &Table, settings: &Settings, extras: &Extras) -> Result<Self, Error> {
-        let recipe = Recipe::new(settings, &extras.outside)?;
         let cohort = Cohort::new(table, settings)?;
+        let recipe = Recipe::for_cohort(settings, &extras.outside, &cohort)?;
         let mut notes = cohort.notes.clone();
         let splits = folds::splits(&cohort, settings, extras.splits.as_deref(), &mut notes)?;
         notes.extend(extras.splits.is_some().then_some(Note::GivenSplits));
@@ -70,8 +70,8 @@ impl Plan {
                 .iter()
                 .map(|&method| (recipe.name(method).into(), method.family()))
                 .collect(),
-            members: recipe.bases.len(),
-            blend_members: recipe.base_models().into_iter().map(str::to_owned).collect(),
+            members: recipe.combined.len(),
+            blend_members: recipe.blended.iter().map(|&at| recipe.bases[at].name.clone()).collect(),
             tasks: task_manifests,
             units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
             pooled: cohort.sites.is_some(),

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use regretless_data::Outcome;
 use regretless_error::{message, setting};
-use regretless_learn::Labels;
 use regretless_metrics::Metric;
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,8 @@ pub struct Settings {
     pub hold_out_tasks: bool,
     /// The column that gives each row its outer fold.
     pub fold_column: Option<String>,
-    /// The candidates, each as `NAME` or `NAME:key=value:key=value`. Empty means the standard 24.
+    /// The candidates, each as `NAME` or `NAME:key=value:key=value`. `classic` and `modern` name whole menus,
+    /// and empty means both, or on a large cohort only the modern one.
     pub methods: Vec<String>,
     /// What the methods are scored by, and what selection-based aggregators rank by.
     pub metric: Metric,
@@ -141,11 +142,17 @@ pub enum ClassWeight {
 }
 
 impl ClassWeight {
-    pub(crate) fn labels(self, y: &[bool]) -> Labels<'_> {
-        match self {
-            Self::None => Labels::new(y),
-            Self::Balanced => Labels::new(y).balanced(),
-        }
+    /// The weight of a row of each of the outcome's classes, unless all rows weigh the same.
+    pub fn of(self, outcome: &Outcome) -> Option<Vec<f64>> {
+        let classes = match outcome {
+            Outcome::Binary(_) if self == Self::Balanced => 2,
+            Outcome::Classes(classes) if self == Self::Balanced => classes.count,
+            _ => return None,
+        };
+        let mut counts = vec![0_usize; classes];
+        outcome.numbers().iter().for_each(|&class| counts[class as usize] += 1);
+        let share = outcome.rows() as f64 / classes as f64;
+        Some(counts.into_iter().map(|count| share / count.max(1) as f64).collect())
     }
 }
 

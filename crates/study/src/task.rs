@@ -24,19 +24,20 @@ impl Task {
     /// The tasks that a target sets on some of its labelled rows.
     fn of(at: usize, target: &Target, rows: &[usize], suffix: &str) -> Vec<Self> {
         let outcome = target.outcome_of(rows);
-        let task = |truth: Truth| {
-            let (name, follow_up) = match &outcome {
-                Outcome::Event(all) => {
-                    let horizon = all.horizons[truth.outputs.start];
-                    let strata = Some((0..rows.len()).map(|row| all.stratum(row)).collect());
-                    let own = FollowUp { horizons: vec![horizon], strata, ..all.clone() };
-                    (format!("{}_by_{horizon}{suffix}", target.name), Some(own))
-                }
-                _ => (format!("{}{suffix}", target.name), None),
+        let task = |(truth, name): (Truth, String)| {
+            let follow_up = if let Outcome::Event(all) = &outcome {
+                let strata = Some((0..rows.len()).map(|row| all.stratum(row)).collect());
+                Some(FollowUp {
+                    horizons: vec![all.horizons[truth.outputs.start]],
+                    strata,
+                    ..all.clone()
+                })
+            } else {
+                None
             };
-            Self { target: at, name, rows: rows.to_vec(), truth, follow_up }
+            Self { target: at, name: name + suffix, rows: rows.to_vec(), truth, follow_up }
         };
-        outcome.tasks().into_iter().map(task).collect()
+        outcome.tasks().into_iter().zip(target.task_names()).map(task).collect()
     }
 
     /// Where the split's held-out rows are among this task's.
@@ -94,9 +95,10 @@ pub(crate) fn scorable_tasks(
         for (site, row) in target.rows().filter_map(|row| Some((sites.of_row[row]?, row))) {
             rows[site].push(row);
         }
-        let tasks = rows.iter().zip(&sites.names).flat_map(|(rows, site)| {
-            Task::of(at, target, rows, &format!(" ({}={site})", sites.column))
-        });
+        let tasks = rows
+            .iter()
+            .zip(sites.suffixes())
+            .flat_map(|(rows, suffix)| Task::of(at, target, rows, &suffix));
         tasks.map(|task| (task.is_scorable(cohort, splits), task)).collect::<Vec<_>>()
     };
     let (mut tasks, mut unscorable) = (Vec::new(), Vec::new());

@@ -7,6 +7,7 @@ use std::{panic, thread};
 use regretless_data::{Prediction, Truth};
 use regretless_metrics::{Block, HeldOut};
 
+use crate::aggregators::Blend;
 use crate::folds::{Role, Split};
 use crate::pipeline::Fitter;
 use crate::recipe::Candidate;
@@ -22,6 +23,7 @@ pub struct UnitResult {
     pub(crate) release: String,
     pub(crate) tasks: Vec<TaskResult>,
     pub(crate) seconds: Vec<(String, f64)>,
+    pub(crate) blend: Option<Blend>,
 }
 
 impl UnitResult {
@@ -109,12 +111,18 @@ impl Plan {
             counter,
             clock: &clock,
         };
-        let pipeline = fitter.fit(&split.rows(Role::Train).collect::<Vec<_>>())?;
+        let pipeline = fitter.fit(&split.rows(Role::Train).collect::<Vec<_>>());
         let test: Vec<usize> = split.rows(Role::Test).collect();
         let unit_work = Unit { plan: self, fitter: &fitter, split, test: &test };
         let tasks =
             parallel::map(&pipeline.parts, |part| unit_work.apply(part)).flatten().collect();
-        Ok(UnitResult { unit, release: RELEASE.into(), tasks, seconds: clock.seconds() })
+        Ok(UnitResult {
+            unit,
+            release: RELEASE.into(),
+            tasks,
+            seconds: clock.seconds(),
+            blend: pipeline.blend,
+        })
     }
 }
 
@@ -176,11 +184,11 @@ impl Unit<'_> {
         method: &Attempt<Combiner>,
         members: &Members,
     ) -> Attempt<Output> {
-        let (values, combiner) = (Prediction::new(members.combine(method)?, 1), method.as_ref()?);
+        let (values, combiner) = (method.as_ref()?.predict(members)?, method.as_ref()?);
         let Some(goal) = self.plan.recipe.metric.goal() else {
             return Ok(Output { values, thresholds: Vec::new() });
         };
-        let inner = Prediction::new(combiner.predict(&model.out_of_fold.probabilities), 1);
+        let inner = model.held_out(combiner)?;
         let train: Vec<usize> = self.split.rows(Role::Train).collect();
         let threshold = |truth: &Truth| {
             goal.threshold_of(truth, &Vec::from_iter(inner.column(truth.outputs.start)))

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::recipe::Candidate;
-use crate::{Error, Recipe};
+use crate::recipe::Recipe;
 
 /// How far a call has come, counted in fits of base models.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,11 +52,6 @@ impl<'a> Counter<'a> {
             counter.count_fits(0);
         }
         counter
-    }
-
-    pub fn go_on(&self) -> Result<(), Error> {
-        regretless_kernels::stop::point();
-        Ok(())
     }
 
     /// Quick and slow learners are counted together, so that every step takes about as long.

@@ -3,11 +3,10 @@
 //! No entry points at another: the models are listed in the order in which the parts, their targets,
 //! and each target's base models and then its stacker use them.
 
-use std::collections::BTreeMap;
-
-use regretless_learn::Model as Learned;
-use regretless_learn::archive::{self, Archive, Array};
-use regretless_study::{BaseModel, Combiner, Encoder, OutOfFold, OutsideModel, Part, TargetModel};
+use regretless_data::{Kind, Schema};
+use regretless_learn::archive::{self, Archive, Arrays};
+use regretless_learn::{Model as Learned, Recalibration};
+use regretless_study::{BaseModel, Combiner, Encoder, OutsideModel, Part, Rule, TargetModel};
 use serde::{Deserialize, Serialize};
 
 use crate::classifier::combiner_of;
@@ -33,8 +32,18 @@ struct StoredPart {
 #[derive(Serialize, Deserialize)]
 struct StoredTarget {
     target: usize,
+    #[serde(default)]
+    kind: Kind,
+    /// The values that are predicted for a row.
+    #[serde(default = "one")]
+    outputs: usize,
     bases: Vec<StoredBase>,
     combiner: StoredCombiner,
+}
+
+/// Format 1 had only yes-or-no targets.
+fn one() -> usize {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,9 +60,8 @@ enum StoredCombiner {
     Trimmed(usize),
     Weighted(Vec<f64>),
     Stacked,
+    Blend { weights: Vec<f64>, calibration: Vec<Recalibration> },
 }
-
-type Arrays = BTreeMap<String, Array>;
 
 impl StoredClassifier {
     pub fn new(classifier: &Classifier) -> (Self, Arrays, Vec<&dyn OutsideModel>) {
@@ -83,8 +91,9 @@ impl StoredClassifier {
         let own = archive::load(&Archive { models: self.models, arrays });
         let own = own.map_err(|error| error.to_string())?;
         let mut models = Incoming { own: own.into_iter(), outside: outside.into_iter() };
-        let restore = |StoredPart { encoder, targets }| {
-            let targets = targets.into_iter().map(|target| models.restore(target, encoder.width()));
+        let restore = |StoredPart { encoder, targets }: StoredPart| {
+            let schema = encoder.schema();
+            let targets = targets.into_iter().map(|target| models.restore(target, &schema));
             Ok(Part { targets: targets.collect::<Result<_, String>>()?, encoder })
         };
         let parts = self.parts.into_iter().map(restore).collect::<Result<_, String>>()?;
@@ -128,16 +137,20 @@ impl<'a> Outgoing<'a> {
             }
         });
         let bases = bases.collect();
-        let combiner = match combiner_of(model) {
-            Combiner::Member(member) => StoredCombiner::Member(*member),
-            Combiner::Trimmed { each_end } => StoredCombiner::Trimmed(*each_end),
-            Combiner::Weighted(weights) => StoredCombiner::Weighted(weights.clone()),
-            Combiner::Stacked(stacker) => {
+        let combiner = match &combiner_of(model).rule {
+            Rule::Member => StoredCombiner::Member(combiner_of(model).members[0]),
+            Rule::Trimmed(each_end) => StoredCombiner::Trimmed(*each_end),
+            Rule::Weighted(weights) => StoredCombiner::Weighted(weights.clone()),
+            Rule::Stacked(stacker) => {
                 self.own.push(stacker);
                 StoredCombiner::Stacked
             }
+            Rule::Blend(weights, curves) => {
+                StoredCombiner::Blend { weights: weights.clone(), calibration: curves.clone() }
+            }
         };
-        StoredTarget { target: model.target, bases, combiner }
+        let TargetModel { target, kind, outputs, .. } = *model;
+        StoredTarget { target, kind, outputs, bases, combiner }
     }
 }
 
@@ -147,32 +160,45 @@ struct Incoming {
 }
 
 impl Incoming {
-    fn restore(&mut self, stored: StoredTarget, width: usize) -> Result<TargetModel, String> {
-        let members = stored.bases.len();
-        let bases = stored.bases.into_iter().map(|base| match base {
-            StoredBase::Own => self.next_own(width).map(BaseModel::Own),
+    fn restore(&mut self, stored: StoredTarget, schema: &Schema) -> Result<TargetModel, String> {
+        let StoredTarget { target, kind, outputs, bases, combiner } = stored;
+        let count = bases.len();
+        let bases = bases.iter().map(|base| match base {
+            StoredBase::Own => self.next_own(schema, outputs).map(BaseModel::Own),
             StoredBase::Outside => (self.outside.next().map(BaseModel::Outside))
                 .ok_or_else(|| "an estimator from another library is missing".into()),
         });
         let bases = bases.map(|base| base.map(Ok)).collect::<Result<_, String>>()?;
-        let combiner = match stored.combiner {
-            StoredCombiner::Member(member) if member < members => Combiner::Member(member),
-            StoredCombiner::Trimmed(each_end) if each_end < members.div_ceil(2) => {
-                Combiner::Trimmed { each_end }
+        let of_all = |rule| Combiner { members: (0..count).collect(), rule };
+        let combiner = match combiner {
+            StoredCombiner::Member(member) if member < count => Combiner::member(member),
+            StoredCombiner::Trimmed(each_end) if each_end < count.div_ceil(2) => {
+                of_all(Rule::Trimmed(each_end))
             }
-            StoredCombiner::Weighted(weights) if are_weights(&weights, members) => {
-                Combiner::Weighted(weights)
+            StoredCombiner::Weighted(weights) if are_weights(&weights, count) => {
+                of_all(Rule::Weighted(weights))
             }
-            StoredCombiner::Stacked => Combiner::Stacked(self.next_own(members)?),
+            StoredCombiner::Stacked => {
+                of_all(Rule::Stacked(self.next_own(&Schema::of_numbers(count), 1)?))
+            }
+            StoredCombiner::Blend { weights, calibration }
+                if are_weights(&weights, count)
+                    && calibration.iter().all(|curve| curve.is_sound()) =>
+            {
+                of_all(Rule::Blend(weights, calibration))
+            }
             _ => return Err("an aggregator does not fit its base models".into()),
         };
-        let out_of_fold = OutOfFold::empty(members);
-        Ok(TargetModel { target: stored.target, bases, methods: vec![Ok(combiner)], out_of_fold })
+        let methods = vec![Ok(combiner)];
+        Ok(TargetModel { target, kind, outputs, bases, methods, out_of_fold: None })
     }
 
-    fn next_own(&mut self, width: usize) -> Result<Box<Learned>, String> {
+    fn next_own(&mut self, schema: &Schema, outputs: usize) -> Result<Box<Learned>, String> {
         let model = self.own.next().ok_or("a model is missing")?;
-        require(model.features() == width, "a model does not fit its columns")?;
+        require(
+            model.reads(schema) && model.outputs() == outputs,
+            "a model does not fit its columns",
+        )?;
         Ok(Box::new(model))
     }
 }

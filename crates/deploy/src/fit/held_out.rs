@@ -1,8 +1,6 @@
 //! A method's predictions for training rows that it did not see.
 
-use regretless_study::{Attempt, Cohort, Combiner, Pipeline, Recipe, TargetModel, Watch};
-
-use crate::Error;
+use regretless_study::{Attempt, Cohort, Combiner, Pipeline, Recipe, Rule, TargetModel, Watch};
 
 /// For each of the cohort's targets, in order, a probability for each of its labelled rows.
 ///
@@ -15,12 +13,13 @@ pub(super) fn predictions(
     cohort: &Cohort,
     recipe: &Recipe,
     watch: Watch,
-) -> Result<Vec<Attempt<Vec<f64>>>, Error> {
-    if models.iter().any(|model| matches!(model.methods[0], Ok(Combiner::Stacked(_)))) {
-        return Pipeline::cross_predict(cohort, recipe, watch);
-    }
-    let combine = |model: &TargetModel| {
-        Ok(model.methods[0].as_ref()?.predict(&model.out_of_fold.probabilities))
+) -> Vec<Attempt<Vec<f64>>> {
+    let is_stacked = |model: &&mut TargetModel| {
+        matches!(model.methods[0], Ok(Combiner { rule: Rule::Stacked(_), .. }))
     };
-    Ok(models.iter().map(|model| combine(model)).collect())
+    let all = match models.iter().any(is_stacked) {
+        true => Pipeline::cross_predict(cohort, recipe, watch),
+        false => models.iter().map(|model| model.held_out(model.methods[0].as_ref()?)).collect(),
+    };
+    all.into_iter().map(|prediction| Ok(prediction?.0.into_vec())).collect()
 }

@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use regretless_metrics::Goal;
 use regretless_study::{
-    Attempt, ClassWeight, Coding, Cohort, Combiner, Input, Note, OutOfFold, OutsideLearner,
-    Pipeline, Settings, TargetModel, Watch,
+    Attempt, ClassWeight, Coding, Cohort, Input, Note, OutsideLearner, Pipeline, Settings,
+    TargetModel, Watch,
 };
 use regretless_table::{Table, quoted};
 use serde::Serialize;
 
 pub use self::options::{FitOptions, Run};
-use crate::classifier::combiner_of;
 use crate::performance::{DEFAULT_ALPHA, Sample};
 use crate::predict::call_column;
 use crate::training::Training;
@@ -67,8 +66,9 @@ pub fn fit(
         recipe = recipe.with_out_of_fold();
     }
     let cohort = Cohort::new(table, settings)?;
+    recipe.check_kinds(&cohort)?;
     check_names(table, cohort.codings(), goal)?;
-    let mut parts = Pipeline::fit(&cohort, &recipe, watch)?.parts;
+    let mut parts = Pipeline::fit(&cohort, &recipe, watch).parts;
 
     let method = recipe.methods()[0].to_owned();
     let finisher =
@@ -76,7 +76,7 @@ pub fn fit(
     let mut models: Vec<_> = parts.iter_mut().flat_map(|part| &mut part.targets).collect();
     models.sort_by_key(|model| model.target);
     let held_out = holds_out.then(|| held_out::predictions(&models, &cohort, &recipe, watch));
-    let mut held_out = held_out.transpose()?.into_iter().flatten();
+    let mut held_out = held_out.into_iter().flatten();
     let finished = models.into_iter().zip(cohort.codings());
     let finished =
         finished.map(|(model, outcome)| finisher.finish(model, outcome, held_out.next()));
@@ -149,7 +149,12 @@ impl Finisher<'_> {
         )?;
         let mut performance = Performance::new(&target.name, &sample);
         if let Some(own) = held_out.transpose().map_err(failed)? {
-            target.calibration = self.calibrate.then(|| Recalibration::fit(&sample.labels, &own));
+            target.calibration = self.calibrate.then(|| {
+                Recalibration::fit_all(
+                    &regretless_data::Outcome::Binary(sample.labels.clone()),
+                    &regretless_data::Prediction::new(own.clone(), 1),
+                )[0]
+            });
             let probabilities = target.calibrated(own);
             let threshold = |goal: Goal| {
                 Some(Threshold { value: goal.threshold(&sample.labels, &probabilities)?, goal })
@@ -158,28 +163,9 @@ impl Finisher<'_> {
             performance.add_scores(&sample, &probabilities, &[Measure::Auroc]);
             performance.add_threshold(&sample, &probabilities, target.threshold);
         }
-        drop_unused(model);
+        model.trim();
         Ok((target, performance))
     }
-}
-
-/// Leaves out the out-of-fold predictions, and base models that have no say.
-fn drop_unused(model: &mut TargetModel) {
-    let members = 0..model.bases.len();
-    let (is_used, combiner): (Vec<bool>, _) = match combiner_of(model) {
-        Combiner::Member(chosen) => {
-            (members.map(|at| at == *chosen).collect(), Combiner::Member(0))
-        }
-        Combiner::Weighted(weights) => (
-            weights.iter().map(|&weight| weight > 0.0).collect(),
-            Combiner::Weighted(weights.iter().copied().filter(|&weight| weight > 0.0).collect()),
-        ),
-        other => (members.map(|_| true).collect(), other.clone()),
-    };
-    let mut is_used = is_used.into_iter();
-    model.bases.retain(|_| is_used.next() == Some(true));
-    model.methods = vec![Ok(combiner)];
-    model.out_of_fold = OutOfFold::empty(model.bases.len());
 }
 
 fn summarise(

@@ -4,7 +4,6 @@ use regretless_kernels::Matrix;
 use regretless_linear::{Design, Logistic};
 
 use super::{Interval, Sample};
-use crate::recalibration::log_odds;
 
 /// Keeps the log odds of a probability of 0 or 1 finite.
 const MARGIN: f64 = 1e-6;
@@ -20,7 +19,8 @@ pub(super) fn observed_to_expected(sample: &Sample, probabilities: &[f64]) -> Op
 
 /// The slope of a logistic regression of the labels on the predicted log odds (Cox, 1958).
 pub(super) fn slope(sample: &Sample, probabilities: &[f64]) -> Option<Interval> {
-    let scores: Vec<f64> = probabilities.iter().map(|&p| log_odds(p, MARGIN)).collect();
+    let scores: Vec<f64> =
+        probabilities.iter().map(|&p| ((p + MARGIN) / (1.0 - p + MARGIN)).ln()).collect();
     if !classes_overlap(&sample.labels, &scores) {
         return None;
     }

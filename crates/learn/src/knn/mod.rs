@@ -8,10 +8,12 @@ use regretless_kernels::Seed;
 pub(crate) use search::Reference;
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{Reader, Stored, Writer};
-use crate::learner::{Fit, Predict};
-use crate::settings::within;
-use crate::{Features, FitError, Labels, LoadError, Query, SettingError};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::{FitError, LoadError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Predict};
+use crate::labels::Labels;
+use crate::query::Query;
 
 /// Nearest neighbours by Euclidean distance between standardised rows. Of equally distant rows,
 /// the earlier is nearer.
@@ -23,17 +25,22 @@ pub struct Knn {
     pub neighbours: usize,
 }
 
+/// A fitted [`Knn`].
 #[derive(Clone, Debug)]
-pub(crate) struct KnnModel {
+pub struct KnnModel {
     reference: Arc<Reference>,
     labels: Vec<u32>,
     weights: [f64; 2],
     neighbours: usize,
 }
 
-impl Fit for Knn {
+impl Classifier for Knn {
     type Fitted = KnnModel;
-    const HOLDS_ROWS: bool = true;
+    const DESCRIPTION: &str = "a vote of the nearest neighbours";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("KNN_5", Self { neighbours: 5 }), ("KNN_10", Self { neighbours: 10 })]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("n_neighbors", self.neighbours, 1..=10_000)

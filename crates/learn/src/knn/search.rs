@@ -11,8 +11,8 @@ use regretless_kernels::simd::*;
 use regretless_kernels::vector::squared_distance_with;
 use regretless_kernels::{Matrix, Scaler, parallel, vectorize};
 
-use crate::LoadError;
-use crate::archive::{Reader, Stored, Writer};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::LoadError;
 
 /// Training rows, ready to be searched.
 #[derive(Debug)]

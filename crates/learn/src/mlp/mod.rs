@@ -12,10 +12,12 @@ use regretless_kernels::math::sigmoid;
 use regretless_kernels::{Scaler, Seed, vectorize};
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{Reader, Stored, Writer};
-use crate::learner::{Fit, Predict};
-use crate::settings::within;
-use crate::{Features, FitError, Labels, LoadError, Query, SettingError};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::{FitError, LoadError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Predict};
+use crate::labels::Labels;
+use crate::query::Query;
 
 /// ReLU units trained by Adam on the log loss, with scikit-learn's initialisation, batches of 200
 /// and stopping rule: more than ten epochs in a row that improve the loss by less than 1e-4.
@@ -41,16 +43,22 @@ impl Default for Mlp {
     }
 }
 
+/// A fitted [`Mlp`].
 #[derive(Clone, Debug)]
-pub(crate) struct MlpModel {
+pub struct MlpModel {
     scaler: Arc<Scaler>,
     network: Network,
     /// The passes that training took, which are not stored.
     pub epochs: Option<usize>,
 }
 
-impl Fit for Mlp {
+impl Classifier for Mlp {
     type Fitted = MlpModel;
+    const DESCRIPTION: &str = "a small neural network";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("MLP_small", Self::default())]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("hidden_units", self.hidden, 1..=4096)?;

@@ -5,8 +5,8 @@ use regretless_kernels::panels::{HEIGHT, Line, WIDTH, accumulate_rows};
 use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, Rng};
 
-use crate::LoadError;
-use crate::archive::{Reader, Stored, Writer};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::error::LoadError;
 
 /// Hidden units come in panels of [`WIDTH`]. A unit that only fills up a panel has zero weights,
 /// never fires and so never learns.

@@ -13,7 +13,8 @@ use super::Mlp;
 use super::adam::{Adam, Averages};
 use super::blocks::{BLOCK, Block};
 use super::network::Network;
-use crate::{FitError, Labels};
+use crate::error::FitError;
+use crate::labels::Labels;
 
 const BATCH: usize = 200;
 const TOLERANCE: f64 = 1e-4;

@@ -6,7 +6,7 @@ use regretless_kernels::Matrix;
 use super::dual::Dual;
 use super::expansion::Expansion;
 use super::smo;
-use crate::FitError;
+use crate::error::FitError;
 
 const WORKING_SET: usize = 512;
 const MOST_ROUNDS: usize = 100_000;

@@ -7,7 +7,7 @@
 //! With residuals `r = y − Kβ`, it is solved when no coefficient that can rise has a larger
 //! residual than one that can fall.
 
-use crate::Labels;
+use crate::labels::Labels;
 
 #[derive(Clone)]
 pub(super) struct Dual {

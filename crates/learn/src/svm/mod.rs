@@ -15,11 +15,14 @@ use regretless_kernels::{Matrix, Scaler, Seed, parallel};
 use serde::{Deserialize, Serialize};
 pub(crate) use smo::pairwise_distances;
 
-use crate::archive::{Reader, Stored, Writer};
+use crate::arrays::{Reader, Stored, Writer};
+use crate::calibration::Sigmoid;
 use crate::calibration::calibration_folds;
-use crate::learner::{Fit, Predict};
-use crate::settings::within;
-use crate::{Features, FitError, Labels, LoadError, Query, SettingError, Sigmoid};
+use crate::error::{FitError, LoadError, SettingError, within};
+use crate::features::Features;
+use crate::fit::{Classifier, Predict};
+use crate::labels::Labels;
+use crate::query::Query;
 
 /// The largest violation of the optimality conditions that ends a fit.
 const TOLERANCE: f64 = 2e-4;
@@ -46,8 +49,9 @@ impl Default for Svm {
     }
 }
 
+/// A fitted [`Svm`].
 #[derive(Clone, Debug)]
-pub(crate) struct SvmModel {
+pub struct SvmModel {
     scaler: Arc<Scaler>,
     support: Matrix<f32>,
     expansion: Expansion,
@@ -55,9 +59,13 @@ pub(crate) struct SvmModel {
     sigmoid: Sigmoid,
 }
 
-impl Fit for Svm {
+impl Classifier for Svm {
     type Fitted = SvmModel;
-    const HOLDS_ROWS: bool = true;
+    const DESCRIPTION: &str = "a support vector machine";
+
+    fn presets() -> Vec<(&'static str, Self)> {
+        vec![("SVM_RBF", Self::default())]
+    }
 
     fn check(&self) -> Result<(), SettingError> {
         within("C", self.c, 1e-6..=1e4)?;
@@ -136,7 +144,7 @@ impl Svm {
         let groups =
             labels.groups.map(|groups| Vec::from_iter(rows.iter().map(|&row| groups[row])));
         let labels = Labels { y: &y, weights: labels.weights, groups: groups.as_deref() };
-        let features = Features::new(all.raw().select_rows(rows));
+        let features = Features::new(all.dense().select_rows(rows));
         Self { subsample: None, ..*self }.fit(&features, &labels, seed)
     }
 }

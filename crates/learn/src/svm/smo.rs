@@ -8,7 +8,7 @@ use regretless_kernels::simd::*;
 use regretless_kernels::{Matrix, vectorize};
 
 use super::dual::Dual;
-use crate::FitError;
+use crate::error::FitError;
 
 /// The largest problem solved in one piece. Its distances take 64 MB.
 pub(super) const MOST_ROWS: usize = 4096;

@@ -1,4 +1,4 @@
-//! Features as small integers, cut at the training rows' quantiles.
+//! Numbers as small integers, cut at the training rows' quantiles.
 
 use rayon::prelude::*;
 use regretless_kernels::math::{from_sort_key, sort_key};
@@ -6,48 +6,33 @@ use regretless_kernels::simd::*;
 use regretless_kernels::vector::load_padded;
 use regretless_kernels::{Matrix, parallel, vectorize};
 
-use super::histogram::LANES;
-
+/// The code of a gap.
+pub(super) const GAP: u8 = u8::MAX;
 /// The features that are read together: a cache line of each row.
 const STRIP: usize = 8;
-/// The rows whose codes are written together.
-const BAND: usize = 64;
 /// The rows in the outermost bins of a large table.
 const SMALLEST_BIN: usize = 8;
+
+/// The least and the greatest value in each bin of one feature.
+type Ranges = Vec<(f64, f64)>;
 
 /// Each training value's bin. A feature with few distinct values has a bin for each.
 #[derive(Debug)]
 pub(crate) struct Bins {
-    /// The bin of each row and feature.
+    /// A row for each feature.
     pub(super) codes: Matrix<u8>,
-    /// The most bins that a feature may have: a power of two.
-    pub(super) capacity: usize,
-    /// For each feature, the least and the greatest value in each bin.
-    ranges: Vec<Vec<(f64, f64)>>,
+    ranges: Vec<Ranges>,
 }
 
 impl Bins {
-    pub fn new(x: &Matrix) -> Self {
-        // Coarse cuts cost no accuracy where many features or few rows leave them to chance.
-        let capacity = match (x.rows(), x.cols()) {
-            (_, ..=LANES) => 128,
-            (..=2000, _) => 32,
-            _ => 64,
-        };
-        let (rows, cols) = (x.rows(), x.cols());
-        let mut by_feature = Matrix::zeros(cols, rows);
-        let strips = by_feature.as_mut_slice().par_chunks_mut(STRIP * rows).enumerate();
-        let ranges = (strips.with_min_len(parallel::grain(40 * STRIP * rows)))
+    /// At most `capacity` bins for each of the first `features` columns of `x`.
+    pub fn new(x: &Matrix, features: usize, capacity: usize) -> Self {
+        let mut codes = Matrix::zeros(features, x.rows());
+        let strips = codes.as_mut_slice().par_chunks_mut(STRIP * x.rows()).enumerate();
+        let ranges = (strips.with_min_len(parallel::grain(40 * STRIP * x.rows())))
             .flat_map_iter(|(strip, codes)| bin_strip(x, strip * STRIP, capacity, codes))
             .collect();
-        let mut codes = Matrix::zeros(rows, cols);
-        parallel::for_chunks(codes.as_mut_slice(), BAND * cols, rows * cols, |start, band| {
-            for (col, column) in by_feature.iter_rows().enumerate() {
-                let slots = band.chunks_exact_mut(cols).zip(&column[start / cols..]);
-                slots.for_each(|(row, &code)| row[col] = code);
-            }
-        });
-        Self { codes, capacity, ranges }
+        Self { codes, ranges }
     }
 
     /// The number of bins that `feature` has.
@@ -55,24 +40,8 @@ impl Bins {
         self.ranges[feature].len()
     }
 
-    /// The features that share the `block`-th histogram.
-    #[inline(always)]
-    pub(super) fn block(&self, block: usize) -> std::ops::Range<usize> {
-        block * LANES..self.codes.cols().min((block + 1) * LANES)
-    }
-
-    /// The most bins that one of those features has.
-    pub(super) fn most_in_block(&self, block: usize) -> usize {
-        self.block(block).fold(1, |most, feature| most.max(self.count(feature)))
-    }
-
-    /// The length of the histograms of all blocks.
-    pub(super) fn histogram_lines(&self) -> usize {
-        self.codes.cols().div_ceil(LANES) * self.capacity
-    }
-
     /// The value halfway between two bins: the lower is at most this, the upper beyond it.
-    pub(super) fn threshold(&self, feature: usize, lower: u8, upper: u8) -> f64 {
+    pub(super) fn threshold(&self, feature: usize, [lower, upper]: [u8; 2]) -> f64 {
         let ranges = &self.ranges[feature];
         let (below, above) = (ranges[usize::from(lower)].1, ranges[usize::from(upper)].0);
         Some(below.midpoint(above)).filter(|&middle| middle < above).unwrap_or(below)
@@ -80,7 +49,7 @@ impl Bins {
 }
 
 /// Writes the codes of the features from `first` on, one after another, and returns their bins.
-fn bin_strip(x: &Matrix, first: usize, capacity: usize, codes: &mut [u8]) -> Vec<Vec<(f64, f64)>> {
+fn bin_strip(x: &Matrix, first: usize, capacity: usize, codes: &mut [u8]) -> Vec<Ranges> {
     let mut columns = Matrix::zeros(codes.len() / x.rows(), x.rows());
     for (row, values) in x.iter_rows().enumerate() {
         for (lane, &value) in values[first..][..columns.rows()].iter().enumerate() {
@@ -93,8 +62,17 @@ fn bin_strip(x: &Matrix, first: usize, capacity: usize, codes: &mut [u8]) -> Vec
         keys.sort_unstable();
         sorted.clear();
         sorted.extend(keys.drain(..).map(from_sort_key));
-        let ranges = cut(&sorted, capacity);
+        // NaN sorts to one end or the other, by its sign.
+        let has_gaps = sorted[0].is_nan() || sorted[sorted.len() - 1].is_nan();
+        if has_gaps {
+            sorted.retain(|value| !value.is_nan());
+        }
+        let ranges = if sorted.is_empty() { Vec::new() } else { cut(&sorted, capacity) };
         vectorize!(simd => assign(simd, column, &ranges, codes));
+        if has_gaps {
+            let gaps = codes.iter_mut().zip(column).filter(|(_, value)| value.is_nan());
+            gaps.for_each(|(code, _)| *code = GAP);
+        }
         ranges
     };
     columns.iter_rows().zip(codes.chunks_mut(x.rows())).map(bin_column).collect()
@@ -125,7 +103,7 @@ fn assign<S: Simd>(simd: S, values: &[f64], ranges: &[(f64, f64)], codes: &mut [
 /// The least and greatest value of at most `capacity` bins, about equally full. A frequent value,
 /// such as zero or an imputed median, gets a bin to itself, and no bin spans a wide gap. Toward
 /// each end the bins halve in size, since a few extreme values may be the ones that matter.
-fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
+fn cut(sorted: &[f64], capacity: usize) -> Ranges {
     let runs = || sorted.chunk_by(|a, b| a == b);
     let is_frequent = |run: &[f64]| run.len() * capacity > 2 * sorted.len();
     let wide_gap = sorted[sorted.len() - 1] / 8.0 - sorted[0] / 8.0;
@@ -137,7 +115,7 @@ fn cut(sorted: &[f64], capacity: usize) -> Vec<(f64, f64)> {
         promised += usize::from(is_frequent(run) | (run[0] - last > wide_gap));
         last = run[0];
     }
-    let mut cuts: Vec<(f64, f64)> = Vec::with_capacity(capacity.min(runs_left));
+    let mut cuts: Ranges = Vec::with_capacity(capacity.min(runs_left));
     let (mut room, mut last, spread_rows) = (0, sorted[0], rows_left);
     let halvings = (spread_rows / capacity / SMALLEST_BIN).checked_ilog2().unwrap_or(0) as usize;
     for run in runs() {

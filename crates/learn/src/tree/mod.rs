@@ -1,13 +1,27 @@
-//! Random forests and gradient boosting, both on histograms of binned features.
+//! Forests and boosting. One [grower](grower) serves them all, each with its own search for a split.
 
 mod bins;
-mod boosting;
-mod forest;
+mod candidates;
+mod codes;
+mod compiled;
+mod ensemble;
+mod exhaustive;
+mod extra_trees;
+mod gradient_boosting;
+mod grower;
 mod histogram;
+mod newton_boosting;
 mod nodes;
-mod samples;
-mod shard;
+mod random_cuts;
+mod random_forest;
 
 pub(crate) use bins::Bins;
-pub use boosting::Boosting;
-pub use forest::Forest;
+pub(crate) use candidates::{Candidates, INFORMATIVE_GAPS};
+pub(crate) use codes::Codes;
+pub use ensemble::Ensemble;
+pub use extra_trees::ExtraTrees;
+pub use gradient_boosting::GradientBoosting;
+pub use newton_boosting::NewtonBoosting;
+pub(crate) use nodes::{MOST_LEVELS, level_codes};
+pub use nodes::{Node, Tree};
+pub use random_forest::RandomForest;

@@ -3,14 +3,7 @@
 use regretless_kernels::{Matrix, Seed};
 use regretless_learn::{Features, FitError, Labels, Query, predict_all};
 
-use crate::data::{fit, learners, mean_distance, predict, shifted};
-
-fn auroc(y: &[bool], p: &[f64]) -> f64 {
-    let class = |class| p.iter().zip(y).filter(move |(_, y)| **y == class).map(|(p, _)| *p);
-    let wins = class(true)
-        .flat_map(|a| class(false).map(move |b| if a == b { 0.5 } else { f64::from(a > b) }));
-    wins.sum::<f64>() / (class(true).count() * class(false).count()) as f64
-}
+use crate::data::{auroc, fit, learners, mean_distance, predict, shifted};
 
 #[test]
 fn finds_a_signal() {
@@ -126,7 +119,9 @@ fn refuses_what_cannot_be_learned_from() {
         (&Matrix::zeros(30, 0), &y, "no features"),
     ];
     for (name, learner) in learners() {
-        for (x, y, cause) in cases {
+        for (x, y, cause) in
+            cases.into_iter().filter(|case| case.2 != "NaN" || !learner.is_modern())
+        {
             let result = learner.fit(&Features::new(x.clone()), &Labels::new(y), Seed::new(0));
             assert!(matches!(result, Err(FitError::Data(text)) if text.contains(cause)), "{name}");
         }

@@ -35,3 +35,21 @@ pub fn predict(model: &Model, rows: &Matrix) -> Vec<f64> {
 pub fn mean_distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>() / a.len() as f64
 }
+
+pub fn modern() -> impl Iterator<Item = (&'static str, Learner)> {
+    learners().filter(|(_, learner)| learner.is_modern())
+}
+
+/// The learner of this name, with `key=value` settings.
+pub fn configured(name: &str, settings: &[(&str, &str)]) -> Learner {
+    let mut learner = Learner::named(name).unwrap();
+    settings.iter().for_each(|(key, value)| learner.set(key, value).unwrap());
+    learner
+}
+
+pub fn auroc(y: &[bool], p: &[f64]) -> f64 {
+    let class = |class| p.iter().zip(y).filter(move |(_, y)| **y == class).map(|(p, _)| *p);
+    let wins = class(true)
+        .flat_map(|a| class(false).map(move |b| if a == b { 0.5 } else { f64::from(a > b) }));
+    wins.sum::<f64>() / (class(true).count() * class(false).count()) as f64
+}

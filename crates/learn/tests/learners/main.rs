@@ -3,6 +3,8 @@
 mod contract;
 mod data;
 mod mem;
+mod modern;
 mod oracles;
+mod outcomes;
 mod settings;
 mod storage;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use regretless_kernels::{Matrix, Scaler};
-use regretless_learn::{Boosting, Forest, Knn, Labels, Learner, Sigmoid, Svm};
+use regretless_learn::{GradientBoosting, Knn, Labels, Learner, RandomForest, Sigmoid, Svm};
 
 use crate::data::{fit, mean_distance, predict, shifted};
 
@@ -32,7 +32,7 @@ proptest! {
     #[test]
     fn a_boosted_stump_takes_the_best_cut_and_a_newton_step(rows in 8..32_usize, cols in 1..40_usize, seed: u64) {
         let (x, y) = shifted(rows, cols, seed);
-        let stump = Learner::Boosting(Boosting { trees: 1, max_depth: 1, learning_rate: 1.0 });
+        let stump = Learner::GradientBoosting(GradientBoosting { trees: 1, max_depth: 1, learning_rate: 1.0 });
         let found = predict(&fit(&stump, &x, &y), &x);
         let rate = |side: &[usize]| side.iter().filter(|&&row| y[row]).count() as f64 / side.len() as f64;
         let sides = |goes_left: &dyn Fn(usize) -> bool| <[Vec<usize>; 2]>::from((0..rows).partition(|&row| goes_left(row)));
@@ -62,7 +62,7 @@ proptest! {
 fn a_forest_looks_past_constant_features_until_its_leaves_are_pure() {
     let x = Matrix::from_fn(400, 50, |row, col| if col == 41 { (row % 8) as f64 } else { 1.0 });
     let y: Vec<bool> = (0..400).map(|row| row % 2 == 0).collect();
-    let found = predict(&fit(&Learner::Forest(Forest::default()), &x, &y), &x);
+    let found = predict(&fit(&Learner::RandomForest(RandomForest::default()), &x, &y), &x);
     assert_eq!(found, Vec::from_iter(y.iter().map(|&y| f64::from(y))));
 }
 
@@ -80,7 +80,8 @@ fn boosting_finds_an_outcome_in_either_far_tail() {
                 20,
                 |row, col| if col == 9 { sign * sorted[[5, 80][row]] } else { 0.0 },
             );
-        let found = predict(&fit(&Learner::Boosting(Boosting::default()), &x, &y), &probes);
+        let found =
+            predict(&fit(&Learner::GradientBoosting(GradientBoosting::default()), &x, &y), &probes);
         assert!(found[0] > 0.9 && found[1] < 0.01, "{found:?}");
     }
 }
@@ -93,7 +94,8 @@ fn boosting_in_shards_gives_the_model_of_one_piece() {
     let mut copies = Vec::from_iter((0..400).cycle().take(400 * 50));
     copies.sort_by_key(|&row| y[row]);
     let copied_y = Vec::from_iter(copies.iter().map(|&row| y[row]));
-    let boosting = Learner::Boosting(Boosting { trees: 10, max_depth: 2, learning_rate: 0.3 });
+    let boosting =
+        Learner::GradientBoosting(GradientBoosting { trees: 10, max_depth: 2, learning_rate: 0.3 });
     let whole = predict(&fit(&boosting, &x, &y), &rows);
     let sharded = predict(&fit(&boosting, &x.select_rows(copies), &copied_y), &rows);
     assert!(mean_distance(&whole, &sharded) < 1e-6);

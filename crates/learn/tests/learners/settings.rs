@@ -1,4 +1,4 @@
-use regretless_learn::{Forest, Learner};
+use regretless_learn::{Learner, RandomForest};
 
 #[test]
 fn settings_change_by_name() {
@@ -10,7 +10,7 @@ fn settings_change_by_name() {
     }
     assert_eq!(
         forest,
-        Learner::Forest(Forest { trees: 7, max_depth: None, max_features: Some(3) })
+        Learner::RandomForest(RandomForest { trees: 7, max_depth: None, max_features: Some(3) })
     );
 }
 

@@ -1,110 +1,99 @@
-//! Fitting aggregators to the base models' out-of-fold probabilities.
+//! Fitting the classic aggregators to the base models' out-of-fold probabilities of one target.
 
 use std::sync::OnceLock;
 
-use regretless_kernels::{Matrix, Seed};
-use regretless_learn::Features;
+use regretless_kernels::Seed;
+use regretless_learn::{Features, FitContext};
 use regretless_metrics::Metric;
 
-use super::{Aggregator, Combiner, Rule};
-use crate::ClassWeight;
+use super::catalogue::{Aggregator, Method};
+use super::combiner::{Combiner, Rule};
+use super::members::{Attempt, OutOfFold};
+use crate::settings::ClassWeight;
 
 /// Inner scores that agree to this many decimals are tied, and the model listed first wins.
 const TIE_SCALE: f64 = 1e12;
 /// A loss is taken to be at least this, so that a perfect model has a finite weight.
 const LEAST_LOSS: f64 = 1e-12;
 
-/// The base models' predictions for training rows, each made by a fit that did not see the row.
-#[derive(Clone, Debug, Default)]
-pub struct OutOfFold {
-    /// The rows' labels.
-    pub labels: Vec<bool>,
-    /// A row for each label, and a column for each base model. A model that failed has NaN.
-    pub probabilities: Matrix,
-}
-
-impl OutOfFold {
-    /// No rows, which is all that a simple aggregator of this many base models needs.
-    pub fn empty(members: usize) -> Self {
-        Self { probabilities: Matrix::zeros(0, members), ..Self::default() }
-    }
-
-    /// The rows at the places that pass `keep`.
-    pub(crate) fn subset(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let places: Vec<usize> = (0..self.labels.len()).filter(|&place| keep(place)).collect();
-        Self {
-            labels: places.iter().map(|&place| self.labels[place]).collect(),
-            probabilities: self.probabilities.select_rows(places),
-        }
-    }
-}
-
-/// Fits aggregators to one set of out-of-fold predictions, sharing the inner scores and the scaling.
+/// Fits aggregators of one set of base models, sharing their inner scores and their scaling.
 pub struct Trainer<'a> {
     data: &'a OutOfFold,
     metric: Metric,
     class_weight: ClassWeight,
     seed: Seed,
-    features: Features,
-    scores: OnceLock<Option<Vec<f64>>>,
+    features: OnceLock<Attempt<Features>>,
+    scores: OnceLock<Attempt<Vec<f64>>>,
 }
 
 impl<'a> Trainer<'a> {
     /// Selection-based aggregators will rank by `metric`; stackers use `class_weight` and `seed`.
     pub fn new(data: &'a OutOfFold, metric: Metric, class_weight: ClassWeight, seed: Seed) -> Self {
-        let features = Features::new(data.probabilities.clone());
-        Self { data, metric, class_weight, seed, features, scores: OnceLock::new() }
-    }
-
-    /// The fitted aggregator, or why there is none.
-    pub fn fit(&self, aggregator: Aggregator) -> Result<Combiner, String> {
-        let members = self.data.probabilities.cols();
-        match aggregator.rule {
-            Rule::Trim(each_end) => Ok(Combiner::Trimmed { each_end }),
-            Rule::Median => Ok(Combiner::Trimmed { each_end: (members - 1) / 2 }),
-            Rule::Best => Ok(Combiner::Member(self.ranking()?[0].0)),
-            Rule::Top { count, weighted } => {
-                let mut chosen = self.ranking()?;
-                chosen.truncate(count.unwrap_or(members));
-                let weighted = weighted && chosen.iter().any(|&(_, merit)| merit > 0.0);
-                let mut weights = vec![0.0; members];
-                chosen.into_iter().for_each(|(member, merit)| {
-                    weights[member] = if weighted { merit } else { 1.0 }
-                });
-                Ok(Combiner::Weighted(weights))
-            }
-            Rule::Stack(learner) => {
-                let labels = self.class_weight.labels(&self.data.labels);
-                let model =
-                    learner().fit(&self.features, &labels, self.seed.named(aggregator.name));
-                model
-                    .map(|model| Combiner::Stacked(model.into()))
-                    .map_err(|error| error.to_string())
-            }
+        Self {
+            data,
+            metric,
+            class_weight,
+            seed,
+            features: OnceLock::new(),
+            scores: OnceLock::new(),
         }
     }
 
-    /// The base models from best to worst, each with its inner score, or the reciprocal of its inner loss.
-    fn ranking(&self) -> Result<Vec<(usize, f64)>, String> {
-        let scores = self.scores.get_or_init(|| self.inner_scores());
-        let scores = scores
-            .as_ref()
-            .ok_or("the out-of-fold rows lack a class, so the base models cannot be ranked")?;
-        let is_loss = self.metric.is_loss();
-        let mut order: Vec<usize> = (0..scores.len()).collect();
-        order.sort_by_key(|&member| {
-            (scores[member] * TIE_SCALE).round() as i64 * if is_loss { 1 } else { -1 }
-        });
-        let merit = |score: f64| if is_loss { score.max(LEAST_LOSS).recip() } else { score };
-        Ok(order.into_iter().map(|member| (member, merit(scores[member]))).collect())
+    /// The fitted aggregator of `members`, which are the same at every call, or why there is none.
+    pub fn fit(&self, aggregator: Aggregator, members: &[usize]) -> Attempt<Combiner> {
+        let rule = match aggregator.method {
+            Method::Trim(_) | Method::Median => return aggregator.fixed(members),
+            Method::Best => return Ok(Combiner::member(members[self.ranking(members)?[0].0])),
+            Method::Top { count, weighted } => {
+                let mut chosen = self.ranking(members)?;
+                chosen.truncate(count.unwrap_or(members.len()));
+                let weighted = weighted && chosen.iter().any(|&(_, merit)| merit > 0.0);
+                let mut weights = vec![0.0; members.len()];
+                for (at, merit) in chosen {
+                    weights[at] = if weighted { merit } else { 1.0 };
+                }
+                return Ok(Combiner::weighted(members, &weights));
+            }
+            Method::Stack(learner) => {
+                let features = self
+                    .features
+                    .get_or_init(|| self.data.members.stacked(members).map(Features::new));
+                let (outcome, seed) = (&self.data.outcome, self.seed.named(aggregator.name));
+                let class_weights = self.class_weight.of(outcome);
+                let context = FitContext {
+                    seed,
+                    class_weights: class_weights.as_deref(),
+                    ..FitContext::default()
+                };
+                let fit = learner().train(features.as_ref()?, outcome, &context);
+                Rule::Stacked(fit.map_err(|error| error.to_string())?.model.into())
+            }
+            Method::Blend => return Err("it is fitted to all the targets at once".into()),
+        };
+        Ok(Combiner { members: members.to_vec(), rule })
     }
 
-    fn inner_scores(&self) -> Option<Vec<f64>> {
-        let OutOfFold { labels, probabilities } = self.data;
-        let score = |member| {
-            let column: Vec<f64> = probabilities.column(member).collect();
-            self.metric.score_at(labels, &column, self.metric.choose_threshold(labels, &column))
+    /// The members' places from best to worst, each with its inner score, or the reciprocal of its inner loss.
+    fn ranking(&self, members: &[usize]) -> Attempt<Vec<(usize, f64)>> {
+        let scores =
+            self.scores.get_or_init(|| members.iter().map(|&at| self.inner_score(at)).collect());
+        let (scores, is_loss) = (scores.as_ref()?, self.metric.is_loss());
+        let mut order: Vec<usize> = (0..scores.len()).collect();
+        order.sort_by_key(|&at| {
+            (scores[at] * TIE_SCALE).round() as i64 * if is_loss { 1 } else { -1 }
+        });
+        let merit = |score: f64| if is_loss { score.max(LEAST_LOSS).recip() } else { score };
+        Ok(order.into_iter().map(|at| (at, merit(scores[at]))).collect())
+    }
+
+    fn inner_score(&self, member: usize) -> Attempt<f64> {
+        let values = self.data.members.predictions[member].as_ref()?.as_slice();
+        let score = |labels| {
+            self.metric.score_at(labels, values, self.metric.choose_threshold(labels, values))
         };
-        (0..probabilities.cols()).map(score).collect()
+        let score = self.data.outcome.binary().and_then(score);
+        score.ok_or_else(|| {
+            "the out-of-fold rows lack a class, so the base models cannot be ranked".into()
+        })
     }
 }

@@ -14,8 +14,8 @@ use regretless_table::{Column, quoted};
 
 use super::roles::Roles;
 use super::{Cohort, Feature};
-use crate::encoder::median;
 use crate::{Error, parallel};
+use regretless_data::median;
 
 /// With fewer values that repeat, a column is a code.
 const FEWEST_VALUES: usize = 20;

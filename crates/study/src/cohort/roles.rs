@@ -89,6 +89,11 @@ pub(crate) struct Sites {
 }
 
 impl Sites {
+    /// What each site adds to the name of a task.
+    pub fn suffixes(&self) -> Vec<String> {
+        self.names.iter().map(|site| format!(" ({}={site})", self.column)).collect()
+    }
+
     pub(super) fn new(column: &Column, rows: &[usize]) -> Result<Self, Error> {
         let (names, of_row) = sorted_values(column, rows);
         if !(2..=MOST_SITES).contains(&names.len()) {

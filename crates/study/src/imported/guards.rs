@@ -5,8 +5,8 @@ use regretless_metrics::Block;
 use regretless_table::{Column, quoted};
 
 use crate::chance::{luck, pooled_auroc};
-use crate::describe::describe;
 use crate::manifest::TaskManifest;
+use crate::recipe::is_built_in;
 use crate::{Error, Note};
 
 /// Refuses a column that copies the label or points the wrong way, unless it is `trusted`.
@@ -22,7 +22,7 @@ pub(super) fn check(
     let mut methods = Vec::new();
     for (method, column) in columns.iter().enumerate() {
         let is_trusted = trusted.contains(&column.name());
-        let is_own = describe(column.name(), 0).is_some();
+        let is_own = is_built_in(column.name());
         if !is_trusted && !is_own && blocks.iter().all(|block| equals_labels(block, method)) {
             let problem = message!(
                 "it equals the label in every row, so it is no prediction. Name it in {}",

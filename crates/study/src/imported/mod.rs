@@ -6,7 +6,7 @@ mod lines;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regretless_data::{Prediction, Truth};
+use regretless_data::Truth;
 use regretless_metrics::{Block, HeldOut, Metric};
 use regretless_select::Family;
 use regretless_table::{Column, Table};
@@ -20,10 +20,7 @@ use crate::manifest::{check_metric, few_cases, file_name};
 use crate::recipe::LEADING_COLUMNS;
 use crate::results::KIND_COLUMNS;
 use crate::unit::TaskResult;
-use crate::{
-    AGGREGATORS, Aggregator, Attempt, ClassWeight, Error, Input, Manifest, Members, Note,
-    OutOfFold, RELEASE, Trainer, UnitResult,
-};
+use crate::{AGGREGATORS, Aggregator, Error, Input, Manifest, Members, Note, RELEASE, UnitResult};
 
 /// How to read and score a table of predictions. The fields are named as the flags of `regretless score`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -152,21 +149,14 @@ fn methods(columns: &[&Column]) -> (Vec<(String, Family)>, Vec<usize>) {
 }
 
 fn add_aggregators(block: &mut Block, members: &[usize], added: &[(String, Family)]) {
-    let column = |&member: &usize| -> Attempt<Vec<f64>> {
-        Ok(block.predictions[member].clone().ok_or_else(String::new)?.values.0.into_vec())
+    let own = |held_out: &Option<HeldOut>| Ok(held_out.clone().ok_or_else(String::new)?.values);
+    let all = Members {
+        kind: block.truth.kind,
+        predictions: block.predictions.iter().map(own).collect(),
     };
-    let probabilities = Members::new(
-        members.iter().map(column).collect(),
-        block.rows.len() * block.truth.outputs.len(),
-    );
-    let nothing = OutOfFold::empty(members.len());
-    let trainer = Trainer::new(&nothing, Metric::default(), ClassWeight::None, Default::default());
     for aggregator in added.iter().filter_map(|(name, _)| Aggregator::named(name)) {
-        let combined = probabilities.combine(&trainer.fit(aggregator)).ok();
-        block.predictions.push(combined.map(|values| HeldOut {
-            values: Prediction::new(values, block.truth.outputs.len()).reconciled(block.truth.kind),
-            threshold: None,
-        }));
+        let combined = aggregator.fixed(members).and_then(|combiner| combiner.predict(&all));
+        block.predictions.push(combined.ok().map(|values| HeldOut { values, threshold: None }));
     }
 }
 
@@ -210,7 +200,16 @@ fn into_units(blocks: Vec<Block>) -> (Vec<(usize, usize)>, Vec<UnitResult>) {
         .into_iter()
         .enumerate()
         .map(|(unit, (id, tasks))| {
-            (id, UnitResult { unit, release: RELEASE.into(), tasks, seconds: Vec::new() })
+            (
+                id,
+                UnitResult {
+                    unit,
+                    release: RELEASE.into(),
+                    tasks,
+                    seconds: Vec::new(),
+                    blend: None,
+                },
+            )
         })
         .unzip()
 }

@@ -1,8 +1,9 @@
 //! The aggregators on given inputs, against plain arithmetic and against scikit-learn.
 
+use regretless_data::{Kind, Outcome, Prediction};
 use regretless_kernels::{Matrix, Seed};
 use regretless_metrics::Metric;
-use regretless_study::{AGGREGATORS, Aggregator, ClassWeight, OutOfFold, Trainer};
+use regretless_study::{AGGREGATORS, Aggregator, ClassWeight, Members, OutOfFold, Trainer};
 use serde_json::Value;
 
 use crate::cohorts::assert_near;
@@ -18,16 +19,25 @@ fn inner() -> OutOfFold {
         [0.0, 0.5, 0.5, 1.0],
     ];
     let probabilities = Matrix::from_fn(4, 6, |row, member| columns[member][row]);
-    OutOfFold { labels: vec![false, false, true, true], probabilities }
+    OutOfFold {
+        outcome: Outcome::Binary(vec![false, false, true, true]),
+        members: members(&probabilities),
+    }
+}
+
+/// A base model for each column.
+fn members(probabilities: &Matrix) -> Members {
+    let column = |member| Ok(Prediction::new(probabilities.column(member).collect(), 1));
+    Members { kind: Kind::Binary, predictions: (0..probabilities.cols()).map(column).collect() }
 }
 
 #[track_caller]
 fn check(metric: Metric, name: &str, expected: f64) {
     let inner = inner();
     let combiner = Trainer::new(&inner, metric, ClassWeight::None, Seed::new(0))
-        .fit(Aggregator::named(name).unwrap());
+        .fit(Aggregator::named(name).unwrap(), &[0, 1, 2, 3, 4, 5]);
     let row = Matrix::from_vec(1, 6, vec![0.0, 0.9, 0.1, 1.0, 0.5, 0.2]);
-    assert_near(combiner.unwrap().predict(&row)[0], expected, 1e-12);
+    assert_near(combiner.unwrap().predict(&members(&row)).unwrap()[(0, 0)], expected, 1e-12);
 }
 
 #[test]
@@ -64,12 +74,13 @@ fn all_fifteen_match_the_scikit_learn_protocol() {
     let matrix =
         |name: &str| Matrix::from_vec(numbers(&case[name]).len() / 9, 9, numbers(&case[name]));
     let labels = numbers(&case["labels"]).iter().map(|&label| label == 1.0).collect();
-    let inner = OutOfFold { labels, probabilities: matrix("inner") };
+    let inner = OutOfFold { outcome: Outcome::Binary(labels), members: members(&matrix("inner")) };
     let predict = |aggregator, seed| {
         let trainer = Trainer::new(&inner, Metric::Auroc, ClassWeight::None, Seed::new(seed));
-        trainer.fit(aggregator).unwrap().predict(&matrix("test"))
+        let combiner = trainer.fit(aggregator, &Vec::from_iter(0..9)).unwrap();
+        combiner.predict(&members(&matrix("test"))).unwrap().0.into_vec()
     };
-    for aggregator in AGGREGATORS {
+    for &aggregator in &AGGREGATORS[..15] {
         // The network's output varies by up to .11 between seeds, so means over seeds are compared.
         let (seeds, tolerance) = match aggregator.name {
             "NeuralMeta_MLP" => (100, 0.05),

@@ -9,7 +9,7 @@ fn encoder(sheet: &Sheet) -> Encoder {
     let settings = settings(json!({"methods": ["NaiveBayes"]}));
     let (cohort, recipe) =
         (Cohort::new(&sheet.table(), &settings).unwrap(), Recipe::new(&settings, &[]).unwrap());
-    Pipeline::fit(&cohort, &recipe, Watch::default()).unwrap().parts.remove(0).encoder
+    Pipeline::fit(&cohort, &recipe, Watch::default()).parts.remove(0).encoder
 }
 
 #[test]

@@ -76,16 +76,23 @@ fn fitting_a_folds_training_rows_gives_the_model_that_was_measured() {
     let settings = settings(all_methods("auroc"));
     let (cohort, recipe) =
         (Cohort::new(&training.table(), &settings).unwrap(), Recipe::new(&settings, &[]).unwrap());
-    for name in ["MLP_small", "SVM_RBF", "TrimmedMean", "TopK_Weighted_K3", "NeuralMeta_MLP"] {
+    for name in [
+        "MLP_small",
+        "SVM_RBF",
+        "TrimmedMean",
+        "TopK_Weighted_K3",
+        "NeuralMeta_MLP",
+        "Forest",
+        "MinimaxBlend",
+    ] {
         let method = recipe.methods().iter().position(|&other| other == name).unwrap();
-        let pipeline =
-            Pipeline::fit(&cohort, &recipe.only(name).unwrap(), Watch::default()).unwrap();
+        let pipeline = Pipeline::fit(&cohort, &recipe.only(name).unwrap(), Watch::default());
         assert_eq!(pipeline.parts.len(), 2);
         for (part, block) in pipeline.parts.iter().zip(first_fold(&measured)) {
             let held_out = sheet.select(block.rows.iter().map(|&row| row as usize)).table();
-            let predicted = part.predict(&part.encoder.encode_table(&held_out).unwrap());
+            let predicted = part.predict(&held_out).unwrap();
             assert_eq!(
-                predicted[0][0].as_ref().unwrap(),
+                predicted[0][0].as_ref().unwrap().as_slice(),
                 block.predictions[method].as_ref().unwrap().values.as_slice(),
                 "{name}"
             );

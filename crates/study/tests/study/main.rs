@@ -1,6 +1,7 @@
 //! The study crate through its public interface, on synthetic cohorts whose honest scores are known.
 
 mod aggregators;
+mod blend;
 mod chance;
 mod cohorts;
 mod decompose;

@@ -19,14 +19,33 @@ fn probabilities(results: &Results, method: usize) -> Vec<f64> {
 
 #[test]
 fn aggregators_combine_the_base_models_named_or_all_nine() {
+    let sizes =
+        |methods| recipe(methods).map(|it| (it.methods().len(), it.base_models().len())).unwrap();
     assert_eq!(
-        (recipe("").unwrap().methods().len(), recipe("").unwrap().base_models().len()),
-        (24, 9)
+        ["classic", "modern", "", "MinimaxBlend"].map(sizes),
+        [(24, 9), (9, 8), (33, 17), (1, 8)]
     );
     let alone = recipe("trimmedmean").unwrap();
     assert_eq!((alone.methods(), alone.base_models().len()), (vec!["TrimmedMean"], 9));
     let tuned = recipe("LogReg:C=0.1,l1_ratio=1,SimpleAverage,LogReg").unwrap();
     assert_eq!(tuned.base_models(), ["LogReg:C=0.1:l1_ratio=1", "LogReg"]);
+}
+
+#[test]
+fn a_menus_aggregators_keep_its_members() {
+    let members =
+        |methods, method| recipe(methods).unwrap().only(method).unwrap().base_models().join(",");
+    for (method, own) in [("TrimmedMean", "classic"), ("MinimaxBlend", "modern")] {
+        for methods in
+            ["", "modern,classic", "TrimmedMean,MinimaxBlend", "classic,modern,LogReg:C=9"]
+        {
+            assert_eq!(members(methods, method), members(own, method), "{methods}");
+        }
+    }
+    assert_eq!(members("classic,MEM", "TrimmedMean"), members("classic", "TrimmedMean"));
+    assert_eq!(members("modern,MEM", "MinimaxBlend"), members("modern", "MinimaxBlend") + ",MEM");
+    assert_eq!(members("LogReg,MinimaxBlend", "MinimaxBlend"), members("modern", "MinimaxBlend"));
+    assert_eq!(members("LogReg,Forest,MinimaxBlend", "MinimaxBlend"), "LogReg,Forest");
 }
 
 #[test]

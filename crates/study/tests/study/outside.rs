@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use regretless_kernels::Matrix;
-use regretless_learn::Labels;
+use regretless_data::Outcome;
+use regretless_learn::FitContext;
 use regretless_select::Options;
 use regretless_study::{
-    Encoder, Extras, Note, OutsideLearner, OutsideModel, Plan, UnitResult, Watch,
+    Extras, Note, OutsideLearner, OutsideModel, OutsideRows, Plan, UnitResult, Watch,
 };
 use serde_json::{Value, json};
 
@@ -36,23 +36,23 @@ impl OutsideLearner for Probe {
 
     fn fit(
         &self,
-        features: &Matrix,
-        _: &Encoder,
-        labels: &Labels,
-        _: u64,
+        rows: OutsideRows,
+        _: &Outcome,
+        context: &FitContext,
     ) -> Result<Box<dyn OutsideModel>, String> {
+        let features = &rows.frame.values;
         let last: Vec<f64> = features.column(features.cols() - 1).collect();
         if self.fails_without.is_some_and(|value| !last.contains(&value)) {
             return Err("it did not converge".into());
         }
-        self.fits.lock().unwrap().push((last, labels.groups.map(<[u32]>::to_vec)));
+        self.fits.lock().unwrap().push((last, context.groups.map(<[u32]>::to_vec)));
         Ok(Box::new(FirstFeature(self.offset)))
     }
 }
 
 impl OutsideModel for FirstFeature {
-    fn predict(&self, rows: &Matrix) -> Result<Vec<f64>, String> {
-        Ok(rows.column(0).map(|x| self.0 + 1.0 / (1.0 + (-x).exp())).collect())
+    fn predict(&self, rows: OutsideRows) -> Result<Vec<f64>, String> {
+        Ok(rows.frame.values.column(0).map(|x| self.0 + 1.0 / (1.0 + (-x).exp())).collect())
     }
 }
 

@@ -1,0 +1,69 @@
+//! `MinimaxBlend` in a run: one set of weights for all tasks, with its certificate.
+
+use regretless_study::{Blend, Cohort, Pipeline, Recipe, Watch};
+use serde_json::{Value, json};
+
+use crate::cohorts::*;
+
+/// `line` rises with `a`, and `bowl` with the square of `b`, which no linear model can follow.
+fn two_shapes(rows: usize) -> Sheet {
+    let wave = |row: usize, pace: f64| (row as f64 * pace).sin();
+    let label = |holds: bool| u8::from(holds).to_string();
+    Sheet::noise(rows, 2, 3)
+        .with("a", |row| wave(row, 12.9898).to_string())
+        .with("b", |row| wave(row, 78.233).to_string())
+        .with("line", |row| label(wave(row, 12.9898) + wave(row, 3.77) > 0.0))
+        .with("bowl", |row| label(wave(row, 78.233).powi(2) + wave(row, 5.31) / 2.0 > 0.5))
+}
+
+fn blend(sheet: &Sheet, mut changes: Value) -> Blend {
+    changes["ignore"] = json!(["y"]);
+    let settings = settings(changes);
+    let cohort = Cohort::new(&sheet.table(), &settings).unwrap();
+    let recipe = Recipe::new(&settings, &[]).unwrap().only("MinimaxBlend").unwrap();
+    Pipeline::fit(&cohort, &recipe, Watch::default()).blend.unwrap()
+}
+
+#[test]
+fn the_weights_guard_the_task_that_a_member_cannot_learn() {
+    let methods = ["Linear", "Boosting", "MinimaxBlend"];
+    let [alone, both] = [vec!["line"], vec!["line", "bowl"]]
+        .map(|targets| blend(&two_shapes(600), json!({"targets": targets, "methods": methods})));
+    assert!(alone.weights[0].1 > 0.4 && both.weights[0].1 < 0.25, "{alone:?} {both:?}");
+    for Blend { weights, mix, gap, .. } in [alone, both] {
+        assert!(gap < 1e-6, "{gap}");
+        for shares in [weights, mix] {
+            assert_near(shares.iter().map(|share| share.1).sum(), 1.0, 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_tiny_site_does_not_decide_the_weights() {
+    let sheet = two_shapes(600);
+    let changes = json!({"targets": ["line"], "methods": ["modern"], "tasks_by": "site"});
+    let site = |row: usize| if row % 2 == 0 { "north" } else { "south" };
+    let without = blend(&sheet.clone().with("site", |row| site(row)), changes.clone());
+    let with = blend(&sheet.with("site", |row| if row < 8 { "tiny" } else { site(row) }), changes);
+    assert_eq!(with.mix[2].0, "line (site=tiny)");
+    let moved: f64 =
+        with.weights.iter().zip(&without.weights).map(|(a, b)| (a.1 - b.1).abs()).sum();
+    assert!(moved < 0.6, "{with:?} {without:?}");
+}
+
+#[test]
+fn a_member_that_fails_leaves_the_blend_standing() {
+    let methods = ["Linear", "KNN_5:n_neighbors=5000", "MEM", "MinimaxBlend"];
+    let changes = json!({"targets": ["line"], "methods": methods, "repeats": 1, "ignore": ["y"]});
+    let evaluation = two_shapes(200).run(changes).evaluation;
+    assert!(evaluation.failures.iter().all(|failure| failure.method == methods[1]));
+    assert_eq!(evaluation.blend.unwrap().weights[1], (methods[1].into(), 0.0));
+}
+
+#[test]
+fn noise_scores_one_half() {
+    let score = |seed| {
+        best(&Sheet::noise(200, 20, seed).run(json!({"methods": ["MinimaxBlend"], "repeats": 1})))
+    };
+    assert_near((0..8).map(score).sum::<f64>() / 8.0, 0.5, 0.04);
+}
