@@ -1,7 +1,6 @@
 //! What a reader should know about the data and the run. Each note carries its remedy.
 
-use std::fmt;
-
+use regretless_error::{Message, message, setting};
 use regretless_table::{Table, abridged, counted, quoted};
 use serde::{Deserialize, Serialize};
 
@@ -28,13 +27,27 @@ pub enum Note {
     Classes { column: String, classes: Vec<String>, missing: Vec<String> },
     /// Usual codes for missing, far from the column's other values, were read as missing.
     MissingCodes { column: String, codes: Vec<String> },
+    /// Values absurdly far from the column's others were read as missing; `first` is the line of one.
+    Outliers { column: String, rows: usize, first: String },
+    /// So many rows have this odd value that it may be a code for missing.
+    Spike { column: String, value: String, rows: usize },
+    /// This many rows share an id in the column, or its stem, with another row, and stay in its fold.
+    JoinedById { column: String, rows: usize },
+    /// An id repeats across the groups so often that its rows cannot be kept together too.
+    IdAcrossGroups { column: String },
+    /// Rows share this target with their nearest neighbour, or the next row, as one patient's rows would.
+    AlikeRows { target: String },
+    /// These features predict a target almost perfectly, in a way that an easy task could explain.
+    NearlyPerfect { columns: Vec<String>, target: String, auroc: f64 },
+    /// One value of a feature goes with only one label of a target, in many rows.
+    Giveaway { column: String, target: String },
     /// Columns with one value or none were dropped.
     ConstantColumns { columns: Vec<String> },
     /// Ids and row numbers were left out of the features.
     IdColumns { columns: Vec<String> },
     /// Columns of dates were left out of the features.
     DateColumns { columns: Vec<String> },
-    /// Features that are a different whole number in every row.
+    /// Features that look like serial numbers, and tell of an outcome.
     DistinctIntegers { columns: Vec<String> },
     /// The outer splits are the caller's own.
     GivenSplits,
@@ -86,6 +99,7 @@ impl Note {
                 | Self::IdColumns { .. }
                 | Self::DateColumns { .. }
                 | Self::GivenSplits
+                | Self::JoinedById { .. }
                 | Self::Duplicates { .. }
                 | Self::RowsWithoutSite { .. }
         )
@@ -118,6 +132,32 @@ impl Note {
                     codes.join(", ")
                 )
             }
+            Self::Outliers { column, rows, first } => format!(
+                "Read as missing in {column}: {} absurdly far from the others (see {first}).",
+                counted(*rows, "value")
+            ),
+            Self::Spike { column, value, rows } => format!(
+                "{column} is {value} in {}, which is out of line with its other values.",
+                counted(*rows, "row")
+            ),
+            Self::JoinedById { column, rows } => format!(
+                "Going by {column}, {} have a patient in common with another row, and stay in its fold.",
+                counted(*rows, "row")
+            ),
+            Self::IdAcrossGroups { column } => format!(
+                "Rows with one value of {column} fall in different folds. If they are one patient's, the scores are too high."
+            ),
+            Self::AlikeRows { target } => format!(
+                "Rows share {target} with the most similar row, or the next one in the file, as one \
+                 patient's visits would. The scores may be too high."
+            ),
+            Self::NearlyPerfect { columns, target, auroc } => format!(
+                "{target} is predicted almost perfectly (AUROC {auroc:.3}) by {}.",
+                abridged(columns, NAMES_SHOWN)
+            ),
+            Self::Giveaway { column, target } => format!(
+                "One value of {column}, or its being missing, settles {target} for many rows, without exception."
+            ),
             Self::ConstantColumns { columns } => {
                 format!("Dropped as constant or empty: {}.", abridged(columns, NAMES_SHOWN))
             }
@@ -129,7 +169,7 @@ impl Note {
             }
             Self::DistinctIntegers { columns } => {
                 format!(
-                    "A different whole number in every row, like an id: {}.",
+                    "Large whole numbers that hardly repeat, like an id, and yet predict an outcome: {}.",
                     abridged(columns, NAMES_SHOWN)
                 )
             }
@@ -159,7 +199,7 @@ impl Note {
                 )
             }
             Self::DuplicatesSplit { rows } => format!(
-                "The given folds hold out {} whose duplicate is trained on, so the scores may \
+                "The given folds hold out {} whose duplicate, or patient, is trained on, so the scores may \
                  be too high.",
                 counted(*rows, "row")
             ),
@@ -225,32 +265,58 @@ impl Note {
     }
 
     /// What the user can do about it, as a sentence.
-    pub fn remedy(&self) -> Option<&'static str> {
+    pub fn remedy(&self) -> Option<Message> {
+        let (trust, ignore, group) = (setting("trust"), setting("ignore"), setting("group"));
         Some(match self {
-            Self::IdColumns { .. } => "If one is a real feature, name it in --trust.",
-            Self::DateColumns { .. } => "To use one, turn it into a number, such as an age.",
+            Self::MissingCodes { column, .. } | Self::Outliers { column, .. } => {
+                message!("If that is real data, pass {}.", trust.with([column]))
+            }
+            Self::Spike { column, value, .. } => message!(
+                "If it means missing, pass {}.",
+                setting("na").with([format!("{column}={value}")])
+            ),
+            Self::IdAcrossGroups { .. } => {
+                "If the numbers start afresh in each group, nothing is wrong.".into()
+            }
+            Self::NearlyPerfect { .. } | Self::Giveaway { .. } => {
+                message!("Name in {} whatever is not known before the outcome is.", ignore)
+            }
+            Self::IdColumns { .. } => message!("If one is a real feature, name it in {}.", trust),
+            Self::DateColumns { .. } => "To use one, turn it into a number, such as an age.".into(),
             Self::DistinctIntegers { .. } => {
-                "Name an id in --ignore, and a measurement in --trust."
+                message!("Name an id in {}, and a measurement in {}.", ignore, trust)
             }
-            Self::Inverted { .. } => "Check that each gives the probability of label 1, not of 0.",
-            Self::ManyLevels { .. } => "If it identifies patients, name it in --group.",
+            Self::Inverted { .. } => {
+                "Check that each gives the probability of label 1, not of 0.".into()
+            }
+            Self::ManyLevels { .. } => message!("If it identifies patients, name it in {}.", group),
             Self::DuplicatesSplit { .. } => {
-                "Remove the duplicates, or give each the fold of its original."
+                "Remove the duplicates, or give each the fold of its original.".into()
             }
-            Self::NearDuplicates { .. } | Self::NearDuplicatesJoined { .. } => {
-                "If they come from one patient, name the patient's column in --group."
+            Self::AlikeRows { .. }
+            | Self::NearDuplicates { .. }
+            | Self::NearDuplicatesJoined { .. } => {
+                message!("If they come from one patient, name the patient's column in {}.", group)
             }
-            Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.",
+            Self::TrustedLeak { .. } => "Make sure that it is known before the outcome is.".into(),
             Self::UnscorableTasks { .. } | Self::SmallSites { .. } => {
-                "Merge small sites to score them."
+                "Merge small sites to score them.".into()
             }
-            Self::FewCases { .. } => "More repeats do not help; only more cases do.",
-            Self::NoSignal { .. } => "Check the labels and the features.",
+            Self::FewCases { .. } => "More repeats do not help; only more cases do.".into(),
+            Self::NoSignal { .. } => "Check the labels and the features.".into(),
             Self::FailedFits { .. } => {
-                "Change the failing model's settings, or leave it out of --methods."
+                message!(
+                    "Change the failing model's settings, or leave it out of {}.",
+                    setting("methods")
+                )
             }
             _ => return None,
         })
+    }
+
+    /// The finding, and then the remedy.
+    pub fn message(&self) -> Message {
+        Message::join([self.finding().into(), self.remedy().unwrap_or_default()], " ")
     }
 }
 
@@ -263,9 +329,8 @@ fn or_empty(labels: &[String]) -> String {
     if labels.is_empty() { "an empty cell".into() } else { spelt_out(labels) + " or an empty cell" }
 }
 
-impl fmt::Display for Note {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.finding())?;
-        self.remedy().map_or(Ok(()), |remedy| write!(out, " {remedy}"))
+impl From<&Note> for Message {
+    fn from(note: &Note) -> Self {
+        note.message()
     }
 }

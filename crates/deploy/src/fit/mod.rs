@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use regretless_metrics::Goal;
 use regretless_study::{
-    Attempt, ClassWeight, Coding, Cohort, Input, Note, OutsideLearner, Pipeline, Settings,
-    TargetModel, Watch,
+    Attempt, ClassWeight, Coding, Cohort, Input, OutsideLearner, Pipeline, Settings, TargetModel,
+    Watch,
 };
 use regretless_table::{Table, quoted};
 use serde::Serialize;
@@ -175,7 +175,11 @@ fn summarise(
     targets: Vec<Performance>,
 ) -> FitSummary {
     let notes = |warns: bool| {
-        cohort.notes().iter().filter(move |note| note.is_warning() == warns).map(Note::to_string)
+        cohort
+            .notes()
+            .iter()
+            .filter(move |note| note.is_warning() == warns)
+            .map(|note| note.message().text())
     };
     let calibrated = classifier.targets.iter().all(|target| target.calibration.is_some());
     let holds_rows = classifier.holds_rows();

@@ -36,7 +36,7 @@ impl Cohort for Evaluation {
             verdict.advice.splice(0..0, description);
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
-        verdict.warnings.splice(0..0, warnings.map(Note::to_string));
+        verdict.warnings.splice(0..0, warnings.map(|note| note.message().text()));
         verdict
     }
 

@@ -81,7 +81,8 @@ impl MinimaxReport<'_> {
                     summary.entries.len()
                 )
             });
-        let notes = summary.notes.iter().filter(|note| note.is_warning()).map(ToString::to_string);
+        let notes =
+            summary.notes.iter().filter(|note| note.is_warning()).map(|note| note.message().text());
         stalled.into_iter().chain(no_gain(summary)).chain(short).chain(notes).collect()
     }
 

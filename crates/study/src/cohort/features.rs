@@ -76,14 +76,6 @@ impl Feature {
         self.present().all(|value| value.fract() == 0.0 && value.abs() < 1e20)
     }
 
-    /// The distinct values that are not missing, in rising order.
-    pub fn distinct(&self) -> Vec<f64> {
-        let mut values: Vec<f64> = self.present().collect();
-        values.sort_unstable_by(f64::total_cmp);
-        values.dedup();
-        values
-    }
-
     /// The distinct values, and which rows have each.
     pub fn tally(&self) -> Tally {
         let present = self.values.iter().zip(0..).filter(|(value, _)| !value.is_nan());

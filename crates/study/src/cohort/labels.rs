@@ -72,8 +72,10 @@ impl Coding {
 
 /// Each value in `positive` must occur in some target.
 fn check_positive(table: &Table, targets: &[Labels], positive: &[String]) -> Result<(), Error> {
-    let is_absent =
-        |wanted: &&String| !targets.iter().any(|labels| is_among(wanted, &labels.known));
+    let has = |labels: &Labels, wanted: &str| {
+        is_among(labels.column.label_of(wanted).unwrap_or(wanted), &labels.known)
+    };
+    let is_absent = |wanted: &&String| !targets.iter().any(|labels| has(labels, wanted));
     let Some(absent) = positive.iter().find(is_absent) else { return Ok(()) };
     let values = || targets.iter().flat_map(|labels| &labels.known).map(String::as_str);
     let remedy = match nearest(absent, values()) {
@@ -88,7 +90,7 @@ fn check_positive(table: &Table, targets: &[Labels], positive: &[String]) -> Res
 /// The distinct values of a target's column.
 struct Labels<'a> {
     column: &'a Column,
-    positive: &'a [String],
+    positive: Vec<String>,
     is_trusted: bool,
     /// Numbers in rising order, then words.
     known: Vec<String>,
@@ -97,13 +99,23 @@ struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    fn new(column: &'a Column, positive: &'a [String], is_trusted: bool) -> Self {
+    fn new(column: &'a Column, positive: &[String], is_trusted: bool) -> Self {
+        // Stata and SPSS store numbers with labels, and the user may name either.
+        let label_of = |value: &str| column.label_of(value).unwrap_or(value).to_owned();
+        let mut positive = Vec::from_iter(positive.iter().map(|value| label_of(value)));
         let all = sorted_labels(column.categories().names.clone());
         let codes = if is_trusted { Vec::new() } else { codes_among(&all) };
         let is_code = |label: &str| label.parse().is_ok_and(|number| codes.contains(&number));
-        let is_known =
-            |label: &String| is_among(label, positive) || !(means_unknown(label) || is_code(label));
+        let is_known = |label: &String| {
+            is_among(label, &positive) || !(means_unknown(label) || is_code(label))
+        };
         let (known, mut missing): (Vec<_>, Vec<_>) = all.into_iter().partition(is_known);
+        if positive.is_empty()
+            && column.label_of("1").is_some()
+            && known == sorted_labels(vec![label_of("0"), label_of("1")])
+        {
+            positive.push(label_of("1"));
+        }
         let gaps = (0..column.len()).filter(|&row| column.categories().get(row).is_none());
         missing.extend(
             gaps.map(|row| column.cell(row).trim().to_owned()).filter(|cell| !cell.is_empty()),
@@ -157,7 +169,7 @@ impl<'a> Labels<'a> {
 
     fn classes(&self, kind: Kind) -> Result<Vec<Coding>, Error> {
         let known = &self.known;
-        let is_named = known.iter().any(|label| is_among(label, self.positive));
+        let is_named = known.iter().any(|label| is_among(label, &self.positive));
         let is_truth = known.iter().all(|label| truth(label).is_some());
         if known.is_empty() {
             return Err(self.refusal("every label is missing", "Choose another target"));
@@ -171,7 +183,7 @@ impl<'a> Labels<'a> {
                 .find(|label| truth(label).is_some())
                 .map_or("1", String::as_str)
                 .to_owned()];
-            let wanted = if is_named { self.positive } else { &yes };
+            let wanted = if is_named { &self.positive[..] } else { &yes };
             let (mut values, negative): (Vec<_>, Vec<_>) =
                 known.iter().cloned().partition(|label| is_among(label, wanted));
             // A grade that these rows lack is still positive in new ones.
@@ -235,7 +247,7 @@ impl<'a> Labels<'a> {
                     && has(false)
                     && is_doubtful(third)
                     && !self.is_trusted
-                    && !is_among(third, self.positive) =>
+                    && !is_among(third, &self.positive) =>
             {
                 let remedy = message!(
                     "Pass {} if it means missing, or {} if it is a class",
@@ -271,8 +283,8 @@ impl<'a> Labels<'a> {
             return Ok(());
         }
         let cause = format!(
-            "it holds {count} different numbers, from {} to {}, which may be a count, grades or \
-             codes. What kind of outcome is it?",
+            "what kind of outcome is it? Its {count} different numbers, from {} to {}, may be a \
+             count, grades or codes",
             self.known[0],
             self.known[count - 1]
         );
@@ -282,7 +294,7 @@ impl<'a> Labels<'a> {
             setting("categorical").with([self.column.name()]),
             as_number
         );
-        Err(self.refusal(message!("{cause} {}", remedy), ""))
+        Err(self.refusal(cause, remedy))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Which column does what, and the columns that arrange the rows: groups, sites and folds.
 
+use regretless_data::folds::renumbered;
+use regretless_error::{message, setting};
 use regretless_table::{Column, Table, category_key};
 
-use super::renumbered;
 use crate::{Error, Settings};
 
 /// More sites than this are a measurement or an id.
@@ -11,11 +12,12 @@ const MOST_SITES: usize = 1_000;
 const LARGEST_NUMBER: usize = 10_000_000;
 
 pub(super) struct Roles<'a> {
-    pub targets: Vec<usize>,
     pub group: Option<&'a Column>,
     pub sites: Option<&'a Column>,
     pub folds: Option<&'a Column>,
     pub ignored: Vec<&'a Column>,
+    /// The columns that the file declares to label its rows.
+    pub indexes: Vec<&'a Column>,
     /// The columns that may become features.
     pub candidates: Vec<&'a Column>,
     trusted: Vec<&'a str>,
@@ -32,14 +34,15 @@ impl<'a> Roles<'a> {
         let folds = position(&settings.fold_column)?;
 
         let others = [
-            ("--ignore", ignored.as_slice()),
-            ("--group", group.as_slice()),
-            ("--tasks-by", sites.as_slice()),
-            ("--fold-column", folds.as_slice()),
+            ("ignore", ignored.as_slice()),
+            ("group", group.as_slice()),
+            ("tasks_by", sites.as_slice()),
+            ("fold_column", folds.as_slice()),
         ];
-        for (flag, named) in others {
+        for (name, named) in others {
             if let Some(&both) = named.iter().find(|at| targets.contains(at)) {
-                let problem = format!("it is in both --targets and {flag}. Take it out of one");
+                let problem =
+                    message!("it is a target, and also in {}. Take it out of one", setting(name));
                 return Err(Error::at(column(both).place(), problem));
             }
         }
@@ -50,18 +53,18 @@ impl<'a> Roles<'a> {
         for &at in targets.iter().chain(&ignored).chain(&group).chain(&folds).chain(&unseen_sites) {
             is_free[at] = false;
         }
+        let trusted = table.resolve(&settings.trust)?;
+        let free = (0..is_free.len()).filter(|&at| is_free[at]);
+        let (indexes, candidates): (Vec<_>, Vec<_>) =
+            free.partition(|at| column(*at).is_index() && !trusted.contains(at));
         Ok(Self {
             group: group.map(column),
             sites: sites.map(column),
             folds: folds.map(column),
             ignored: ignored.into_iter().map(column).collect(),
-            candidates: (0..is_free.len()).filter(|&at| is_free[at]).map(column).collect(),
-            trusted: table
-                .resolve(&settings.trust)?
-                .into_iter()
-                .map(|at| column(at).name())
-                .collect(),
-            targets,
+            indexes: indexes.into_iter().map(column).collect(),
+            candidates: candidates.into_iter().map(column).collect(),
+            trusted: trusted.into_iter().map(|at| column(at).name()).collect(),
         })
     }
 
@@ -97,9 +100,10 @@ impl Sites {
     pub(super) fn new(column: &Column, rows: &[usize]) -> Result<Self, Error> {
         let (names, of_row) = sorted_values(column, rows);
         if !(2..=MOST_SITES).contains(&names.len()) {
-            let problem = format!(
-                "--tasks-by needs from 2 to {MOST_SITES} sites or subgroups, and this column \
+            let problem = message!(
+                "{} needs from 2 to {MOST_SITES} sites or subgroups, and this column \
                  has {}. Name another",
+                setting("tasks_by"),
                 names.len()
             );
             return Err(Error::at(column.place(), problem));
@@ -113,7 +117,7 @@ pub(crate) fn group_numbers(column: &Column, rows: &[usize]) -> Result<Vec<u32>,
     require_complete(
         column,
         rows,
-        "the group is missing, so the row cannot be kept with its fellows",
+        "the group is missing, so the row cannot be kept with the patient's others",
     )?;
     Ok(renumbered(rows.iter().map(|&row| column.categories().codes[row])))
 }

@@ -69,7 +69,8 @@ impl Side {
             let (gap, range, rows) = (code - top, top - rest[0].0, count(&all[start..]));
             let has_other_sign = sign < 0.0 && top <= 0.0;
             // A count that fades out can skip to a 9, unlike a scale that ends with many rows.
-            let is_firm = code.abs() >= 10.0 || rows + at_top >= 8 || gap > STEPS_APART * range;
+            let ends_scale = rows + at_top >= 8 && (sign < 0.0 || all[all.len() - 1].0 >= 9.0);
+            let is_firm = code.abs() >= 10.0 || ends_scale || gap > STEPS_APART * range;
             let is_far = match rows {
                 _ if has_other_sign && rest.len() >= MEASURED => true,
                 1 | 2 => gap > range && (has_other_sign || leaves_the_tail(rest, code, 0.5)),
@@ -108,9 +109,12 @@ impl Side {
                 && match at {
                     // A true zero ends a spread that runs down towards it.
                     0 if value == 0.0 => {
-                        let rest = &all[1..];
-                        rest[0].0 > STEPS_APART * step
-                            && 3.0 * quantile(rest, 0.05) > quantile(rest, 0.5)
+                        let (rest, least) = (&all[1..], all[1].0);
+                        let middle = quantile(rest, 0.5);
+                        rows <= count(rest)
+                            && 5.0 * least > middle
+                            && 3.0 * quantile(rest, 0.05) > middle
+                            && least > STEPS_APART * step
                     }
                     0 if value == -1.0 && all[1].0 >= 0.0 => stands_out(2),
                     _ if at + 1 == all.len()

@@ -1,231 +1,190 @@
-//! How well one feature alone predicts a target: the AUROC of a small cross-validated tree.
-//!
-//! A plain AUROC would miss an outcome that hides in one value of a code. On one feature a tree is a set
-//! of intervals, so the rows are tallied once by distinct value and each fold's tree is grown on the tallies.
+//! How well one feature alone tells the rows of an outcome apart.
 
-use std::ops::{Add, Range, Sub};
+use regretless_data::{Outcome, Status, Target, median};
+use regretless_kernels::Seed;
 
-use regretless_data::Target;
-use regretless_kernels::math::sort_key;
-use regretless_kernels::simd::*;
-use regretless_kernels::{Seed, vectorize};
+use super::features::{Feature, Tally};
 
-use super::{Cohort, Feature};
-
-/// One feature this good is more likely a copy of the outcome than a predictor of it.
-pub(super) const LEAK_AUROC: f64 = 0.98;
-/// The folds of this cross-validation.
+/// The folds on which rates of the outcome are cross-validated.
 const FOLDS: usize = 5;
-/// Sixteen leaves: enough to tell apart the values of a code, too few to fit much noise.
-const DEPTH: usize = 4;
-/// The cuts that are tried at once.
-const LANES: usize = 8;
+/// A measurement is cut into bins of about this many rows.
+const ROWS_IN_A_BIN: usize = 10;
+/// And into at most this many.
+const MOST_BINS: usize = 128;
 
-/// Measures features against every target of a cohort.
-pub(super) struct Gauge<'a> {
-    cohort: &'a Cohort,
-    folds: Vec<usize>,
+/// A yes-or-no question about a target: its label, one class against the rest, whether a number is
+/// above the median, or whether the event was seen. It lets one guard serve every kind of outcome.
+pub(super) struct Contrast {
+    /// An index into the targets.
+    pub target: usize,
+    pub name: String,
+    pub labels: Vec<Option<bool>>,
+    /// The numbers of negatives and positives.
+    pub cases: [usize; 2],
 }
 
-impl<'a> Gauge<'a> {
-    pub fn new(cohort: &'a Cohort) -> Self {
-        // The guard's verdict is about the data, so it does not follow the user's seed.
-        let (rows, seed) = (Vec::from_iter(0..cohort.rows()), Seed::new(0));
-        let folds = crate::folds::stratified(cohort, &cohort.targets, &rows, None, FOLDS, seed);
-        Self { cohort, folds }
-    }
-
-    /// The feature's AUROC for each target.
-    ///
-    /// Whole numbers may be codes in no order, too many for the tree. If they give the outcome away
-    /// as levels, that is their AUROC.
-    pub fn aurocs(&self, feature: &Feature) -> Vec<f64> {
-        let (cells, is_text) = (Cells::new(feature), feature.levels.is_some());
-        let may_be_codes = !is_text && cells.values.len() > DEPTH + 1 && feature.is_whole();
-        let of_target = |target: &Target| {
-            let labels = Vec::from_iter((0..self.cohort.rows()).map(|row| target.label(row)));
-            let auroc = |as_levels| cells.auroc(&labels, &self.folds, as_levels);
-            let as_codes = may_be_codes.then(|| auroc(true)).filter(|&auroc| auroc >= LEAK_AUROC);
-            as_codes.unwrap_or_else(|| auroc(is_text))
-        };
-        self.cohort.targets.iter().map(of_target).collect()
-    }
-}
-
-/// Counts of negatives and positives.
-#[derive(Clone, Copy, Default)]
-struct Tally([u32; 2]);
-
-impl Tally {
-    fn rows(self) -> f64 {
-        f64::from(self.0[0] + self.0[1])
-    }
-
-    fn rate(self) -> f64 {
-        f64::from(self.0[1]) / self.rows()
-    }
-
-    fn is_pure(self) -> bool {
-        self.0.contains(&0)
-    }
-}
-
-impl Add for Tally {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
-    }
-}
-
-impl Sub for Tally {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self([self.0[0] - other.0[0], self.0[1] - other.0[1]])
-    }
-}
-
-/// A feature's distinct values, and which of them each row has. Missing values form a last cell.
-struct Cells {
-    values: Vec<f64>,
-    of_row: Vec<usize>,
-}
-
-impl Cells {
-    fn new(feature: &Feature) -> Self {
-        // A missing value comes last, whatever its sign.
-        let rank = |value: f64| if value.is_nan() { i64::MAX } else { sort_key(value) };
-        let key = |(row, &value): (usize, &f64)| i128::from(rank(value)) << 64 | row as i128;
-        let mut sorted = Vec::from_iter(feature.values.iter().enumerate().map(key));
-        sorted.sort_unstable();
-        let (mut values, mut of_row) = (Vec::with_capacity(sorted.len()), vec![0; sorted.len()]);
-        for row in sorted.into_iter().map(|key| key as u64 as usize) {
-            let value = feature.values[row];
-            if !value.is_nan() && values.last() != Some(&value) {
-                values.push(value);
-            }
-            of_row[row] = values.len() - usize::from(!value.is_nan());
-        }
-        Self { values, of_row }
-    }
-
-    /// The share of the pairs within a fold that the other folds' tree puts in the right order.
-    fn auroc(&self, labels: &[Option<bool>], fold_of_row: &[usize], as_levels: bool) -> f64 {
-        let cells = self.values.len() + 1;
-        let (mut all, mut by_fold) =
-            (vec![Tally::default(); cells], vec![Tally::default(); FOLDS * cells]);
-        for ((label, &cell), &fold) in labels.iter().zip(&self.of_row).zip(fold_of_row) {
-            if let &Some(label) = label {
-                all[cell].0[usize::from(label)] += 1;
-                by_fold[fold * cells + cell].0[usize::from(label)] += 1;
+impl Contrast {
+    pub fn of_targets(targets: &[Target]) -> Vec<Self> {
+        let mut contrasts = Vec::new();
+        for (at, target) in targets.iter().enumerate() {
+            let mut add = |name: String, answer: &dyn Fn(usize) -> bool| {
+                let labels = Vec::from_iter(
+                    (0..target.places.len()).map(|row| target.place(row).map(answer)),
+                );
+                let cases = [false, true]
+                    .map(|class| labels.iter().filter(|&&label| label == Some(class)).count());
+                contrasts.push(Self { target: at, name, labels, cases });
+            };
+            let name = target.name.clone();
+            match &target.outcome {
+                Outcome::Binary(labels) => add(name, &|place| labels[place]),
+                Outcome::Event(follow_up) => {
+                    add(name, &|place| follow_up.status[place] == Status::Event)
+                }
+                Outcome::Numeric(values) => {
+                    let middle = median(values.iter().copied(), &mut Vec::new());
+                    add(name, &|place| values[place] > middle);
+                }
+                Outcome::Classes(classes) => {
+                    for (class, code) in target.values.iter().zip(0..) {
+                        add(format!("{name}={class}"), &|place| classes.codes[place] == code);
+                    }
+                }
             }
         }
-        let everyone = Running::new(all.iter().copied());
-        let of_fold = |held: &[Tally]| {
-            let training = Running::new(all.iter().zip(held).map(|(&all, &held)| all - held));
-            ordered_pairs(self.leaves(&everyone, &training, as_levels))
+        contrasts
+    }
+
+    /// Whether it has enough rows on both sides for a perfect score to mean anything.
+    pub fn is_testable(&self) -> bool {
+        self.cases.iter().all(|&cases| cases >= 5)
+    }
+}
+
+/// Two AUROCs of one feature on one [`Contrast`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Strength {
+    /// Of its values as they are, in the better direction, with the median in each gap. Categories
+    /// have no order, so with more than two it is the same as `by_rate`.
+    pub own: f64,
+    /// Of the outcome's rate among other rows with the same value, or in the same bin. It finds an
+    /// outcome that hides in a middle value, in codes, or in whether the value is missing.
+    pub by_rate: f64,
+}
+
+impl Strength {
+    pub fn best(self) -> f64 {
+        self.own.max(self.by_rate)
+    }
+
+    pub fn measure(
+        feature: &Feature,
+        tally: &Tally,
+        contrasts: &[Contrast],
+        blocks: &[u32],
+    ) -> Vec<Self> {
+        let (rows, distinct) = (feature.values.len(), tally.values.len());
+        let middle = median(feature.present(), &mut Vec::new());
+        let gap_place = tally.values.partition_point(|&value| value < middle);
+        let places = |gap: usize| {
+            tally
+                .of_row
+                .iter()
+                .map(move |&place| if place == Tally::MISSING { gap } else { place as usize })
         };
-        let folds = by_fold.chunks(cells).map(of_fold);
-        let (ordered, pairs) = folds.fold((0.0, 0.0), |sum, fold| (sum.0 + fold.0, sum.1 + fold.1));
-        if pairs > 0.0 { ordered / pairs } else { 0.5 }
-    }
+        let fold_of = |&block: &u32| Seed::new(0).child(block.into()).value() as usize % FOLDS;
+        let folds = Vec::from_iter(blocks.iter().map(fold_of));
 
-    /// Each leaf's rate of positives in training, and its held-out rows.
-    fn leaves(&self, everyone: &Running, training: &Running, as_levels: bool) -> Vec<(f64, Tally)> {
-        let missing = self.values.len();
-        let mut leaves = Vec::new();
-        if as_levels {
-            leaves.extend((0..missing).map(|cell| cell..cell + 1));
-        } else {
-            self.grow(training, 0..missing, DEPTH, &mut leaves);
+        let (is_text, bins) =
+            (feature.levels.is_some(), (rows / ROWS_IN_A_BIN).clamp(4, MOST_BINS));
+        let mut groupings = Vec::new();
+        if is_text || distinct <= bins || (3 * distinct <= rows && feature.is_whole()) {
+            groupings.push((Vec::from_iter(places(distinct)), distinct + 1));
         }
-        leaves.push(missing..missing + 1);
-        let describe = |leaf: Range<usize>| {
-            let seen = training.within(&leaf);
-            let known = if seen.rows() > 0.0 { seen } else { training.within(&(0..missing + 1)) };
-            (known.rate(), everyone.within(&leaf) - seen)
+        if !is_text && distinct > bins {
+            let bin_of = quantile_bins(&tally.counts, bins);
+            groupings.push((Vec::from_iter(places(distinct).map(|place| bin_of[place])), bins + 1));
+        }
+        let on = |contrast: &Contrast| {
+            let by_rate = groupings
+                .iter()
+                .map(|(cells, count)| rate_auroc(cells, *count, &folds, &contrast.labels));
+            let by_rate = by_rate.fold(0.5, f64::max);
+            if is_text && distinct != 2 {
+                return Self { own: by_rate, by_rate };
+            }
+            let (ordered, pairs) =
+                ordered_pairs(cases_by_cell(places(gap_place), distinct + 1, &contrast.labels));
+            Self {
+                own: if pairs > 0.0 { ordered.max(pairs - ordered) / pairs } else { 0.5 },
+                by_rate,
+            }
         };
-        leaves.into_iter().map(describe).collect()
-    }
-
-    /// Splits a run of cells by Gini impurity, and appends the leaves from left to right.
-    fn grow(
-        &self,
-        training: &Running,
-        node: Range<usize>,
-        depth: usize,
-        leaves: &mut Vec<Range<usize>>,
-    ) {
-        let may_split = depth > 0 && !training.within(&node).is_pure();
-        let best = may_split.then(|| vectorize!(simd => training.best_cut(simd, &node)));
-        let Some(cut) = best.flatten() else { return leaves.push(node) };
-        // Values that only held-out rows have go to the nearer side.
-        let next =
-            cut + training.rows[cut + 1..].partition_point(|&rows| rows == training.rows[cut]);
-        let middle = self.values[cut - 1].midpoint(self.values[next]);
-        let cut = cut + self.values[cut..next].partition_point(|&value| value <= middle);
-        self.grow(training, node.start..cut, depth - 1, leaves);
-        self.grow(training, cut..node.end, depth - 1, leaves);
+        contrasts.iter().map(on).collect()
     }
 }
 
-/// The rows and the positives before each cell, and then in all of them, repeated to fill a register.
-struct Running {
-    rows: Vec<f64>,
-    positives: Vec<f64>,
+/// The bin of each distinct value, and last a bin of its own for the gaps.
+fn quantile_bins(counts: &[usize], bins: usize) -> Vec<usize> {
+    let (rows, mut below) = (counts.iter().sum::<usize>(), 0);
+    let bin = |&count: &usize| {
+        below += count;
+        (below - count.div_ceil(2)) * bins / rows
+    };
+    counts.iter().map(bin).chain([bins]).collect()
 }
 
-impl Running {
-    fn new(tallies: impl ExactSizeIterator<Item = Tally>) -> Self {
-        let (end, mut sum) = (tallies.len() + 1, Tally::default());
-        let (mut rows, mut positives) = (vec![0.0; end + LANES], vec![0.0; end + LANES]);
-        for ((rows, positives), tally) in rows[1..].iter_mut().zip(&mut positives[1..]).zip(tallies)
-        {
-            sum = sum + tally;
-            (*rows, *positives) = (sum.rows(), sum.0[1].into());
+/// The negatives and positives in each of `count` cells.
+pub(super) fn cases_by_cell(
+    cells: impl Iterator<Item = usize>,
+    count: usize,
+    labels: &[Option<bool>],
+) -> Vec<[f64; 2]> {
+    let mut cases = vec![[0.0; 2]; count];
+    for (cell, label) in cells.zip(labels) {
+        if let &Some(label) = label {
+            cases[cell][usize::from(label)] += 1.0;
         }
-        rows[end..].fill(sum.rows());
-        Self { rows, positives }
     }
-
-    fn within(&self, cells: &Range<usize>) -> Tally {
-        let [rows, positives] =
-            [&self.rows, &self.positives].map(|sums| (sums[cells.end] - sums[cells.start]) as u32);
-        Tally([rows - positives, positives])
-    }
-
-    /// The first cell to the right of the best cut that has rows on both sides.
-    #[inline(always)]
-    fn best_cut<S: Simd>(&self, simd: S, node: &Range<usize>) -> Option<usize> {
-        let whole = self.within(node);
-        let (rows, positives) = (whole.rows(), f64::from(whole.0[1]));
-        let (mut best, mut cuts) = (f64x8::splat(simd, -1.0), f64x8::splat(simd, 0.0));
-        for cut in (node.start + 1..node.end).step_by(LANES) {
-            let n = f64x8::from_slice(simd, &self.rows[cut..][..LANES]) - self.rows[node.start];
-            let p = f64x8::from_slice(simd, &self.positives[cut..][..LANES])
-                - self.positives[node.start];
-            // The fall in impurity is proportional to (p·N − n·P)² / (n·(N − n)) for p of n rows
-            // on the left and P of N in all. Past the node's end the divisor is not positive.
-            let (excess, balance) = (p * rows - n * positives, n * (-n + rows));
-            let gain = balance.simd_gt(0.0).select(excess * excess / balance, best);
-            cuts = gain.simd_gt(best).select(f64x8::splat(simd, cut as f64), cuts);
-            best = best.max(gain);
-        }
-        let top = best.reduce_max();
-        let winners = (0..LANES).filter(|&lane| best[lane] == top && top >= 0.0);
-        winners.map(|lane| cuts[lane] as usize + lane).min()
-    }
+    cases
 }
 
-/// The positive-negative pairs that the leaves' rates put in order (ties count half), and all such pairs.
-fn ordered_pairs(mut leaves: Vec<(f64, Tally)>) -> (f64, f64) {
-    leaves.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut below, mut ordered) = (Tally::default(), 0.0);
-    for tied in leaves.chunk_by(|a, b| a.0 == b.0) {
-        let here = tied.iter().fold(Tally::default(), |sum, leaf| sum + leaf.1);
-        ordered += f64::from(here.0[1]) * (f64::from(below.0[0]) + 0.5 * f64::from(here.0[0]));
-        below = below + here;
+/// The share of the pairs within a fold that the other folds' rates put in the right order.
+fn rate_auroc(cells: &[usize], count: usize, folds: &[usize], labels: &[Option<bool>]) -> f64 {
+    let by_fold = cases_by_cell(
+        cells.iter().zip(folds).map(|(cell, fold)| fold * count + cell),
+        FOLDS * count,
+        labels,
+    );
+    let all = cases_by_cell(cells.iter().copied(), count, labels);
+    let prevalence =
+        all.iter().map(|cases| cases[1]).sum::<f64>() / all.iter().flatten().sum::<f64>();
+    let (mut ordered, mut pairs) = (0.0, 0.0);
+    for held in by_fold.chunks(count) {
+        let rate = |(all, held): (&[f64; 2], &[f64; 2])| {
+            let [negatives, positives] = [all[0] - held[0], all[1] - held[1]];
+            ((positives + prevalence) / (negatives + positives + 1.0), *held)
+        };
+        let fold = scored_pairs(all.iter().zip(held).map(rate).collect());
+        (ordered, pairs) = (ordered + fold.0, pairs + fold.1);
     }
-    (ordered, f64::from(below.0[0]) * f64::from(below.0[1]))
+    if pairs > 0.0 { ordered / pairs } else { 0.5 }
+}
+
+/// As [`ordered_pairs`], for cells in any order, each with its score.
+pub(super) fn scored_pairs(mut cells: Vec<(f64, [f64; 2])>) -> (f64, f64) {
+    cells.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let total =
+        |tied: &[(f64, [f64; 2])]| [0, 1].map(|class| tied.iter().map(|cell| cell.1[class]).sum());
+    ordered_pairs(cells.chunk_by(|a, b| a.0 == b.0).map(total))
+}
+
+/// Of the positive-negative pairs, those whose positive is in the later cell (ties count half), and all.
+fn ordered_pairs(cells: impl IntoIterator<Item = [f64; 2]>) -> (f64, f64) {
+    let (mut negatives, mut positives, mut ordered) = (0.0, 0.0, 0.0);
+    for [no, yes] in cells {
+        ordered += yes * (negatives + 0.5 * no);
+        (negatives, positives) = (negatives + no, positives + yes);
+    }
+    (ordered, negatives * positives)
 }

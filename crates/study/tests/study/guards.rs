@@ -149,7 +149,7 @@ fn bad_columns_are_named_before_any_fitting() {
     let sheet = clean();
     sheet.refuses(json!({"ignore": ["x9"]}), &["no column \"x9\""]);
     sheet.refuses(json!({"targets": ["x0"]}), &["\"x0\"", "no set of classes"]);
-    sheet.refuses(json!({"ignore": ["y:x2"]}), &["both --targets and --ignore"]);
+    sheet.refuses(json!({"ignore": ["y:x2"]}), &["a target, and also in --ignore"]);
     sheet.refuses(json!({"ignore": ["x*"]}), &["no feature is left"]);
     sheet.refuses(json!({"folds": 1}), &["--folds", "from 2"]);
     sheet.refuses(json!({"hold_out_tasks": true}), &["--tasks-by"]);
@@ -200,20 +200,17 @@ fn a_box_that_is_ticked_or_blank_is_learned_from() {
 }
 
 #[test]
-fn dates_are_left_out_and_numbers_like_ids_are_pointed_out() {
-    let dated = clean().with("seen", |row| format!("2024-{:02}-{:02}", 1 + row % 11, 1 + row % 7));
+fn dates_are_left_out() {
+    let month = |row: usize| ["Jan", "February", "MAR", "Sept"][row % 4];
+    let dated = clean()
+        .with("seen", |row| format!("2024-{:02}-{:02}", 1 + row % 11, 1 + row % 7))
+        .with("born", |row| format!("{} {} 19{}", 1 + row % 27, month(row), 40 + row % 9))
+        .with("sent", |row| format!("{:02}{}2021", 1 + row % 13, month(row)))
+        .with("packed", |row| 20_230_101 + 100 * (row % 12) + row % 5);
     let results = dated.run(json!({}));
-    assert_eq!(notes(&results), [Note::DateColumns { columns: vec!["seen".into()] }]);
+    let columns = ["seen", "born", "sent", "packed"].map(String::from).into();
+    assert_eq!(notes(&results), [Note::DateColumns { columns }]);
     assert_eq!(tables(&results), tables(&clean().run(json!({}))));
-    let numbered = clean().with("ref", |row| (row + 1) * 7919 % 100_003).run(json!({}));
-    assert_eq!(notes(&numbered), [Note::DistinctIntegers { columns: vec!["ref".into()] }]);
-}
-
-#[test]
-fn an_unknown_outcome_is_no_negative() {
-    let sheet = clean().with("y", |row| ["yes", "no", "Unknown"][row % 3]);
-    for positive in [json!([]), json!(["yes"])] {
-        let tasks = sheet.run(json!({"positive": positive})).evaluation.tasks;
-        assert_eq!((tasks.len(), tasks[0].rows, tasks[0].positives), (1, 300, 150));
-    }
+    let genes = clean().with("gene", |row| ["SEPT9", "MARCH1", "DEC1", "Sept2"][row % 4]);
+    assert_eq!(genes.plan(json!({})).cohort().input().features, 7);
 }

@@ -65,7 +65,7 @@ fn equal_rows_of_a_few_coarse_features_are_a_coincidence() {
     let coarse = (0..6)
         .map(|at| format!("x{at}"))
         .fold(fine.clone(), |sheet, name| sheet.with(&name, |row| fine.number(&name, row) > 0.0));
-    assert_eq!(coarse.plan(json!({})).manifest().notes(), []);
+    assert_eq!(past_labels(coarse.plan(json!({})).cohort().notes()), []);
 }
 
 /// Too few for the guard against repeats, and as integers too many for a small tree.
@@ -74,7 +74,7 @@ fn a_few_patients_with_one_outcome_each_are_sent_to_group() {
     let sheet = Sheet::noise(400, 4, 5).with("y", |row| row % 20 % 2);
     for prefix in ["", "S"] {
         let speakers = sheet.with("speaker", |row| format!("{prefix}{}", row % 20));
-        speakers.refuses(json!({}), &["--group \"speaker\""]);
+        speakers.refuses(json!({}), &["--group speaker"]);
     }
 }
 
@@ -115,6 +115,7 @@ fn names_that_say_id_are_told_from_names_that_only_end_in_it() {
         "case",
         "visit_number",
         "width",
+        "pid_score",
     ] {
         assert!(is_kept(name), "{name}");
     }
@@ -125,7 +126,7 @@ fn repeated_patients_are_found_under_any_name() {
     let sheet = Sheet::noise(100, 6, 2).repeated(4, 0.3).with("hosp", |row| scrambled(row / 4));
     sheet.refuses(json!({}), &["\"hosp\"", "--group"]);
     sheet.refuses(json!({"ignore": ["hosp"]}), &["\"hosp\"", "--group"]);
-    sheet.with_index("hosp").refuses(json!({}), &["unnamed column", "--group"]);
+    assert!(best(&sheet.with_index("hosp").run(json!({}))) < 0.65);
     assert!(best(&sheet.run(json!({"trust": ["hosp"]}))) > 0.8);
     assert!(best(&sheet.run(json!({"group": "hosp"}))) < 0.65);
 }
@@ -148,7 +149,7 @@ fn repeated_patients_are_found_though_their_labels_vary() {
         visits(two_fixed_features, 3),
     ] {
         sheet.refuses(json!({}), &["\"hosp\"", "other features", "--group"]);
-        assert_eq!(sheet.plan(json!({"group": "hosp"})).cohort().notes(), []);
+        assert_eq!(past_labels(sheet.plan(json!({"group": "hosp"})).cohort().notes()), []);
     }
 }
 
@@ -161,7 +162,7 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
         .with("born", |row| 2020.0 - age(row))
         .with("town", |row| format!("T{}", scrambled(row) % 90))
         .with("region", |row| format!("R{}", scrambled(row) % 90 % 7));
-    assert_eq!(sheet.plan(json!({})).manifest().notes(), []);
+    assert_eq!(past_labels(sheet.plan(json!({})).cohort().notes()), []);
 
     // People of one sex and race share a survey's weight.
     let weight = |row: usize| scrambled(row / 3);
@@ -172,7 +173,7 @@ fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
 }
 
 #[test]
-fn whole_numbers_that_never_repeat_stop_the_run_if_they_tell_of_the_outcome() {
+fn separate_series_of_numbers_stop_the_run_if_they_tell_of_the_outcome() {
     // Half the cases come from a registry with numbers of its own.
     let number =
         |row: usize| (row + 1) * 7919 % 100_003 + 200_000 * usize::from(row.is_multiple_of(6));
@@ -209,4 +210,95 @@ fn near_duplicates_among_few_features_must_be_more_than_chance_gives() {
 fn rare_levels_make_no_near_duplicates() {
     let sheet = clean().with("diagnosis", |row| format!("D{}", row * 7 % 61));
     assert_eq!(notes(&sheet.run(json!({}))), []);
+}
+
+#[test]
+fn an_id_is_known_despite_a_few_repeats_whose_rows_stay_together() {
+    let sorted = Sheet::noise(300, 4, 6).with("y", |row| u8::from(row >= 200));
+    let ids: [fn(usize) -> String; 3] = [
+        |row| row.to_string(),
+        |row| format!("B{row}"),
+        |row| (row * 7919 % 300 * 2963 + row % 17).to_string(),
+    ];
+    for id in ids {
+        let sheet = sorted.with("ref", |row| id(if row % 60 == 1 { row - 1 } else { row }));
+        let expected = [
+            Note::IdColumns { columns: vec!["ref".into()] },
+            Note::JoinedById { column: "ref".into(), rows: 10 },
+        ];
+        assert_eq!(past_labels(sheet.plan(json!({})).cohort().notes()), expected);
+    }
+}
+
+#[test]
+fn ids_that_differ_only_by_the_visit_stay_in_one_fold() {
+    let visits = Sheet::noise(80, 8, 7).repeated(3, 0.7);
+    let ids: [fn(usize, usize) -> String; 6] = [
+        |patient, visit| format!("S-{patient}{}", ["", "-m6", "-m12"][visit]),
+        |patient, visit| format!("{patient}{}", ["a", "b", "c"][visit]),
+        |patient, visit| format!("TCGA-AB-{patient}-0{visit}A"),
+        |patient, visit| format!("P{patient}_day{}", visit * 200 + patient % 190),
+        |patient, visit| format!("{patient}.{}", visit + 1),
+        |patient, visit| format!("{patient}0{}", visit + 1),
+    ];
+    let grouped = tables(&visits.with("who", |row| row / 3).run(json!({"group": "who"})));
+    for id in ids {
+        assert!(
+            tables(&visits.with("tube", |row| id(scrambled(row / 3), row % 3)).run(json!({})))
+                == grouped,
+            "{}",
+            id(1, 1)
+        );
+    }
+    let by_site = clean().with("tube", |row| format!("S{}-{:03}", row % 12, row / 12));
+    assert_eq!(
+        past_labels(by_site.plan(json!({})).cohort().notes()),
+        [Note::IdColumns { columns: vec!["tube".into()] }]
+    );
+}
+
+#[test]
+fn a_second_id_never_asks_for_another_group() {
+    let sheet =
+        Sheet::signal(400, 3).with("case_id", |row| row / 2).with("patient_id", |row| row / 4);
+    sheet.refuses(json!({}), &["--group patient_id"]);
+    let quick = |group| tables(&sheet.run(json!({"group": group, "methods": ["NaiveBayes"]})));
+    assert_eq!(quick("case_id"), quick("patient_id"));
+    let chained = sheet.with("patient_id", |row| row.div_ceil(2)).plan(json!({"group": "case_id"}));
+    assert!(
+        chained.cohort().notes().contains(&Note::IdAcrossGroups { column: "patient_id".into() })
+    );
+}
+
+#[test]
+fn visits_with_no_id_are_warned_of() {
+    let shuffled =
+        Sheet::noise(250, 12, 8).repeated(3, 0.6).select((0..750).map(|row| row * 337 % 750));
+    // Too few features to know a patient by, but the visits follow one another.
+    let in_order = Sheet::noise(250, 2, 8).repeated(3, 0.6);
+    for sheet in [shuffled, in_order] {
+        let plan = sheet.plan(json!({}));
+        assert_eq!(past_labels(plan.cohort().notes()), [Note::AlikeRows { target: "y".into() }]);
+    }
+}
+
+#[test]
+fn measurements_that_look_like_ids_or_restate_each_other_pass() {
+    let (sheet, area) = (clean(), normals(120, 12));
+    let days = |row| (22_000.0 + 4_000.0 * sheet.number("x0", row)).round();
+    let honest = [
+        sheet.with("cells", |row| (4e6 + 7e5 * sheet.number("x1", row)).round()),
+        sheet
+            .with("income", |row| 100.0 * (500.0 + 90.0 * area[row * 7 % 40]).round())
+            .with("smog", |row| area[40 + row * 7 % 40])
+            .with("noise", |row| area[80 + row * 7 % 40]),
+        Sheet::noise(450, 0, 0)
+            .with("days", days)
+            .with("to_birth", |row| -days(row))
+            .with("born", |row| (2020.0 - days(row) / 365.0).round())
+            .with("stage", |row| ["i", "ii", "iii", "iv"][row % 4]),
+    ];
+    for sheet in honest {
+        assert_eq!(past_labels(sheet.plan(json!({})).cohort().notes()), []);
+    }
 }

@@ -1,0 +1,114 @@
+//! The guard against a value that settles the outcome for part of the cohort.
+//!
+//! "Any complication" says little of which one a patient had, except that at 0 there was none.
+
+use regretless_error::{listed, quoted};
+use regretless_table::truth;
+
+use super::leaks::{self, LEAK_AUROC};
+use crate::cohort::draft::{Draft, Finding, Profile};
+use crate::cohort::features::Tally;
+use crate::cohort::strength::{Contrast, Strength, cases_by_cell};
+use crate::{Note, parallel};
+
+/// So many rows of the other label would be expected, where there is none.
+const EXPECTED: f64 = 25.0;
+/// The value must hold this share of the rows with its label.
+const SHARE: f64 = 0.25;
+
+pub(super) fn check(draft: &Draft) -> Vec<Finding> {
+    // That a value rules out one of several classes is no news: some species live on one island only.
+    let is_yes_or_no = |contrast: &&Contrast| {
+        let target = &draft.targets[contrast.target];
+        contrast.name == target.column
+            && target.outcome.binary().is_some()
+            && contrast.is_testable()
+    };
+    let contrasts = Vec::from_iter(draft.contrasts().iter().filter(is_yes_or_no));
+    let judge = |(feature, strengths): (&Profile, &Vec<Strength>)| {
+        if draft.roles.trusts(&feature.name) || strengths.iter().any(|one| one.best() >= LEAK_AUROC)
+        {
+            return None;
+        }
+        if let Some(targets) = summed_up(draft, feature, &contrasts) {
+            let cause = format!(
+                "{} sums up several outcomes: where it is 0, there is no {targets}",
+                quoted(&feature.name)
+            );
+            return Some(leaks::stop(draft, std::slice::from_ref(&feature.name), &cause));
+        }
+        let contrast = contrasts.iter().find(|contrast| is_settled(feature, contrast))?;
+        Some(Finding::Note(Note::Giveaway {
+            column: feature.name.clone(),
+            target: contrast.name.clone(),
+        }))
+    };
+    parallel::map(draft.features.iter().zip(draft.strengths()), judge).flatten().collect()
+}
+
+/// The targets of which the feature is a count, or says whether any occurred.
+///
+/// They never occur where it is 0. That is proof enough for two targets of which neither implies the
+/// other. For one, it and other such columns must account for every row where the feature is not 0.
+fn summed_up(draft: &Draft, feature: &Profile, contrasts: &[&Contrast]) -> Option<String> {
+    let (rows, zeros) = (draft.rows.len(), zeros(feature)?);
+    let is_zero = |row: usize| feature.tally.of_row[row] == 0;
+    let is_positive = |contrast: &Contrast, row: usize| contrast.labels[row] == Some(true);
+    let never_at_zero =
+        |contrast: &&&Contrast| (0..rows).all(|row| !(is_zero(row) && is_positive(contrast, row)));
+    let parts = Vec::from_iter(contrasts.iter().filter(never_at_zero));
+    let commonest = parts.iter().map(|contrast| contrast.cases[1]).max()?;
+    let has_target =
+        Vec::from_iter((0..rows).map(|row| parts.iter().any(|part| is_positive(part, row))));
+    let with_any = has_target.iter().filter(|&&has| has).count();
+    let expected = (with_any * zeros) as f64 / rows as f64;
+
+    let is_made_of_parts = || {
+        let is_part = |other: &&Profile| {
+            self::zeros(other).is_some_and(|own| own > zeros)
+                && (0..rows).all(|row| !(is_zero(row) && is_raised(other, row)))
+        };
+        let others = Vec::from_iter(draft.features.iter().chain(&draft.bystanders).filter(is_part));
+        let mut unexplained = (0..rows).filter(|&row| {
+            is_raised(feature, row) && !others.iter().any(|other| is_raised(other, row))
+        });
+        unexplained.clone().count() >= 5 && unexplained.all(|row| has_target[row])
+    };
+    let are_several = expected >= EXPECTED && with_any >= commonest + 5;
+    (are_several || is_made_of_parts()).then(|| listed(parts.iter().map(|part| &part.name)))
+}
+
+/// The rows at 0 or "no", if the column is a count or a flag that often is.
+fn zeros(profile: &Profile) -> Option<usize> {
+    let starts_at_zero = match &profile.levels {
+        Some(levels) => levels.len() == 2 && truth(&levels[0]) == Some(false),
+        None => profile.tally.values.first() == Some(&0.0),
+    };
+    profile
+        .tally
+        .counts
+        .first()
+        .copied()
+        .filter(|&zeros| starts_at_zero && 10 * zeros >= profile.values.len())
+}
+
+fn is_raised(profile: &Profile, row: usize) -> bool {
+    profile.values[row] > 0.0
+}
+
+/// Whether a flag's value, or a column's being missing or not, goes with only one label in many rows.
+fn is_settled(feature: &Profile, contrast: &Contrast) -> bool {
+    let is_flag = feature.distinct() <= 2;
+    if !is_flag && feature.filled() == feature.values.len() {
+        return false;
+    }
+    let cell =
+        |&place: &u32| if place == Tally::MISSING { 2 } else { usize::from(is_flag && place == 1) };
+    let totals = contrast.cases.map(|cases| cases as f64);
+    let is_pure = |cases: &[f64; 2], label: usize| {
+        let expected = cases[label] * totals[1 - label] / (totals[0] + totals[1]);
+        cases[1 - label] == 0.0 && expected >= EXPECTED && cases[label] >= SHARE * totals[label]
+    };
+    let cases = cases_by_cell(feature.tally.of_row.iter().map(cell), 3, &contrast.labels);
+    cases.iter().any(|cases| is_pure(cases, 0) || is_pure(cases, 1))
+}

@@ -1,0 +1,41 @@
+//! The checks that every cohort passes before anything is fitted. Each is a file, and a line in [`GUARDS`].
+//!
+//! A guard may look at every row, since it only decides which columns and values take part and which
+//! rows stay together. Whatever a model learns is fitted later, on training rows alone.
+
+mod cases;
+mod columns;
+mod duplicates;
+mod giveaways;
+mod grouping;
+mod id_names;
+mod ids;
+mod joint_leaks;
+mod leaks;
+mod neighbours;
+mod repeats;
+mod stepwise;
+mod visits;
+
+pub(super) use self::cases::too_few;
+use super::draft::{Draft, Finding};
+
+/// A guard sees the cohort as the earlier ones have left it.
+pub(super) type Guard = fn(&Draft) -> Vec<Finding>;
+
+/// The guards, in the order in which they run.
+pub(super) const GUARDS: &[Guard] = &[
+    columns::dates,
+    visits::check,
+    ids::check,
+    columns::sentinels,
+    columns::constants,
+    columns::many_levels,
+    duplicates::check,
+    repeats::check,
+    leaks::check,
+    joint_leaks::check,
+    giveaways::check,
+    neighbours::check,
+    cases::check,
+];
