@@ -94,6 +94,15 @@ impl Error {
         self
     }
 
+    /// The same problems, with those that have no place yet at `place`.
+    pub fn placed_in(mut self, place: &str) -> Self {
+        if let Self::Invalid(problems) = &mut self {
+            let unplaced = problems.iter_mut().filter(|problem| problem.place.is_empty());
+            unplaced.for_each(|problem| problem.place = place.into());
+        }
+        self
+    }
+
     /// The objections to the data or the settings; none for any other failure.
     pub fn problems(&self) -> &[Problem] {
         if let Self::Invalid(problems) = self { problems } else { &[] }

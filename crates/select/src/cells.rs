@@ -1,5 +1,7 @@
 //! Checks the long list of scores and groups it by method and task.
 
+use regretless_error::{message, setting};
+
 use crate::{Cell, Design, Error, Scores, numeric::LARGEST};
 
 /// The most cells, counting missing ones, that a table may have.
@@ -20,7 +22,7 @@ pub fn by_name<'a>(names: impl Iterator<Item = &'a str>, kind: &str) -> Result<V
     named.sort_unstable();
     match named.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         Some(pair) => {
-            Err(Error::Scores(format!("two {kind}s are named {:?}; rename one", pair[0].0)))
+            Err(Error::at("", format!("two {kind}s are named {:?}; rename one", pair[0].0)))
         }
         None => Ok(named.into_iter().map(|(_, position)| position).collect()),
     }
@@ -99,17 +101,24 @@ fn check_shape(scores: &Scores) -> Result<(), Error> {
     let (methods, tasks) = (scores.methods.len(), scores.tasks.len());
     let size = methods.saturating_mul(tasks);
     if size > MOST_CELLS || u32::try_from(scores.cells.len()).is_err() {
-        return Err(Error::Scores(format!(
-            "{methods} methods by {tasks} tasks is more than the limit of {MOST_CELLS} cells; check \
+        return Err(Error::at(
+            "",
+            format!(
+                "{methods} methods by {tasks} tasks is more than the limit of {MOST_CELLS} cells; check \
              that the method and task columns are the right ones"
-        )));
+            ),
+        ));
     }
     if let Design::Splits { test_fraction } = scores.design
         && !(test_fraction > 0.0 && test_fraction < 1.0)
     {
-        return Err(Error::Option(format!(
-            "--test-fraction is {test_fraction}; give the share of rows tested on, between 0 and 1"
-        )));
+        return Err(Error::at(
+            "",
+            message!(
+                "{} is {test_fraction}; give the share of rows tested on, between 0 and 1",
+                setting("test_fraction")
+            ),
+        ));
     }
     if let Some(resamples) = &scores.resamples {
         let arrays = [&resamples.in_bag, &resamples.out_of_bag];
@@ -117,8 +126,9 @@ fn check_shape(scores: &Scores) -> Result<(), Error> {
             arrays.iter().all(|array| Some(array.len()) == size.checked_mul(resamples.count));
         let finite = arrays.iter().all(|array| !array.iter().any(|score| score.is_infinite()));
         if resamples.count < 100 || resamples.units.len() != tasks || !filled || !finite {
-            return Err(Error::Scores(
-                "the resamples need at least 100 finite or NaN scores for every cell, and units for every task".into(),
+            return Err(Error::at(
+                "",
+                "the resamples need at least 100 finite or NaN scores for every cell, and units for every task",
             ));
         }
     }
@@ -130,10 +140,10 @@ fn check_cell(scores: &Scores, cell: &Cell) -> Result<(), Error> {
         || cell.task >= scores.tasks.len()
         || cell.repeat >= scores.repeats.len().max(1)
     {
-        return Err(Error::Scores(format!("{cell:?} points past the methods, tasks or repeats")));
+        return Err(Error::at("", format!("{cell:?} points past the methods, tasks or repeats")));
     }
     let refuse = |what: &str, value: f64, mend: &str| {
-        Err(Error::Scores(format!("the {what} of {} is {value:e}; {mend}", place(scores, cell))))
+        Err(Error::at("", format!("the {what} of {} is {value:e}; {mend}", place(scores, cell))))
     };
     let in_range = "it must lie between 0 and 1e301";
     match cell.error {
@@ -153,10 +163,13 @@ fn check_cell(scores: &Scores, cell: &Cell) -> Result<(), Error> {
 fn duplicate(scores: &Scores, cell: &Cell) -> Error {
     let repeat =
         scores.repeats.get(cell.repeat).map_or(String::new(), |id| format!(" in repeat {id:?}"));
-    Error::Scores(format!(
-        "there are two scores for {}{repeat}; remove one, or tell them apart with --run-column or --fold-column",
-        place(scores, cell)
-    ))
+    Error::at(
+        "",
+        format!(
+            "there are two scores for {}{repeat}; remove one, or give each a repeat of its own",
+            place(scores, cell)
+        ),
+    )
 }
 
 fn place(scores: &Scores, cell: &Cell) -> String {

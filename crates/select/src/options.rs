@@ -4,8 +4,6 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::Error;
-
 /// The choices behind a selection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -87,12 +85,12 @@ macro_rules! keywords {
         }
 
         impl FromStr for $name {
-            type Err = Error;
+            type Err = String;
 
-            fn from_str(text: &str) -> Result<Self, Error> {
+            fn from_str(text: &str) -> Result<Self, String> {
                 match text.trim().to_lowercase().as_str() {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err(Error::Option(format!("{text:?} is not one of: {}", [$($word),+].join(", ")))),
+                    _ => Err(format!("{text:?} is not one of: {}", [$($word),+].join(", "))),
                 }
             }
         }
@@ -146,10 +144,10 @@ keywords! {
 pub struct TaskValues(pub Vec<(String, f64)>);
 
 impl FromStr for TaskValues {
-    type Err = Error;
+    type Err = String;
 
     /// A name may hold commas and equals signs: an entry ends at the first `=NUMBER,`.
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim().trim_end_matches(',');
         let (mut values, mut start) = (Vec::new(), 0);
         for end in text.match_indices(',').map(|(at, _)| at).chain([text.len()]) {
@@ -162,9 +160,9 @@ impl FromStr for TaskValues {
         }
         match text.get(start..) {
             None => Ok(Self(values)),
-            Some(rest) => Err(Error::Option(format!(
-                "{rest:?} is not TASK=NUMBER; write, for example, Myeloid=2,Mixed=1"
-            ))),
+            Some(rest) => {
+                Err(format!("{rest:?} is not TASK=NUMBER; write, for example, Myeloid=2,Mixed=1"))
+            }
         }
     }
 }
@@ -200,9 +198,9 @@ pub enum Weights {
 }
 
 impl FromStr for Weights {
-    type Err = Error;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, String> {
         match text.trim().to_lowercase().as_str() {
             "prevalence" => Ok(Self::Prevalence),
             "inverse-prevalence" => Ok(Self::InversePrevalence),

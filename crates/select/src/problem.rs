@@ -1,11 +1,12 @@
 //! From the cells to regrets: which tasks count, which methods compete, and on what scale.
 
+use regretless_error::{message, quoted, setting};
 use regretless_kernels::Matrix;
 
 use crate::cells::{Cells, by_name};
 use crate::metric_names::{MetricName, Values};
 use crate::numeric::{self, REGRET_TIE, SCORE_TIE};
-use crate::regret::{Span, choose_scale};
+use crate::regret::{Span, default_scale, share_a_scale};
 use crate::{Error, Method, Missing, Named, Options, Scale, Scores, Task};
 
 /// The table in the order that every analysis uses: tasks by name; methods that can be picked by
@@ -48,16 +49,32 @@ impl<'a> Problem<'a> {
             && let Some(&method) = methods.iter().min_by_key(|&&method| gaps(method))
             && let Some(&task) = tasks.iter().find(|&&task| cells.of(method, task).len() == 0)
         {
-            let (method, task) =
-                (input.methods[method].name.clone(), input.tasks[task].name.clone());
-            return Err(Error::NoCompleteMethod { method, task });
+            let [drop, worst] =
+                [Missing::DropTasks, Missing::Worst].map(|way| setting("missing").is(way));
+            return Err(Error::at(
+                "",
+                message!(
+                    "no method has a score on every task ({}, the most complete, lacks {}), so no worst case is \
+                 known. Pass {} to use only the tasks that all methods have, or {} to count a gap as that \
+                 task's worst score",
+                    quoted(&input.methods[method].name),
+                    quoted(&input.tasks[task].name),
+                    drop,
+                    worst
+                ),
+            ));
         }
 
         let means =
             Matrix::from_fn(methods.len(), tasks.len(), |m, t| cells.mean(methods[m], tasks[t]))
                 .transposed();
         let described: Vec<&Task> = tasks.iter().map(|&task| &input.tasks[task]).collect();
-        let (scale, shared_scale) = choose_scale(options.regret, &described, &means)?;
+        let ranges = means
+            .iter_rows()
+            .map(|row| (numeric::min(row.iter().copied()), numeric::max(row.iter().copied())));
+        let ranges: Vec<_> = described.iter().copied().zip(ranges).collect();
+        let scale = options.regret.map_or_else(|| default_scale(&ranges), Ok)?;
+        let shared_scale = share_a_scale(&ranges, scale);
         let (utility, spans) = utilities(&described, &means, candidates);
         let mut regret = Matrix::from_fn(tasks.len(), methods.len(), |t, m| {
             spans[t].regret(scale, utility.row(t)[m])
@@ -156,18 +173,22 @@ fn usable_tasks(
     };
     tasks.retain(|&task| scored(task) > 0 && input.tasks[task].left_out.is_none());
     if tasks.is_empty() {
-        return Err(Error::Scores(
-            "there are no scores; give at least one method's score on one task".into(),
+        return Err(Error::at(
+            "",
+            "there are no scores. Give at least one method's score on one task",
         ));
     }
     if missing == Some(Missing::DropTasks) {
         tasks.retain(|&task| scored(task) == input.methods.len());
     }
     if tasks.is_empty() {
-        return Err(Error::Scores(
-            "no task has a score from every method, so --missing drop-tasks leaves none; remove the \
-             methods with the most gaps, or use --missing worst"
-                .into(),
+        return Err(Error::at(
+            "",
+            message!(
+                "no task has a score from every method, so {} leaves none. Remove the methods with the most gaps, or pass {}",
+                setting("missing").is(Missing::DropTasks),
+                setting("missing").is(Missing::Worst)
+            ),
         ));
     }
     Ok(tasks)

@@ -1,6 +1,6 @@
 //! The three regret scales, and which of them is safe to assume.
 
-use regretless_kernels::Matrix;
+use regretless_error::{Problem, message, setting};
 use regretless_kernels::simd::*;
 
 use crate::{Better, Error, Scale, Task, numeric};
@@ -66,37 +66,47 @@ impl Better {
     }
 }
 
-/// The scale to use, and whether scores can be compared across tasks.
+/// The regret scale that is safe to assume for tasks, each given with its least and its greatest score.
 ///
-/// `scores` has a row for each task, in the input's own sign.
-pub fn choose_scale(
-    asked: Option<Scale>,
-    tasks: &[&Task],
-    scores: &Matrix,
-) -> Result<(Scale, bool), Error> {
-    let unlike = unlike(tasks);
-    let shared = unlike.clone().or_else(|| unbounded(tasks, scores));
-    let scale = match (asked, &shared) {
-        (Some(scale), _) => scale,
-        _ if tasks.iter().all(|task| task.better == Better::Lower) => Scale::Relative,
-        (None, None) => Scale::Absolute,
-        (None, Some(reason)) => return Err(Error::ScaleNeeded(reason.clone())),
+/// # Errors
+/// If there is none.
+pub fn default_scale(tasks: &[(&Task, (f64, f64))]) -> Result<Scale, Error> {
+    if tasks.iter().all(|(task, _)| task.better == Better::Lower) {
+        return Ok(Scale::Relative);
+    }
+    let Some(reason) = unlike(tasks).or_else(|| unbounded(tasks)) else {
+        return Ok(Scale::Absolute);
     };
-    Ok((scale, shared.is_none() || (scale == Scale::Absolute && unlike.is_none())))
+    let [relative, range, absolute] =
+        [Scale::Relative, Scale::Range, Scale::Absolute].map(|scale| setting("regret").is(scale));
+    let remedy = message!(
+        "Say how to measure regret: {} (the gap to a task's best score, as a share of the larger score), \
+         {} (as a share of the span from its best to its worst score) or {} (in the scores' own units, \
+         which all tasks must share)",
+        relative,
+        range,
+        absolute
+    );
+    Err(Problem::new("", reason).remedy(remedy).into())
+}
+
+/// Whether scores can be compared across tasks.
+pub fn share_a_scale(tasks: &[(&Task, (f64, f64))], scale: Scale) -> bool {
+    unlike(tasks).is_none() && (scale == Scale::Absolute || unbounded(tasks).is_none())
 }
 
 /// Why the tasks do not measure the same thing, if they do not.
-fn unlike(tasks: &[&Task]) -> Option<String> {
-    let first = tasks[0];
+fn unlike(tasks: &[(&Task, (f64, f64))]) -> Option<String> {
+    let (first, _) = tasks.first()?;
     let metric =
         |task: &Task| task.metric.as_ref().map_or("unnamed".into(), |name| format!("{name:?}"));
-    if let Some(other) = tasks.iter().find(|task| task.better != first.better) {
+    if let Some((other, _)) = tasks.iter().find(|(task, _)| task.better != first.better) {
         return Some(format!(
             "{} is better on {:?} but {} on {:?}",
             first.better, first.name, other.better, other.name
         ));
     }
-    let other = tasks.iter().find(|task| task.metric != first.metric)?;
+    let (other, _) = tasks.iter().find(|(task, _)| task.metric != first.metric)?;
     Some(format!(
         "the metric is {} on {:?} but {} on {:?}",
         metric(first),
@@ -107,17 +117,18 @@ fn unlike(tasks: &[&Task]) -> Option<String> {
 }
 
 /// Why the scores are not on one bounded scale, if they are not.
-fn unbounded(tasks: &[&Task], scores: &Matrix) -> Option<String> {
-    let spans = || tasks.iter().zip(scores.iter_rows().map(|row| Span::of(row.iter().copied())));
-    let outside = |span: &Span| span.worst < 0.0 || span.best > 1.0;
-    if let Some((task, span)) = spans().find(|(task, span)| !task.bounded && outside(span)) {
+fn unbounded(tasks: &[(&Task, (f64, f64))]) -> Option<String> {
+    let is_outside = |&&(task, (least, most)): &&(&Task, (f64, f64))| {
+        !task.bounded && (least < 0.0 || most > 1.0)
+    };
+    if let Some((task, (least, most))) = tasks.iter().find(is_outside) {
         return Some(format!(
-            "the scores are on no known bounded scale (on {:?} they run from {:?} to {:?})",
-            task.name, span.worst, span.best
+            "the scores are on no known bounded scale (on {:?} they run from {least:?} to {most:?})",
+            task.name
         ));
     }
-    let (percent, _) = spans().find(|(_, span)| span.best > 1.0)?;
-    let (fraction, _) = spans().find(|(_, span)| span.best > 0.0 && span.best <= 1.0)?;
+    let (percent, _) = tasks.iter().find(|(_, (_, most))| *most > 1.0)?;
+    let (fraction, _) = tasks.iter().find(|(_, (_, most))| *most > 0.0 && *most <= 1.0)?;
     Some(format!(
         "the scores look like percentages on {:?} but like fractions on {:?}",
         percent.name, fraction.name

@@ -1,5 +1,7 @@
 //! From the options to the rule that picks.
 
+use regretless_error::{Message, Setting, listed, message, nearest, quoted, setting};
+
 use crate::numeric::{self, LARGEST};
 use crate::robust::{Ball, top_mass};
 use crate::{Criterion, Divergence, Error, Options, Task, TaskValues, Weights};
@@ -74,14 +76,14 @@ impl Rule {
             cases: None,
             unlisted: vec![false; used.len()],
         };
-        let (flag, values) = match (&options.prior, &options.counts) {
-            (Some(prior), _) => ("--prior", prior),
-            (_, Some(counts)) => ("--counts", counts),
+        let (option, values) = match (&options.prior, &options.counts) {
+            (Some(prior), _) => ("prior", prior),
+            (_, Some(counts)) => ("counts", counts),
             _ => return Ok(rule),
         };
-        let values = look_up(flag, values, tasks, used)?;
+        let values = look_up(option, values, tasks, used)?;
         rule.unlisted = values.iter().map(Option::is_none).collect();
-        rule.mix = shares(flag, values.iter().map(|value| value.unwrap_or(0.0)))?;
+        rule.mix = shares(option, values.iter().map(|value| value.unwrap_or(0.0)))?;
         if options.counts.is_some() && options.radius.is_none() {
             rule.cases = Some(values.iter().flatten().sum());
         }
@@ -114,54 +116,59 @@ fn radius_for(cases: f64, tasks: usize, alpha: f64) -> f64 {
 }
 
 fn check_numbers(options: &Options) -> Result<(), Error> {
-    let refuse = |flag: &str, value: f64, mend: &str| {
-        Err(Error::Option(format!("{flag} is {value}; give {mend}")))
+    let refuse = |option: &'static str, value: f64, remedy: &str| {
+        Err(Error::at("", message!("{} is {value}; give {remedy}", setting(option))))
     };
     let alpha = options.alpha;
     match (options.tail, options.radius, options.divergence) {
-        _ if !(1e-6..=0.5).contains(&alpha) => refuse(
-            "--alpha",
-            alpha,
-            "the chance of error, from 0.000001 to 0.5: 0.05 for 95% bounds",
-        ),
+        _ if !(1e-6..=0.5).contains(&alpha) => {
+            refuse("alpha", alpha, "the chance of error, from 0.000001 to 0.5: 0.05 for 95% bounds")
+        }
         _ if options.portfolio == Some(0) => {
-            refuse("--portfolio", 0.0, "a number of methods, 1 or more")
+            refuse("portfolio", 0.0, "a number of methods, 1 or more")
         }
         (Some(tail), ..) if !(1e-9..=1.0).contains(&tail) => {
-            refuse("--tail", tail, "a fraction of the tasks, above 0 and at most 1, such as 0.1")
+            refuse("tail", tail, "a fraction of the tasks, above 0 and at most 1, such as 0.1")
         }
         (_, Some(radius), Divergence::Tv) if !(0.0..=1.0).contains(&radius) => {
-            refuse("--radius", radius, "a total variation from 0 (the mean) to 1 (minimax)")
+            refuse("radius", radius, "a total variation from 0 (the mean) to 1 (minimax)")
         }
         (_, Some(radius), Divergence::Kl) if !(0.0..=LARGEST).contains(&radius) => {
-            refuse("--radius", radius, "a finite divergence, 0 or more")
+            refuse("radius", radius, "a finite divergence, 0 or more")
         }
         _ => Ok(()),
     }
 }
 
 fn check_combination(options: &Options) -> Result<(), Error> {
-    let flags = [
-        ("--weights", options.weights.is_some()),
-        ("--tail", options.tail.is_some()),
-        ("--prior", options.prior.is_some()),
-        ("--counts", options.counts.is_some()),
+    let criteria = [
+        ("weights", options.weights.is_some()),
+        ("tail", options.tail.is_some()),
+        ("prior", options.prior.is_some()),
+        ("counts", options.counts.is_some()),
     ];
-    let given: Vec<_> = flags.iter().filter(|(_, given)| *given).map(|(flag, _)| *flag).collect();
+    let given: Vec<Setting> =
+        criteria.iter().filter(|(_, given)| *given).map(|(name, _)| setting(name)).collect();
+    let [prior, counts, radius] = ["prior", "counts", "radius"].map(setting);
     let problem = if given.len() > 1 {
-        format!("{} each choose by a different criterion; keep one", given.join(" and "))
+        message!("{} each choose by a different criterion; keep one", Message::join(given, " and "))
     } else if options.radius.is_some() && options.prior.is_none() && options.counts.is_none() {
-        "--radius is a distance from a task mix; add --prior or --counts".into()
+        message!("{} is a distance from a task mix; add {} or {}", radius, prior, counts)
     } else if options.counts.is_some()
         && options.radius.is_none()
         && options.divergence == Divergence::Kl
     {
-        "--counts gives a radius only for total variation; drop --divergence kl, or add --radius"
-            .into()
+        let divergence = setting("divergence").is(Divergence::Kl);
+        message!(
+            "{} gives a radius only for total variation; drop {}, or add {}",
+            counts,
+            divergence,
+            radius
+        )
     } else {
         return Ok(());
     };
-    Err(Error::Option(problem))
+    Err(Error::at("", problem))
 }
 
 fn weights(weights: &Weights, tasks: &[Task], used: &[usize]) -> Result<Vec<f64>, Error> {
@@ -174,41 +181,42 @@ fn weights(weights: &Weights, tasks: &[Task], used: &[usize]) -> Result<Vec<f64>
         Weights::Prevalence => (positives(1).collect(), unknown),
         Weights::InversePrevalence => (positives(-1).collect(), unknown),
         Weights::Given(values) => {
-            (look_up("--weights", values, tasks, used)?, "has no weight; give one for every task")
+            (look_up("weights", values, tasks, used)?, "has no weight; give one for every task")
         }
     };
     match values.iter().position(Option::is_none) {
-        Some(t) => {
-            Err(Error::Option(format!("--weights: the task {:?} {lack}", tasks[used[t]].name)))
-        }
-        None => shares("--weights", values.into_iter().flatten()),
+        Some(t) => Err(Error::at(
+            setting("weights"),
+            format!("the task {} {lack}", quoted(&tasks[used[t]].name)),
+        )),
+        None => shares("weights", values.into_iter().flatten()),
     }
 }
 
-fn shares(flag: &str, values: impl Iterator<Item = f64>) -> Result<Vec<f64>, Error> {
+fn shares(option: &'static str, values: impl Iterator<Item = f64>) -> Result<Vec<f64>, Error> {
     numeric::shares(values).ok_or_else(|| {
-        Error::Option(format!("{flag} is 0 for every task that counts; make one positive"))
+        Error::at(setting(option), "it is 0 for every task that counts; make one positive")
     })
 }
 
 /// The number given for each used task.
 fn look_up(
-    flag: &str,
+    option: &'static str,
     values: &TaskValues,
     tasks: &[Task],
     used: &[usize],
 ) -> Result<Vec<Option<f64>>, Error> {
     let mut found = vec![None; tasks.len()];
     for (name, value) in &values.0 {
-        let task = find_task(name, tasks)
-            .map_err(|problem| Error::Option(format!("{flag}: {problem}")))?;
+        let task = find_task(name, tasks).map_err(|problem| Error::at(setting(option), problem))?;
         if !(0.0..=LARGEST).contains(value) {
-            return Err(Error::Option(format!(
-                "{flag}: {name:?} has {value}; give a finite number, 0 or more"
-            )));
+            return Err(Error::at(
+                setting(option),
+                format!("{name:?} has {value}; give a finite number, 0 or more"),
+            ));
         }
         if found[task].replace(value.abs()).is_some() {
-            return Err(Error::Option(format!("{flag} names {name:?} twice; keep one")));
+            return Err(Error::at(setting(option), format!("it names {name:?} twice; keep one")));
         }
     }
     Ok(used.iter().map(|&task| found[task]).collect())
@@ -220,13 +228,15 @@ fn find_task(name: &str, tasks: &[Task]) -> Result<usize, String> {
         return Ok(exact);
     }
     let lower = name.to_lowercase();
-    let distance = |task: &Task| strsim::damerau_levenshtein(&task.name.to_lowercase(), &lower);
     let alike: Vec<_> =
         (0..tasks.len()).filter(|&t| tasks[t].name.to_lowercase() == lower).collect();
     if let [only] = alike[..] {
         return Ok(only);
     }
-    let nearest = tasks.iter().min_by_key(|task| distance(task));
-    let hint = nearest.map_or(String::new(), |task| format!("; did you mean {:?}?", task.name));
+    let names = tasks.iter().map(|task| task.name.as_str());
+    let hint = match nearest(name, names.clone()) {
+        Some(near) => format!("; did you mean {}?", quoted(near)),
+        None => format!("; the tasks are {}", listed(names)),
+    };
     Err(format!("there is no task {name:?}{hint}"))
 }

@@ -102,7 +102,7 @@ impl Manifest {
         }
         scores.tasks.iter_mut().for_each(|task| task.left_out = None);
         notes.extend(self.note_without_tasks(&tests));
-        Ok(regretless_select::select(&scores, options)?)
+        regretless_select::select(&scores, options)
     }
 
     /// Where failed fits leave nothing to choose from, they are the cause to name.

@@ -96,7 +96,7 @@ impl Manifest {
     /// Refuses options of the selection that do not fit the tasks, so that a long run can fail at once.
     pub fn check(&self, options: &Options) -> Result<(), Error> {
         let task = |task: &TaskManifest| self.metric.task(&task.name, task.positives);
-        Ok(options.check(&self.tasks.iter().map(task).collect::<Vec<_>>())?)
+        options.check(&self.tasks.iter().map(task).collect::<Vec<_>>())
     }
 }
 

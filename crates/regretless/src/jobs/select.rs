@@ -65,7 +65,7 @@ pub fn select(
         #[cfg(feature = "learners")]
         let (reading, decision) = as_in_run(run, reading, decision);
         let selection = regretless_select::select(&reading.scores, &decision)
-            .map_err(|error| Error::at(&reading.source, error))?;
+            .map_err(|error| error.placed_in(&reading.source))?;
         let selected = Selected { selection, reading };
         if let Some(page) = &job.report {
             write_page(page, &selected, scores.paths())?;

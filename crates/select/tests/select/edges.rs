@@ -1,6 +1,6 @@
 //! Gaps, ties, degenerate shapes and extreme magnitudes.
 
-use regretless_select::{Better, Cell, Error, Family, Note, Options, Scale, Scores, select};
+use regretless_select::{Better, Cell, Family, Note, Options, Scale, Scores, select};
 
 use crate::tables::{assert_close, from_json, on, plain, random_rows, runs, table};
 
@@ -153,7 +153,9 @@ fn the_scale_is_assumed_only_where_it_is_safe() {
     let scale = |rows: &[[f64; 2]], change: fn(&mut regretless_select::Task)| {
         let mut scores = table(rows);
         scores.tasks.iter_mut().for_each(change);
-        select(&scores, &Options::default()).map(|selection| selection.scale)
+        select(&scores, &Options::default())
+            .map(|selection| selection.scale)
+            .map_err(|error| error.to_string())
     };
     assert_eq!(scale(&[[0.5, 0.7]], |_| ()), Ok(Scale::Absolute));
     assert_eq!(scale(&[[50.0, 70.0]], |task| task.bounded = true), Ok(Scale::Absolute));
@@ -163,5 +165,7 @@ fn the_scale_is_assumed_only_where_it_is_safe() {
         scale(&[[0.5, 70.0]], |task| task.bounded = true),
         scale(&[[0.5, 0.7]], |task| task.metric = Some(task.name.clone())),
     ];
-    assert!(asked.iter().all(|result| matches!(result, Err(Error::ScaleNeeded(_)))));
+    assert!(
+        asked.iter().all(|result| result.as_ref().is_err_and(|error| error.contains("--regret")))
+    );
 }
