@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 
 import pytest
@@ -20,6 +21,16 @@ class Command:
 
     def json(self, *args):
         return json.loads(self(*args, "--format", "json").stdout)
+
+    def json_as_advised(self, *args):
+        """The result of the command or, if it stops, of the one that its error prints."""
+        command = [self.path, *map(str, args), "--format", "json"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if done.returncode == 2:
+            program, *advised = shlex.split(done.stderr.splitlines()[-1])
+            assert program == "regretless", done.stderr
+            done = self(*advised)
+        return json.loads(done.stdout)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Five public sets of scores, unedited, give their known answers or name the flag they need."""
+"""Public sets of scores, unedited, give their known answers or name the flag they need."""
 
 import pytest
 
@@ -36,6 +36,36 @@ def test_openclip(cli, shared, layout, size, regret):
     assert round(result["portfolio"]["max_regret"], 4) == regret
 
 
+def test_openclip_pick_gives_way_at_its_weight_tolerance(cli, shared):
+    result = cli.json_as_advised("select", shared / "scores/openclip")
+    tolerance = result["weight_tolerance"]
+    assert tolerance["ratio"] < 1.19
+    for factor, pick in [(0.999, result["pick"]), (1.001, tolerance["rival"])]:
+        weights = dict.fromkeys(result["tasks"], 1) | {
+            tolerance["task"]: factor * tolerance["ratio"]
+        }
+        flag = ",".join(f"{task}={weight}" for task, weight in weights.items())
+        weighted = cli.json_as_advised("select", shared / "scores/openclip", "--weights", flag)
+        assert weighted["pick"] == pick
+
+
+@pytest.mark.parametrize(
+    ("name", "pick", "regret", "tasks", "complete"),
+    [
+        ("helm", "J1-Jumbo v1 (178B)", 0.192, 12, 28),
+        ("open_asr", "nvidia/canary-qwen-2.5b", 0.2355, 8, 87),
+        ("obs_scaling", "Qwen/Qwen2-72B", 0.0548, 8, 124),
+        ("tsb_ad", "KNN", 0.8564, 180, 23),
+        ("protein_gym", "Tranception M no retrieval", 0.149, 11, 24),
+        ("talent", "modernNCA", 0.1736, 120, 26),
+    ],
+)
+def test_leaderboards(cli, shared, name, pick, regret, tasks, complete):
+    result = cli.json_as_advised("select", shared / "leaderboards" / name)
+    assert outcome(result)[:2] == (pick, regret)
+    assert (len(result["tasks"]), len(result["ranking"])) == (tasks, complete)
+
+
 def test_tabarena_needs_no_flag(cli, shared):
     result = cli.json("select", shared / "scores/tabarena_lite")
     assert (result["better"], result["scale"]) == ("lower", "relative")
@@ -61,7 +91,7 @@ def test_pythia(cli, shared):
     [
         ("openclip", "--rows"),
         ("openclip --rows methods", "--better"),
-        ("openclip --method-column name --better higher", '--method-column "name,pretrained"'),
+        ("openclip --method-column name --better higher", "--method-column name,pretrained"),
         ("amlb_2019", "--score-column"),
         ("amlb_2019/all_results.csv --score-column score", "--better"),
         ("amlb_2019/all_results.csv --score-column score --better higher", "--regret"),

@@ -49,6 +49,7 @@ class Layout(TypedDict, total=False):
     run_column: str | None
     fold_column: str | None
     test_fraction: float | None
+    tasks: Names | None
     ignore: Names | None
     keep: Names | None
 

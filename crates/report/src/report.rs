@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use regretless_error::Message;
 use regretless_select::Selection;
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ pub struct Report<'a> {
     pub(crate) cohort: Option<&'a dyn Cohort>,
     /// The input's name and hash.
     pub(crate) input: Option<(String, String)>,
-    pub(crate) notes: &'a [String],
+    pub(crate) notes: &'a [Message],
 }
 
 /// What a study of a cohort adds to the report on its scores.
@@ -49,7 +50,7 @@ impl<'a> Report<'a> {
     }
 
     /// Adds what the reader of the input did, such as leaving out a column, to the page.
-    pub fn with_notes(self, notes: &'a [String]) -> Self {
+    pub fn with_notes(self, notes: &'a [Message]) -> Self {
         Self { notes, ..self }
     }
 

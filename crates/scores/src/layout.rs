@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
+use regretless_error::quoted;
 use regretless_select::Better;
-use regretless_table::quoted;
 use serde::{Deserialize, Deserializer, de};
 
 /// How a table holds its scores. Whatever is left out is taken from the headers, or asked for.
@@ -32,6 +32,9 @@ pub struct Layout {
     pub fold_column: Option<String>,
     /// The repeats are train/test splits of the same rows, and each tests on this share of them.
     pub test_fraction: Option<f64>,
+    /// The only tasks to use: names, ranges or patterns.
+    #[serde(deserialize_with = "names")]
+    pub tasks: Vec<String>,
     /// Columns, methods or tasks to leave out: names, ranges or patterns.
     #[serde(deserialize_with = "names")]
     pub ignore: Vec<String>,
@@ -52,6 +55,24 @@ fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
         Some(Names::List(list)) => list,
         None => Vec::new(),
     })
+}
+
+/// What the `choices` name in one list, and those of them that name anything there.
+pub(crate) fn resolve_some<T>(
+    choices: &[String],
+    resolve: impl Fn(&[String]) -> Option<Vec<T>>,
+) -> (Vec<T>, Vec<String>) {
+    let (mut found, mut used, mut rest) = (Vec::new(), Vec::new(), choices);
+    while !rest.is_empty() {
+        // The command line splits a name at its commas.
+        let named =
+            (1..=rest.len().min(4)).find_map(|count| Some((count, resolve(&rest[..count])?)));
+        let (count, named) = named.unwrap_or((0, Vec::new()));
+        found.extend(named);
+        used.extend_from_slice(&rest[..count]);
+        rest = &rest[count.max(1)..];
+    }
+    (found, used)
 }
 
 /// What each row of a wide table is. Its columns are the other.

@@ -1,8 +1,9 @@
 //! Tables of benchmark results, in any usual layout, read as scores.
 //!
 //! Each table gets a plan that says which columns name methods, tasks and repeats, and which hold
-//! scores. A wrong layout or direction would invert the answer, so neither is guessed: what the
-//! headers leave open is an error that names the flag to add.
+//! scores. The scores of all tables are then cleaned of what is no score, and checked to be comparable.
+//! A wrong layout or direction would invert the answer, so what the table leaves open is an error,
+//! which carries the settings that answer it.
 //!
 //! ```
 //! use regretless_scores::{Layout, from_table};
@@ -19,32 +20,29 @@
 //! # Ok::<(), regretless_table::Error>(())
 //! ```
 
-mod collect;
-mod direction;
-mod extras;
+mod check;
+mod clean;
+mod file_name;
 mod files;
-mod finish;
+mod keys;
 mod layout;
-mod metric;
-mod other_metrics;
+mod means;
+mod names;
+mod pipeline;
 mod plan;
-mod prune;
-mod range;
-mod statistics;
-mod words;
+mod records;
+mod retry;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use regretless_select::Scores;
-pub use regretless_table::Error;
+pub use regretless_error::Error;
+use regretless_error::Message;
+use regretless_select::{Options, Scores};
 use regretless_table::{ReadOptions, Table};
 
-pub use layout::{Directions, Layout, Rows};
-
-use crate::collect::Collected;
-use crate::files::FileName;
-use crate::plan::Plan;
+use crate::file_name::FileName;
+pub use crate::layout::{Directions, Layout, Rows};
 
 /// Scores, and how they were come by.
 #[derive(Debug, Clone)]
@@ -56,7 +54,7 @@ pub struct Reading {
     /// The files that were read.
     pub files: Vec<PathBuf>,
     /// What was left out, and what was taken for what, in sentences for the user.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Reads files and folders as one table of scores. The path `-` is standard input.
@@ -64,6 +62,40 @@ pub fn read(
     paths: &[impl AsRef<Path>],
     options: &ReadOptions,
     layout: &Layout,
+) -> Result<Reading, Error> {
+    read_files(paths, options, layout, None)
+}
+
+/// Reads scores from a table in memory.
+pub fn from_table(table: &Table, layout: &Layout) -> Result<Reading, Error> {
+    read_table(table, layout, None)
+}
+
+/// As [`read`], for a selection with these options. It fails too if gaps leave no real choice or the
+/// regret scale is open, and it sets a scale that the table implies.
+pub fn read_for(
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+    layout: &Layout,
+    selection: &mut Options,
+) -> Result<Reading, Error> {
+    read_files(paths, options, layout, Some(selection))
+}
+
+/// As [`read_for`], from a table in memory.
+pub fn from_table_for(
+    table: &Table,
+    layout: &Layout,
+    selection: &mut Options,
+) -> Result<Reading, Error> {
+    read_table(table, layout, Some(selection))
+}
+
+fn read_files(
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+    layout: &Layout,
+    selection: Option<&mut Options>,
 ) -> Result<Reading, Error> {
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let source = files::describe(&paths);
@@ -73,29 +105,18 @@ pub fn read(
     let tables: Vec<_> =
         files.par_iter().map(|file| regretless_table::read(file, options)).collect();
     let tables = tables.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let names = FileName::of_each(&files);
-    let scores = join(&tables, &names, &source, layout, &mut notes)?;
+    let (scores, more) =
+        retry::scores(&source, &tables, &FileName::of_each(&files), layout, selection)?;
+    notes.extend(more);
     Ok(Reading { scores, source, files, notes })
 }
 
-/// Reads scores from a table in memory.
-pub fn from_table(table: &Table, layout: &Layout) -> Result<Reading, Error> {
-    let mut notes = Vec::new();
-    let scores = join(std::slice::from_ref(table), &[], table.source(), layout, &mut notes)?;
-    Ok(Reading { scores, source: table.source().into(), files: Vec::new(), notes })
-}
-
-fn join(
-    tables: &[Table],
-    names: &[FileName],
-    source: &str,
+fn read_table(
+    table: &Table,
     layout: &Layout,
-    notes: &mut Vec<String>,
-) -> Result<Scores, Error> {
-    let mut collected = Collected::new(source, layout);
-    for (at, table) in tables.iter().enumerate() {
-        notes.extend_from_slice(table.notes());
-        collected.add(Plan::new(table, names.get(at), layout)?)?;
-    }
-    collected.into_scores(notes)
+    selection: Option<&mut Options>,
+) -> Result<Reading, Error> {
+    let (scores, notes) =
+        retry::scores(table.source(), std::slice::from_ref(table), &[], layout, selection)?;
+    Ok(Reading { scores, source: table.source().into(), files: Vec::new(), notes })
 }

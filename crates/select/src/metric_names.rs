@@ -1,5 +1,8 @@
 //! The one table of metrics: how each is printed and spelt, which way it is better, and its values.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use Values::{Any, AtMostOne, Correlation, NonNegative, Proportion};
 
 use crate::options::Better::{self, Higher, Lower};
@@ -42,7 +45,7 @@ impl MetricName {
     /// The metric that is spelt so, whatever the letter case and the punctuation.
     pub fn find(name: &str) -> Option<&'static Self> {
         let key: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        ALL.iter().find(|metric| metric.spellings.split(' ').any(|spelling| spelling == key))
+        BY_SPELLING.get(key.as_str()).copied()
     }
 
     /// Whether its values have both a least and a greatest.
@@ -50,6 +53,12 @@ impl MetricName {
         matches!(self.values, Proportion | Correlation)
     }
 }
+
+static BY_SPELLING: LazyLock<HashMap<&str, &MetricName>> = LazyLock::new(|| {
+    ALL.iter()
+        .flat_map(|metric| metric.spellings.split(' ').map(move |spelling| (spelling, metric)))
+        .collect()
+});
 
 const fn gain(label: &'static str, values: Values, spellings: &'static str) -> MetricName {
     MetricName { label, better: Higher, values, spellings }
@@ -172,6 +181,7 @@ const ALL: &[MetricName] = &[
     loss("bits per byte", NonNegative, "bitsperbyte bpb"),
     loss("word error rate", NonNegative, "wer"),
     loss("character error rate", NonNegative, "cer"),
+    loss("Hausdorff distance", NonNegative, "hausdorff hausdorffdistance hd95"),
     loss("FID", NonNegative, "fid"),
     loss("LPIPS", NonNegative, "lpips"),
     loss("regret", Any, "regret"),

@@ -87,6 +87,8 @@ pub(crate) fn is_missing_number(text: &str) -> bool {
     matches!(text, "-" | "--" | "---" | "–" | "—" | "−" | "." | ".." | "None" | "none" | "NONE")
         // Stata's and SAS's kinds of missing value.
         || matches!(text.as_bytes(), [b'.', kind] if kind.is_ascii_alphabetic())
+        // A mean and a spread that are both undefined.
+        || text.split_once(['+', '±']).is_some_and(|(mean, _)| mean.trim().eq_ignore_ascii_case("nan"))
         || says_not_known(text)
 }
 

@@ -66,6 +66,9 @@ struct LayoutFlags {
     /// The repeats are train/test splits of the same rows, and each tests on this share of them
     #[arg(long, value_name = "F", allow_negative_numbers = true)]
     test_fraction: Option<f64>,
+    /// The only tasks to use: names, ranges (A:D) or patterns ('mmlu_*')
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    tasks: Vec<String>,
     /// Columns, methods or tasks to leave out: names, ranges (A:D) or patterns ('mmlu_*')
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -86,6 +89,7 @@ impl From<LayoutFlags> for Layout {
             run_column: flags.run_column,
             fold_column: flags.fold_column,
             test_fraction: flags.test_fraction,
+            tasks: flags.tasks,
             ignore: flags.ignore,
             keep: flags.keep,
         }

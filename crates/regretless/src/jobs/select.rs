@@ -56,12 +56,14 @@ pub fn select(
     control.run(|| {
         #[cfg(feature = "learners")]
         let run = regretless_study::FinishedRun::at(scores.paths())?;
+        let (layout, mut decision) = (&job.layout, job.decision.clone());
         let reading = match &scores {
-            Source::Files(paths, options) => regretless_scores::read(paths, options, &job.layout),
-            Source::Table(table) => regretless_scores::from_table(table, &job.layout),
+            Source::Files(paths, options) => {
+                regretless_scores::read_for(paths, options, layout, &mut decision)
+            }
+            Source::Table(table) => regretless_scores::from_table_for(table, layout, &mut decision),
         }?;
         refuse_to_overwrite("report", job.report.as_deref(), &reading.files)?;
-        let decision = job.decision.clone();
         #[cfg(feature = "learners")]
         let (reading, decision) = as_in_run(run, reading, decision);
         let selection = regretless_select::select(&reading.scores, &decision)

@@ -56,7 +56,7 @@ impl Report<'_> {
             remarks: verdict
                 .remarks
                 .into_iter()
-                .chain(self.notes.iter().map(|note| format!("Input: {note}.")))
+                .chain(self.notes.iter().map(|note| format!("Input: {}.", note.text())))
                 .chain(self.cohort.into_iter().flat_map(Cohort::record))
                 .chain([verdict.basis])
                 .collect(),

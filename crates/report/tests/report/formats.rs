@@ -57,7 +57,7 @@ fn a_hostile_name_is_text_in_every_format() {
     for task in &mut scores.tasks {
         task.metric = Some(name.into());
     }
-    let (selection, notes) = (selected(&with_errors(scores, 0.1)), [name.to_owned()]);
+    let (selection, notes) = (selected(&with_errors(scores, 0.1)), [name.into()]);
     let report = Report::new(&selection).with_input(name, name).with_notes(&notes);
     let [text, markdown, latex] =
         [Format::Text, Format::Markdown, Format::Latex].map(|format| report.render(format));

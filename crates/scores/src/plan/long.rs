@@ -1,110 +1,135 @@
 //! A long table: a row for each score.
 
-use regretless_table::{Column, Error, listed, nearest, quoted};
+use regretless_error::{Edit, Error, Problem, listed, message, nearest, quoted, setting};
+use regretless_select::Better;
+use regretless_table::Column;
 
-use super::{Keys, Plan, Series};
-use crate::Layout;
-use crate::extras::{has_fractions, is_side_column};
-use crate::metric::Metric;
-use crate::words::{self, is_in, spread_of, standard_error_of, words};
+use super::columns::{has_fractions, headers, is_fact_column};
+use super::series::{Plan, Series};
+use crate::keys::Keys;
+use crate::layout::Layout;
+use crate::names::metric::Metric;
+use crate::names::vocabulary::{SCORE, SETTING, SETTING_OR_TASK, TRAINING, VALIDATION};
+use crate::names::words::{key, spread_of, words};
 
-impl<'a> Plan<'a> {
-    pub(super) fn read_long(&mut self, layout: &Layout) -> Result<(), Error> {
-        let scores = match &layout.score_column {
-            Some(name) => self.table.column(name)?,
-            None => self.choose_scores(layout)?,
-        };
-        let errors = self.roles.errors_of(&[scores])[0];
-        self.series.push(Series {
-            scores,
-            errors,
-            keys: Keys::default(),
-            metric: Metric::named(scores.name()),
-        });
-        Ok(())
-    }
-
-    /// The one column that can be meant. Between two metrics it does not choose.
-    fn choose_scores(&mut self, layout: &Layout) -> Result<&'a Column, Error> {
-        let is_generic = |column: &Column| is_in(words::SCORE, &words(column.name()).concat());
-        let is_score =
-            |column: &Column| is_generic(column) || Metric::named(column.name()).is_some();
-        let is_spread = |column: &Column| {
-            standard_error_of(column.name()).or_else(|| spread_of(column.name())).is_some()
-        };
-        let could_be = |column: &&Column| {
-            !self.roles.is_index(column)
-                && (is_score(column) || !(column.is_text() || is_spread(column)))
-        };
-        let all: Vec<_> = self
-            .roles
-            .rest
-            .iter()
-            .copied()
-            .filter(could_be)
-            .filter(|column| column.has_numbers())
-            .collect();
-        if let Some(wanted) = &layout.metric {
-            let exact = self.table.find(wanted).map(|at| &self.table.columns()[at]);
-            if let Some(column) =
-                exact.or_else(|| sole(&all, |column| Metric::same(wanted, column.name())))
-            {
-                return Ok(column);
-            }
+pub(super) fn read(plan: &mut Plan, layout: &Layout) -> Result<(), Error> {
+    let scores = match &layout.score_column {
+        // Beside a column of metrics, the name may be one of those.
+        Some(name) if plan.roles.metric.is_none() || plan.table.find(name).is_some() => {
+            plan.table.column(name)?
         }
-        let is_primary = |column: &Column| {
-            is_generic(column)
-                || Metric::named(column.name()).is_some_and(|metric| !metric.is_secondary)
-        };
-        // A column of fractions under a name that we do not know may be the user's own metric.
-        let is_plainly_other = |column: &Column| {
-            is_side_column(column)
-                || (column.numbers().is_ok() && !has_fractions(column))
-                || Metric::named(column.name()).is_some()
-        };
-        let known = sole(&all, |column| is_primary(column) || !is_plainly_other(column))
-            .filter(|column| is_primary(column));
-        let Some(chosen) =
-            sole(&all, |_| true).or(known).or_else(|| sole(&all, |column| !is_side_column(column)))
-        else {
-            return Err(self.open_scores(&all, is_primary, layout));
-        };
-        if all.len() > 1 {
-            self.notes.push(format!(
-                "the scores are read from the column {}; --score-column names another",
-                quoted(chosen.name())
-            ));
-        }
-        Ok(chosen)
+        _ => choose_scores(plan, layout)?,
+    };
+    let errors = plan.roles.errors_of(&[scores])[0];
+    // tidymodels gives the mean over folds, their number and their plain standard error.
+    if errors.is_some() && plan.roles.metric.is_some_and(|column| column.name() == ".metric") {
+        plan.fold_counts = plan.roles.take_where(|column| column.name() == "n");
     }
+    plan.series.push(Series { scores, errors, keys: Keys::default(), metric: metric_of(scores) });
+    Ok(())
+}
 
-    fn open_scores(
-        &self,
-        all: &[&Column],
-        is_primary: impl Fn(&Column) -> bool,
-        layout: &Layout,
-    ) -> Error {
-        let (likely, others): (Vec<&Column>, Vec<&Column>) =
-            all.iter().partition(|column| is_primary(column));
-        let names = || likely.iter().chain(&others).map(|column| column.name());
-        let problem = match layout
-            .metric
-            .as_ref()
-            .and_then(|wanted| Some((wanted, nearest(wanted, names())?)))
-        {
-            _ if all.is_empty() => {
-                "no column holds scores. Check the file, or name the column with --score-column"
-                    .into()
-            }
-            Some((wanted, near)) => {
-                format!("there is no metric {}. Did you mean {}?", quoted(wanted), quoted(near))
-            }
-            None => format!(
-                "several columns could be the score: {}. Choose one with --score-column or --metric",
-                listed(names())
-            ),
+/// `probe_acc` is an accuracy, but `weight_loss` need be no loss.
+fn metric_of(column: &Column) -> Option<Metric> {
+    Metric::named(column.name())
+        .or_else(|| Metric::within(column.name()).filter(|metric| !metric.is_generic()))
+}
+
+fn is_generic(column: &Column) -> bool {
+    SCORE.has(&key(column.name()))
+}
+
+fn is_primary(column: &Column) -> bool {
+    is_generic(column) || metric_of(column).is_some_and(|metric| !metric.is_secondary)
+}
+
+/// The one column that can be meant. Between two metrics it does not choose.
+fn choose_scores<'a>(plan: &mut Plan<'a>, layout: &Layout) -> Result<&'a Column, Error> {
+    let mut all = plan.roles.candidates();
+    all.retain(|column| {
+        let is_named = is_generic(column) || Metric::named(column.name()).is_some();
+        column.has_numbers()
+            && (is_named || !(column.is_text() || spread_of(column.name()).is_some()))
+    });
+    if let Some(wanted) = &layout.metric {
+        if let Some(at) = plan.table.find(wanted) {
+            return Ok(&plan.table.columns()[at]);
+        }
+        let stated = Metric::stated(wanted);
+        let is_variant = |column: &Column| {
+            metric_of(column).is_some_and(|own| own.kind.is_some() && own.kind == stated.kind)
         };
-        Error::invalid(self.table.source(), problem)
+        if let Some(column) = sole(&all, |column| Metric::same(wanted, column.name())) {
+            return Ok(column);
+        } else if all.iter().any(|column| is_variant(column)) {
+            all.retain(|column| is_variant(column));
+        }
+    }
+    // A column of fractions under a name that we do not know may be the user's own metric.
+    let is_plainly_other = |column: &Column| {
+        is_fact_column(column)
+            || (column.numbers().is_ok() && !has_fractions(column))
+            || [SETTING, SETTING_OR_TASK].iter().any(|settings| settings.has(&key(column.name())))
+            || metric_of(column).is_some()
+            || [TRAINING, VALIDATION].iter().any(|rows| rows.has_any(&words(column.name())))
+    };
+    let known = sole(&all, |column| is_primary(column) || !is_plainly_other(column))
+        .filter(|column| is_primary(column));
+    let is_held_out =
+        |column: &Column| !is_fact_column(column) && !TRAINING.has_any(&words(column.name()));
+    let beside_metrics = plan.roles.metric.and_then(|_| sole(&all, is_generic));
+    let chosen =
+        sole(&all, |_| true).or(known).or(beside_metrics).or_else(|| sole(&all, is_held_out));
+    let chosen = chosen.ok_or_else(|| ask_for_scores(plan, all.clone(), layout))?;
+    if all.len() > 1 {
+        let name = quoted(chosen.name());
+        plan.notes.push(message!(
+            "the scores are read from the column {name}; {} names another",
+            setting("score_column")
+        ));
+    }
+    Ok(chosen)
+}
+
+fn ask_for_scores(plan: &Plan, mut all: Vec<&Column>, layout: &Layout) -> Problem {
+    let problem = |cause: String| Problem::new(plan.table.source(), cause);
+    // First comes a held-out score that every row has, and of those a gain.
+    all.sort_by_cached_key(|column| {
+        let gaps =
+            column.numbers().map_or(0, |numbers| numbers.iter().filter(|x| x.is_nan()).count());
+        let metric = metric_of(column);
+        let is_gain = metric.as_ref().is_some_and(|metric| metric.better == Some(Better::Higher));
+        let is_training = TRAINING.has_any(&words(column.name()));
+        (
+            !is_primary(column),
+            is_fact_column(column) || is_training,
+            metric.is_none(),
+            10 * gaps / column.len(),
+            !is_gain,
+        )
+    });
+    let Some(first) = all.first() else {
+        let remedy =
+            message!("Check the file, or name the column with {}", setting("score_column"));
+        return problem("no column holds scores".into()).remedy(remedy);
+    };
+    if let Some(wanted) = &layout.metric
+        && let Some(near) = nearest(wanted, headers(&all))
+    {
+        return problem(format!(
+            "there is no metric {}. Did you mean {}?",
+            quoted(wanted),
+            quoted(near)
+        ))
+        .edit(Edit::Set(setting("metric").is(near)));
+    }
+    let choice = setting("score_column").is(first.name());
+    let problem = problem(format!("several columns could be the score: {}", listed(headers(&all))))
+        .remedy(message!("Choose one with {}, or as in {}", setting("metric"), &choice));
+    if metric_of(first).is_some() || is_generic(first) {
+        problem.edit(Edit::Set(choice))
+    } else {
+        problem
     }
 }
 

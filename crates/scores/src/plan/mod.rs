@@ -1,243 +1,199 @@
-//! Where one table keeps its methods, tasks, repeats and scores.
+//! How a table is laid out: which columns name methods, tasks and repeats, and which hold scores.
 
-mod grid_search;
+pub(crate) mod columns;
 mod long;
-mod roles;
+mod orientation;
+pub(crate) mod roles;
+mod rows;
+mod search;
+pub(crate) mod series;
 mod wide;
 
-use regretless_table::{Column, Error, Levels, Table, listed, quoted};
+use regretless_error::{Error, Problem, listed, message, setting};
+use regretless_table::{Column, Levels, Table};
 
-use self::roles::{Roles, joined};
-use crate::extras::{is_pooled, is_side_column};
-use crate::files::FileName;
-use crate::metric::Metric;
-use crate::words::{Numbered, numbered};
-use crate::{Layout, Rows};
+use self::columns::{combine, distinct, has_fractions, headers, is_fact_column, tell_rows_apart};
+use self::roles::Roles;
+use self::series::{Plan, Series};
+use crate::file_name::FileName;
+use crate::keys::Axis;
+use crate::layout::{Layout, Rows};
+use crate::names::metric::Metric;
+use crate::names::non_scores::is_pooled;
+use crate::names::words::{Numbered, numbered, spread_of};
 
-/// A value for each of the four things that tell two scores apart.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Keys<T> {
-    pub method: T,
-    pub task: T,
-    pub run: T,
-    pub fold: T,
+pub(crate) fn plan<'a>(
+    table: &'a Table,
+    file: Option<&FileName>,
+    layout: &Layout,
+) -> Result<Plan<'a>, Error> {
+    let stated = layout.metric.as_deref().map(Metric::stated).or_else(|| file?.metric.clone());
+    let mut plan = Plan::new(table, Roles::find(table, layout)?, stated);
+    // A file's name stands for the run if it says so, and otherwise for whatever its table lacks.
+    let label = file.filter(|file| file.repeat.is_none()).map(|file| file.label.as_str());
+    if search::is_one(table) {
+        search::read(&mut plan, label, layout)?;
+    } else {
+        rows::leave_out_unfit(&mut plan);
+        arrange(&mut plan, label, layout)?;
+    }
+    if let Some(FileName { label, repeat: Some(axis), .. }) = file {
+        for Series { keys, .. } in &mut plan.series {
+            keys[*axis] =
+                Some(keys[*axis].take().map_or(label.clone(), |own| format!("{label} / {own}")));
+        }
+    }
+    plan.roles.drop_needless_runs();
+    for axis in Axis::ALL {
+        plan.keys[axis] = plan.keys[axis].take().or_else(|| combine(&plan.roles.keys[axis]));
+    }
+    Ok(plan)
 }
 
-/// One column of scores.
-pub(crate) struct Series<'a> {
-    pub scores: &'a Column,
-    pub errors: Option<&'a Column>,
-    /// What its header or its file's name says of every score in it.
-    pub keys: Keys<Option<String>>,
-    /// What its own name says of the metric.
-    pub metric: Option<Metric>,
-}
-
-pub(crate) struct Plan<'a> {
-    pub table: &'a Table,
-    /// What each row says of its scores.
-    pub keys: Keys<Option<Levels>>,
-    pub series: Vec<Series<'a>>,
-    pub roles: Roles<'a>,
-    /// The metric, if a flag or the file's name states it.
-    pub stated: Option<Metric>,
-    /// Whether averages and sizes may stand among the rows, as in tables made for the eye.
-    pub is_wide: bool,
-    pub notes: Vec<String>,
-}
-
-impl<'a> Plan<'a> {
-    pub fn new(table: &'a Table, file: Option<&FileName>, layout: &Layout) -> Result<Self, Error> {
-        let stated = layout.metric.as_deref().map(Metric::stated).or_else(|| file?.metric.clone());
-        let roles = Roles::find(table, layout)?;
-        let mut plan = Self {
-            table,
-            keys: Keys::default(),
-            series: Vec::new(),
-            roles,
-            stated,
-            is_wide: false,
-            notes: Vec::new(),
-        };
-        // A file's name stands for the run if it says so, and otherwise for whatever its table lacks.
-        let label = file.filter(|file| file.repeat.is_none()).map(|file| file.label.as_str());
-        if grid_search::is_one(table) {
-            plan.read_grid_search(label, layout)?;
-        } else {
-            plan.arrange(label, layout)?;
-        }
-        if let Some(FileName { label, repeat: Some(kind), .. }) = file {
-            for Series { keys, .. } in &mut plan.series {
-                let key = if *kind == Numbered::Fold { &mut keys.fold } else { &mut keys.run };
-                *key = Some(key.take().map_or(label.clone(), |own| format!("{label} / {own}")));
-            }
-        }
-        plan.roles.drop_needless_runs();
-        let Roles { method, task, runs, fold, .. } = &plan.roles;
-        let task = plan
-            .keys
-            .task
-            .take()
-            .map_or_else(|| joined(task, "task"), |numbered| Ok(Some(numbered)))?;
-        plan.keys = Keys {
-            method: joined(method, "method")?,
-            task,
-            run: joined(runs, "run")?,
-            fold: joined(fold.as_slice(), "fold")?,
-        };
-        Ok(plan)
+fn arrange(plan: &mut Plan, file: Option<&str>, layout: &Layout) -> Result<(), Error> {
+    let is_summary = |column: &&Column| {
+        is_pooled(column.name()) || is_fact_column(column) || spread_of(column.name()).is_some()
+    };
+    let (summaries, numeric): (Vec<_>, Vec<_>) =
+        plan.roles.numeric().into_iter().partition(is_summary);
+    let are_repeats =
+        numeric.len() > 1 && numeric.iter().all(|column| numbered(column.name()).is_some());
+    let are_named_repeats = are_repeats && numbered(numeric[0].name()) != Some(Numbered::Bare);
+    let has_score_header = plan.roles.has_score_header();
+    let is_score_named = layout.score_column.is_some()
+        || layout.metric.as_ref().is_some_and(|metric| plan.table.find(metric).is_some())
+        || (plan.roles.metric.is_some() && has_score_header);
+    let are_scores_unnamed =
+        numeric.len() > 1 && !(are_repeats || has_score_header || is_score_named);
+    if are_scores_unnamed {
+        drop_descriptive_key(&mut plan.roles, layout);
     }
 
-    fn arrange(&mut self, file: Option<&str>, layout: &Layout) -> Result<(), Error> {
-        let has_both = !self.roles.method.is_empty() && !self.roles.task.is_empty();
-        let (summaries, figures): (Vec<_>, Vec<_>) = self
-            .roles
-            .figures()
-            .into_iter()
-            .partition(|column| is_pooled(column.name()) || is_side_column(column));
-        let are_repeats =
-            figures.len() > 1 && figures.iter().all(|column| numbered(column.name()).is_some());
-        let are_named_repeats = are_repeats && numbered(figures[0].name()) != Some(Numbered::Bare);
-        if !has_both {
-            self.choose_rows(layout, file.is_some() && are_repeats)?;
-        }
-        let holds_one_score = layout.score_column.is_some()
-            || self.roles.names_column(layout)
-            || (self.roles.metric.is_some() && self.roles.has_score_header());
-        let is_one_of_a_kind = file.is_some() && (are_repeats || self.roles.has_score_header());
-        if !(has_both
-            || holds_one_score
-            || is_one_of_a_kind
-            || (are_named_repeats && !self.roles.method.is_empty()))
-        {
-            return self.read_wide(layout);
-        }
-        if are_repeats && layout.score_column.is_none() {
-            self.read_repeats(&figures, &summaries);
-        } else {
-            self.read_long(layout)?;
-        }
-        self.name_what_is_lacking(file)
-    }
-
-    /// Settles what the rows are, in a table that does not name both methods and tasks.
-    fn choose_rows(&mut self, layout: &Layout, is_file_of_runs: bool) -> Result<(), Error> {
-        let by_header = match (self.roles.method.is_empty(), self.roles.task.is_empty()) {
-            (false, _) => Some(Rows::Methods),
-            (_, false) => Some(Rows::Tasks),
-            _ => self.roles.metric.filter(|_| !self.roles.has_score_header()).map(|_| Rows::Tasks),
-        };
-        let rows = layout
-            .rows
-            .or(by_header)
-            .or(is_file_of_runs.then_some(Rows::Tasks))
-            .ok_or_else(|| self.open_layout(layout))?;
-        let mut labels =
-            [std::mem::take(&mut self.roles.method), std::mem::take(&mut self.roles.task)].concat();
-        if labels.is_empty() {
-            labels = self
-                .roles
-                .metric
-                .map_or_else(|| self.roles.take_row_labels(), |metric| vec![metric]);
-        }
-        match rows {
-            Rows::Methods if labels.is_empty() => {
-                return Err(Error::invalid(
-                    self.table.source(),
-                    "no column names the methods. Add one, or pass --method-column",
-                ));
-            }
-            Rows::Methods => self.roles.method = labels,
-            Rows::Tasks if labels.is_empty() => {
-                let names = (1..=self.table.rows()).map(|number| format!("row {number}")).collect();
-                self.keys.task =
-                    Some(Levels { names, codes: (0..self.table.rows() as u32).collect() });
-            }
-            Rows::Tasks => self.roles.task = labels,
-        }
-        Ok(())
-    }
-
-    fn open_layout(&self, layout: &Layout) -> Error {
+    let keys = &plan.roles.keys;
+    let has_both = !keys.method.is_empty() && !keys.task.is_empty();
+    if keys.method.is_empty() && keys.task.is_empty() && layout.rows.is_none() {
         let labels =
-            self.roles.rest.iter().filter(|column| column.is_text()).map(|column| column.name());
-        let is_long = labels.clone().count() > 1
-            && (self.roles.figures().len() == 1 || self.roles.has_score_header());
-        let mut problem = if is_long {
-            format!(
-                "no header says which of {} names the method and which the task. Pass --method-column and --task-column",
-                listed(labels)
-            )
-        } else if self.table.columns().len() == 1 && self.table.index().is_none() {
-            return Error::invalid(
-                self.table.source(),
-                "it has only one column. If it should have more, pass its --delimiter",
-            );
-        } else {
-            let first = self
-                .roles
-                .rest
-                .first()
-                .map(|column| format!(", such as {},", quoted(&column.cell(0))))
-                .unwrap_or_default();
-            format!(
-                "no header says whether the rows{first} are methods or tasks. Pass --rows methods or --rows tasks"
-            )
-        };
-        let is_named = |column: &&Column| Metric::named(column.name()).is_some();
-        if layout.better == Default::default()
-            && self.stated.is_none()
-            && !self.roles.rest.iter().any(is_named)
+            plan.roles.rest.iter().filter(|column| column.is_text() && distinct(&[column]) > 1);
+        let repeats_a_label = labels.clone().any(|column| !tell_rows_apart(&[column]));
+        let is_long =
+            (numeric.len() == 1 || has_score_header) && labels.count() > 1 && repeats_a_label;
+        if is_long
+            && (numeric.len() == 1 || !tell_rows_apart(&orientation::row_labels(&plan.roles)[..1]))
         {
-            problem += ", and also --better higher or --better lower";
+            return Err(orientation::ask_for_keys(plan));
         }
-        Error::invalid(self.table.source(), problem)
     }
+    if let Some(file) =
+        file.filter(|_| plan.table.rows() == 1 && plan.roles.all_keys().is_empty() && !are_repeats)
+        && layout.rows.is_none()
+    {
+        wide::read(plan, Axis::Task, layout)?;
+        return name_what_is_lacking(plan, Some(file));
+    }
+    if !has_both {
+        label_rows(plan, layout, file.is_some() && are_repeats)?;
+    }
+    let has_methods = !plan.roles.keys.method.is_empty();
+    // With a row for each method and horizon, say, the headers are the other part of the task.
+    let has_tasks_across = are_scores_unnamed
+        && numeric.iter().filter(|column| has_fractions(column)).count() > 1
+        && (!layout.task_column.is_empty() || !layout.tasks.is_empty());
+    let is_one_of_a_kind = file.is_some() && (are_repeats || has_score_header);
+    if !((has_both && !has_tasks_across)
+        || is_score_named
+        || is_one_of_a_kind
+        || (are_named_repeats && has_methods))
+    {
+        return wide::read(plan, if has_methods { Axis::Task } else { Axis::Method }, layout);
+    }
+    if are_repeats && layout.score_column.is_none() {
+        read_repeats(plan, &numeric, &summaries);
+    } else {
+        long::read(plan, layout)?;
+    }
+    name_what_is_lacking(plan, file)
+}
 
-    /// Columns such as `0`, `1`, `2` or `fold1`, `fold2`.
-    fn read_repeats(&mut self, columns: &[&'a Column], summaries: &[&Column]) {
-        self.is_wide = true;
-        if !summaries.is_empty() {
-            self.notes.push(format!(
-                "left out, as they are no repeats: {}",
-                listed(summaries.iter().map(|column| column.name()))
-            ));
-        }
-        for &scores in columns {
-            let name = Some(scores.name().to_owned());
-            let is_fold = numbered(scores.name()) == Some(Numbered::Fold);
-            let keys = if is_fold {
-                Keys { fold: name, ..Keys::default() }
-            } else {
-                Keys { run: name, ..Keys::default() }
-            };
-            self.series.push(Series { scores, errors: None, keys, metric: None });
-        }
+/// In a wide table with a row per model, `dataset` says what each was trained on; and the other way round.
+fn drop_descriptive_key(roles: &mut Roles, layout: &Layout) {
+    let is_given = !layout.method_column.is_empty() || !layout.task_column.is_empty();
+    let is_alone = |axis: Axis| tell_rows_apart(&roles.keys[axis]) && roles.keys[axis][0].len() > 1;
+    let alone = [Axis::Method, Axis::Task].into_iter().find(|&axis| is_alone(axis));
+    if let Some(axis) = alone.filter(|_| !is_given) {
+        roles.rest.append(&mut roles.keys[axis.across()]);
     }
+}
 
-    /// Takes the method or the task from the file's name, if the rows do not give it.
-    fn name_what_is_lacking(&mut self, file: Option<&str>) -> Result<(), Error> {
-        if self.roles.method.is_empty() {
-            let file = file.ok_or_else(|| self.no_methods())?;
-            self.series.iter_mut().for_each(|series| series.keys.method = Some(file.into()));
-        } else if self.roles.task.is_empty() {
-            match (file, self.roles.metric) {
-                (None, Some(metric)) => self.roles.task = vec![metric],
-                _ => {
-                    let name = file.unwrap_or(if self.series.len() == 1 {
-                        self.series[0].scores.name()
-                    } else {
-                        "score"
-                    });
-                    self.series.iter_mut().for_each(|series| series.keys.task = Some(name.into()));
-                }
-            }
+/// Settles what the rows are, in a table that does not name both methods and tasks.
+fn label_rows(plan: &mut Plan, layout: &Layout, is_file_of_runs: bool) -> Result<(), Error> {
+    let roles = &plan.roles;
+    let has_labels = roles.rest.iter().any(|column| column.is_text());
+    let are_repeats = !(has_labels || (roles.keys.run.is_empty() && roles.keys.fold.is_empty()));
+    let by_header = match (roles.keys.method.is_empty(), roles.keys.task.is_empty()) {
+        (false, _) => Some(Rows::Methods),
+        (_, false) => Some(Rows::Tasks),
+        _ if roles.metric.is_some() && !roles.has_score_header() => Some(Rows::Tasks),
+        _ => (is_file_of_runs || are_repeats).then_some(Rows::Tasks),
+    };
+    let rows =
+        layout.rows.or(by_header).map_or_else(|| orientation::infer_rows(plan, layout), Ok)?;
+    let roles = &mut plan.roles;
+    let mut labels =
+        [std::mem::take(&mut roles.keys.method), std::mem::take(&mut roles.keys.task)].concat();
+    if labels.is_empty() {
+        labels = match roles.metric.filter(|_| rows == Rows::Tasks) {
+            Some(metric) => vec![metric],
+            None if are_repeats => return Ok(()),
+            None => orientation::row_labels(roles),
+        };
+        roles.rest.retain(|&column| !labels.iter().any(|&label| std::ptr::eq(label, column)));
+    }
+    match rows {
+        Rows::Methods if labels.is_empty() => {
+            let remedy = message!("Add one, or pass {}", setting("method_column"));
+            return Err(Problem::new(plan.table.source(), "no column names the methods")
+                .remedy(remedy)
+                .into());
         }
-        Ok(())
+        Rows::Methods => roles.keys.method = labels,
+        Rows::Tasks if labels.is_empty() => {
+            let names = (1..=plan.table.rows()).map(|number| format!("row {number}")).collect();
+            plan.keys.task = Some(Levels { names, codes: (0..plan.table.rows() as u32).collect() });
+        }
+        Rows::Tasks => roles.keys.task = labels,
     }
+    Ok(())
+}
 
-    fn no_methods(&self) -> Error {
-        let problem = "no header says which column names the method. Pass --method-column, or give a file for each method";
-        Error::invalid(self.table.source(), problem)
+/// Columns such as `0`, `1`, `2` or `fold1`, `fold2`.
+fn read_repeats<'a>(plan: &mut Plan<'a>, columns: &[&'a Column], summaries: &[&Column]) {
+    if !summaries.is_empty() {
+        plan.notes
+            .push(message!("left out, as they are no repeats: {}", listed(headers(summaries))));
     }
+    for &scores in columns {
+        let axis =
+            if numbered(scores.name()) == Some(Numbered::Fold) { Axis::Fold } else { Axis::Run };
+        plan.columns_are = Some(axis);
+        plan.series.push(Series::of(axis, scores));
+    }
+}
+
+/// Takes the method or the task from the file's name, if neither the rows nor the headers give it.
+fn name_what_is_lacking(plan: &mut Plan, file: Option<&str>) -> Result<(), Error> {
+    let (axis, name) = match (&plan.series[..], file, plan.roles.metric) {
+        _ if plan.roles.keys.method.is_empty() => {
+            (Axis::Method, file.ok_or_else(|| orientation::ask_for_keys(plan))?)
+        }
+        _ if !plan.roles.keys.task.is_empty() => return Ok(()),
+        (_, Some(file), _) => (Axis::Task, file),
+        (_, None, Some(metric)) => {
+            plan.roles.keys.task = vec![metric];
+            return Ok(());
+        }
+        ([only], ..) => (Axis::Task, only.scores.name()),
+        _ => (Axis::Task, "score"),
+    };
+    plan.series.iter_mut().for_each(|series| series.keys[axis] = Some(name.into()));
+    Ok(())
 }

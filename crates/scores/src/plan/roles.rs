@@ -1,42 +1,53 @@
-//! The columns that a flag or a header gives a part to play.
+//! The columns that a setting, a header or their own values give a part to play.
 
 use foldhash::{HashMap, HashSet};
-use regretless_table::{Column, Error, Levels, Table};
+use regretless_error::Error;
+use regretless_table::{Column, Table};
 
-use crate::Layout;
-use crate::extras::has_fractions;
-use crate::metric::Metric;
-use crate::words::{self, is_in, rank_in, resolve_some, spread_of, standard_error_of, words};
+use super::columns::{
+    can_be_names, distinct, has_fractions, is_row_id, numbered_word, tell_rows_apart,
+};
+use crate::keys::{Axis, Keys};
+use crate::layout::{Layout, resolve_some};
+use crate::names::metric::Metric;
+use crate::names::vocabulary::*;
+use crate::names::words::{key, setting_name, spread_of, standard_error_of};
 
+/// The share of the rows that a bootstrap sample leaves out, 1/e.
+const OUT_OF_BAG: f64 = 0.368;
+/// The share that mlr3's subsampling tests on, unless told otherwise.
+const SUBSAMPLING: f64 = 0.333;
+
+#[derive(Default)]
 pub(crate) struct Roles<'a> {
-    pub method: Vec<&'a Column>,
-    pub task: Vec<&'a Column>,
-    pub runs: Vec<&'a Column>,
-    pub fold: Option<&'a Column>,
+    /// The columns that together name each row's method, task, run and fold.
+    pub keys: Keys<Vec<&'a Column>>,
+    /// Tells apart methods that share a name.
+    pub variant: Option<&'a Column>,
     pub metric: Option<&'a Column>,
+    /// Whether each row's metric is the main one of its task.
+    pub is_main: Option<&'a Column>,
+    pub higher_is_better: Option<&'a Column>,
     pub imputed: Option<&'a Column>,
     pub weight: Option<&'a Column>,
+    /// What must be the same for scores to be comparable, such as the number of shots.
+    pub conditions: Vec<&'a Column>,
+    /// The share of the rows tested on, if the names of the runs imply one.
+    pub test_fraction: Option<f64>,
     /// The columns with no part yet, the table's index first.
     pub rest: Vec<&'a Column>,
-    /// The choices of `--ignore` that named columns here.
+    pub index: Option<&'a Column>,
+    /// The choices to ignore that named columns here.
     pub ignored: Vec<String>,
-    table: &'a Table,
 }
 
-fn key(column: &Column) -> String {
-    words(column.name()).concat()
+/// Whether a table is the `scores.csv` of an evaluation, whose names need no interpreting.
+pub(crate) fn is_our_own(table: &Table) -> bool {
+    table.columns().iter().map(Column::name).take(4).eq(["task", "repeat", "fold", "method"])
 }
 
 fn names_metrics(column: &Column) -> bool {
-    column.is_text() && rank_in(words::METRIC, &key(column)).is_some()
-}
-
-/// Whether a column can name things. A method that is called `Model` has a column of fractions.
-fn can_be_names(column: &Column) -> bool {
-    let passes_one =
-        || column.numbers().is_ok_and(|numbers| numbers.iter().any(|&value| value > 1.0));
-    let are_versions = || passes_one() && column.spellings().names.len() * 2 <= column.len();
-    !column.is_all_missing() && (!has_fractions(column) || are_versions())
+    column.is_text() && METRIC.rank(&key(column.name())).is_some()
 }
 
 impl<'a> Roles<'a> {
@@ -49,118 +60,182 @@ impl<'a> Roles<'a> {
                 table.resolve(names)?.into_iter().map(|at| &table.columns()[at]).collect(),
             ),
         };
-        let mut roles = Self {
+        let keys = Keys {
             method: named(&layout.method_column)?,
             task: named(&layout.task_column)?,
-            runs: named(layout.run_column.as_slice())?,
-            fold: named(layout.fold_column.as_slice())?.pop(),
-            metric: None,
-            imputed: None,
-            weight: None,
-            rest: table.index().into_iter().chain(table.columns()).collect(),
-            ignored: Vec::new(),
-            table,
+            run: named(layout.run_column.as_slice())?,
+            fold: named(layout.fold_column.as_slice())?,
         };
-        let mut taken =
-            [&roles.method[..], &roles.task, &roles.runs, roles.fold.as_slice()].concat();
-        roles.metric = taken.iter().copied().find(|column| names_metrics(column));
-        let (ignored, choices) = resolve_some(&layout.ignore, |choice| named(choice).ok());
-        roles.ignored = choices;
-        taken.extend(ignored);
-        taken.extend(named(layout.score_column.as_slice())?);
+        let mut taken: Vec<_> = Axis::ALL.iter().flat_map(|&axis| keys[axis].clone()).collect();
+        let metric = taken.iter().copied().find(|column| names_metrics(column));
+        let (ignored_columns, ignored) = resolve_some(&layout.ignore, |choice| named(choice).ok());
+        taken.extend(ignored_columns);
+        taken.extend(named(layout.score_column.as_slice()).unwrap_or_default());
         let taken: HashSet<_> = taken.into_iter().map(std::ptr::from_ref).collect();
-        roles.rest.retain(|&column| !taken.contains(&std::ptr::from_ref(column)));
-        roles.read_headers();
+        let all = table.index().into_iter().chain(table.columns());
+        let rest = all.filter(|&column| !taken.contains(&std::ptr::from_ref(column))).collect();
+        let mut roles =
+            Self { keys, metric, rest, index: table.index(), ignored, ..Self::default() };
+        roles.find_keys(table);
+        roles.find_descriptions(table);
         Ok(roles)
     }
 
-    fn read_headers(&mut self) {
-        if self.method.is_empty() {
-            self.method.extend(take(&mut self.rest, words::METHOD, self.table));
+    fn find_keys(&mut self, table: &Table) {
+        let first = table.columns().first().filter(|_| table.index().is_none());
+        let can_name = |column: &Column| {
+            first.is_some_and(|first| std::ptr::eq(first, column)) || can_be_names(column)
+        };
+        // In tidymodels, `.estimator` says how a metric is averaged.
+        let can_be_key = |column: &Column| can_name(column) && column.name() != ".estimator";
+        for (axis, vocabulary) in [(Axis::Method, METHOD), (Axis::Task, TASK)] {
+            if self.keys[axis].is_empty() {
+                self.keys[axis] = Vec::from_iter(self.take(vocabulary, can_be_key));
+            }
         }
-        if self.task.is_empty() {
-            self.task.extend(take(&mut self.rest, words::TASK, self.table));
+        if self.keys.run.is_empty() {
+            if self.keys.fold.is_empty() {
+                let by_values = |roles: &mut Self| {
+                    roles.take_where(|column| {
+                        numbered_word(column).is_some_and(|word| FOLD.has(&word))
+                    })
+                };
+                self.keys.fold =
+                    Vec::from_iter(self.take(FOLD, can_name).or_else(|| by_values(self)));
+            }
+            self.find_runs();
+            self.find_iterations();
         }
-        if self.runs.is_empty() {
-            self.fold = self.fold.or_else(|| take(&mut self.rest, words::FOLD, self.table));
-            self.runs.extend(std::iter::from_fn(|| take(&mut self.rest, words::RUN, self.table)));
+    }
 
-            let is_split = |column: &&Column| {
-                is_in(words::NUMBERED_RUN, &key(column))
-                    && !column.is_text()
-                    && can_be_names(column)
-            };
-            self.runs.extend(self.rest.extract_if(.., |column| is_split(column)));
+    fn find_runs(&mut self) {
+        // Runs with an id each may differ in their settings, and so be no repeats.
+        let is_repeat = |column: &Column| {
+            can_be_names(column) && (!is_row_id(column) || numbered_word(column).is_some())
+        };
+        while let Some(column) =
+            self.take(RUN, |column| is_repeat(column) && key(column.name()) != "runname")
+        {
+            self.keys.run.push(column);
         }
-        self.metric =
-            self.metric.or_else(|| self.rest.extract_if(.., |column| names_metrics(column)).next());
-        self.imputed =
-            self.rest.extract_if(.., |column| is_in("imputed isimputed", &key(column))).next();
-        if ["task", "repeat", "fold", "method"].iter().all(|name| self.table.find(name).is_some()) {
-            self.weight = self.rest.extract_if(.., |column| key(column) == "weight").next();
+        let is_numbered = |column: &mut &Column| match numbered_word(column) {
+            Some(word) => RUN.has(&word) || BOOTSTRAP.has(&word),
+            None => {
+                NUMBERED_RUN.has(&key(column.name())) && !column.is_text() && can_be_names(column)
+            }
+        };
+        self.keys.run.extend(self.rest.extract_if(.., is_numbered));
+        let is_bootstrap =
+            |column: &&Column| numbered_word(column).is_some_and(|word| BOOTSTRAP.has(&word));
+        self.test_fraction = self.keys.run.iter().any(is_bootstrap).then_some(OUT_OF_BAG);
+    }
+
+    /// mlr3 numbers every kind of resample `iteration`, and names the kind in another column.
+    fn find_iterations(&mut self) {
+        let kind = self.rest.iter().find(|column| key(column.name()) == "resamplingid");
+        let Some(kind) = kind.map(|column| column.cell(0).to_lowercase()) else { return };
+        let Some(column) = self.take(ITERATION, can_be_names) else { return };
+        if kind.contains("cv") || kind == "loo" {
+            self.keys.fold.push(column);
+        } else {
+            self.keys.run.push(column);
+            self.test_fraction = Some(if kind == "bootstrap" { OUT_OF_BAG } else { SUBSAMPLING })
+                .filter(|_| distinct(&[column]) > 1);
         }
+    }
+
+    fn find_descriptions(&mut self, table: &Table) {
+        let mut headed =
+            |headers: Vocabulary| self.take_where(|column| headers.has(&key(column.name())));
+        let imputed = headed(Vocabulary("imputed isimputed"));
+        let higher_is_better = headed(Vocabulary("higherisbetter greaterisbetter"));
+        let is_main = headed(Vocabulary("ismainmetric"));
+        let weight = is_our_own(table).then(|| headed(Vocabulary("weight"))).flatten();
+        let conditions = std::iter::from_fn(|| {
+            self.take_where(|column| CONDITION.has(&key(column.name())) && !has_fractions(column))
+        })
+        .collect();
+        *self =
+            Self { imputed, higher_is_better, is_main, weight, conditions, ..std::mem::take(self) };
+        self.metric = self.metric.or_else(|| self.take_where(names_metrics));
+        self.variant =
+            self.take_where(|column| VARIANT.has(&key(column.name())) && can_be_names(column));
+        if self.keys.method.is_empty() {
+            self.keys.method.extend(self.variant.take_if(|column| column.name() == ".config"));
+            self.rest.extend(self.variant.take());
+        }
+    }
+
+    /// Takes the fitting column whose header ranks best in `vocabulary`.
+    fn take(
+        &mut self,
+        vocabulary: Vocabulary,
+        fits: impl Fn(&Column) -> bool,
+    ) -> Option<&'a Column> {
+        let ranked = self.rest.iter().enumerate().filter_map(|(at, column)| {
+            Some(((!column.is_text(), vocabulary.rank(&key(column.name()))?), at))
+        });
+        // `Resamples:` in the corner of a table is about the columns.
+        let fitting =
+            ranked.filter(|&(_, at)| !self.rest[at].name().ends_with(':') && fits(self.rest[at]));
+        let (_, at) = fitting.min()?;
+        Some(self.rest.remove(at))
+    }
+
+    pub fn take_where(&mut self, fits: impl Fn(&Column) -> bool) -> Option<&'a Column> {
+        self.rest.extract_if(.., |column| fits(column)).next()
     }
 
     pub fn is_index(&self, column: &Column) -> bool {
-        self.table.index().is_some_and(|index| std::ptr::eq(index, column))
+        self.index.is_some_and(|index| std::ptr::eq(index, column))
     }
 
-    /// The columns with no part yet that have numbers, or are empty.
-    pub fn figures(&self) -> Vec<&'a Column> {
-        self.rest
-            .iter()
-            .copied()
-            .filter(|column| !column.is_text() && !self.is_index(column))
-            .collect()
+    /// The columns with no part yet that may hold scores. A tracker's export says which those are.
+    pub fn candidates(&self) -> Vec<&'a Column> {
+        let is_logged = |column: &Column| column.name().starts_with("metrics.");
+        let has_logged = self.rest.iter().any(|column| is_logged(column));
+        let may_be_scores = |column: &&Column| {
+            !self.is_index(column)
+                && setting_name(column.name()).is_none()
+                && (!has_logged || is_logged(column))
+        };
+        self.rest.iter().copied().filter(may_be_scores).collect()
+    }
+
+    /// The candidates that have numbers, or are empty.
+    pub fn numeric(&self) -> Vec<&'a Column> {
+        self.candidates().into_iter().filter(|column| !column.is_text()).collect()
     }
 
     /// Whether a column is headed by a metric, or by a word such as `score`.
     pub fn has_score_header(&self) -> bool {
-        let is_metric = |column: &Column| {
-            Metric::named(column.name())
-                .is_some_and(|metric| metric.label.is_some() && !metric.is_secondary)
+        let numeric = self.numeric();
+        let has_spread = || {
+            numeric.iter().any(|column| spread_of(column.name()).is_some_and(|of| of.is_empty()))
         };
-        self.figures().iter().any(|column| {
-            is_metric(column) || (is_in(words::SCORE, &key(column)) && key(column) != "mean")
+        numeric.iter().any(|column| match key(column.name()).as_str() {
+            "mean" => has_spread(),
+            key => {
+                SCORE.has(key)
+                    || Metric::named(column.name())
+                        .is_some_and(|metric| metric.label.is_some() && !metric.is_secondary)
+            }
         })
     }
 
-    /// Whether `--metric` is the name of a column of scores.
-    pub fn names_column(&self, layout: &Layout) -> bool {
-        layout.metric.as_ref().is_some_and(|metric| self.table.find(metric).is_some())
-    }
-
-    /// The columns that label the rows of a wide table: the first with text, and the next ones until the rows are told apart.
-    pub fn take_row_labels(&mut self) -> Vec<&'a Column> {
-        let is_label = |column: &Column| column.is_text() && !column.has_numbers();
-        let first = self.rest.iter().position(|column| column.is_text());
-        let is_named = |column: &&Column| {
-            self.is_index(column) || is_in("name id", &key(column)) || column.name().ends_with(':')
-        };
-        let Some(first) = first.or_else(|| self.rest.iter().position(is_named)) else {
-            return Vec::new();
-        };
-        let mut labels = vec![self.rest.remove(first)];
-        let others = [&self.runs[..], self.fold.as_slice()].concat();
-        while !tell_rows_apart(&[&labels[..], &others].concat())
-            && self.rest.get(first).is_some_and(|column| is_label(column))
-        {
-            labels.push(self.rest.remove(first));
-        }
-        labels
+    /// All the columns that say what a row's scores are of.
+    pub fn all_keys(&self) -> Vec<&'a Column> {
+        Axis::ALL.iter().flat_map(|&axis| self.keys[axis].clone()).chain(self.metric).collect()
     }
 
     /// A seed that is merely recorded beside each fold differs from method to method, and would unpair them.
     pub fn drop_needless_runs(&mut self) {
-        while self.runs.len() + usize::from(self.fold.is_some()) > 1 {
-            let Some((last, runs)) = self.runs.split_last() else { return };
-            let others =
-                [&self.method[..], &self.task, self.fold.as_slice(), self.metric.as_slice(), runs]
-                    .concat();
-            if last.categories().names.len() == 1 || !tell_rows_apart(&others) {
-                return;
+        while self.keys.run.len() + self.keys.fold.len() > 1
+            && let Some(last) = self.keys.run.pop()
+        {
+            if last.categories().names.len() == 1 || !tell_rows_apart(&self.all_keys()) {
+                return self.keys.run.push(last);
             }
-            self.runs.pop();
         }
     }
 
@@ -177,74 +252,6 @@ impl<'a> Roles<'a> {
                 .get(&key)
                 .or_else(|| by_owner.get(key.strip_prefix("mean").or(key.strip_suffix("mean"))?))
         };
-        scores.iter().map(|column| of(key(column)).or(bare).copied()).collect()
-    }
-
-    /// `columns` without those that hold the error or the spread of another.
-    pub fn without_spreads(&self, mut columns: Vec<&'a Column>) -> Vec<&'a Column> {
-        let keys: HashSet<String> = self.table.columns().iter().map(key).collect();
-        let is_there = |owner: String| {
-            [format!("mean{owner}"), format!("{owner}mean"), owner]
-                .iter()
-                .any(|name| keys.contains(name))
-        };
-        let owner =
-            |column: &Column| standard_error_of(column.name()).or_else(|| spread_of(column.name()));
-        columns.retain(|column| {
-            !owner(column).is_some_and(|owner| !owner.is_empty() && is_there(owner))
-        });
-        columns
-    }
-}
-
-/// Takes the column with the surest header in `vocabulary` out of `columns`.
-fn take<'a>(columns: &mut Vec<&'a Column>, vocabulary: &str, table: &Table) -> Option<&'a Column> {
-    let is_first = |column: &Column| {
-        std::ptr::eq(column, &table.columns()[0])
-            && table.index().is_none()
-            && vocabulary != words::RUN
-    };
-    let ranked = columns.iter().enumerate().filter_map(|(at, column)| {
-        Some(((!column.is_text(), rank_in(vocabulary, &key(column))?), at))
-    });
-    // `Resamples:` in the corner of a table is about the columns.
-    let fits = |column: &Column| {
-        !column.name().ends_with(':') && (is_first(column) || can_be_names(column))
-    };
-    let (_, at) = ranked.filter(|&(_, at)| fits(columns[at])).min()?;
-    Some(columns.remove(at))
-}
-
-fn combine(columns: &[&Column]) -> Option<Levels> {
-    columns.iter().map(|column| column.spellings()).reduce(|left, right| {
-        let (mut names, mut known) = (Vec::new(), HashMap::default());
-        let mut code_of = |row: usize| {
-            *known.entry((left.codes[row], right.codes[row])).or_insert_with(|| {
-                let parts: Vec<_> = left.get(row).into_iter().chain(right.get(row)).collect();
-                if parts.is_empty() {
-                    return Levels::MISSING;
-                }
-                names.push(parts.join(" / "));
-                names.len() as u32 - 1
-            })
-        };
-        let codes = (0..left.codes.len()).map(&mut code_of).collect();
-        Levels { names, codes }
-    })
-}
-
-fn tell_rows_apart(columns: &[&Column]) -> bool {
-    combine(columns).is_some_and(|levels| levels.names.len() == levels.codes.len())
-}
-
-/// The name that `columns` together give each row. `what` is `method`, `task`…
-pub(super) fn joined(columns: &[&Column], what: &str) -> Result<Option<Levels>, Error> {
-    let levels = combine(columns);
-    match levels.as_ref().and_then(|levels| levels.first_row(Levels::MISSING)) {
-        Some(row) => Err(columns[0].error(
-            row,
-            format!("this row does not name its {what}. Fill in the cell, or remove the row"),
-        )),
-        None => Ok(levels),
+        scores.iter().map(|column| of(key(column.name())).or(bare).copied()).collect()
     }
 }

@@ -1,132 +1,102 @@
 //! A wide table: methods along one side, and tasks along the other.
 
-use regretless_table::{Column, Error, Names, listed, quoted};
+use foldhash::HashSet;
+use regretless_error::{Error, Problem, listed, message};
+use regretless_table::{Column, Names};
 
-use super::{Keys, Plan, Series};
-use crate::Layout;
-use crate::extras::{is_pooled, is_side_column, lone_count};
-use crate::metric::Metric;
-use crate::statistics::{Content, contents};
+use super::columns::{has_fractions, headers, is_description};
+use super::orientation::ask_for_keys;
+use super::series::{Plan, Series};
+use crate::keys::Axis;
+use crate::layout::Layout;
+use crate::names::metric::{Metric, split_metric};
+use crate::names::words::{key, spread_of};
 
-impl<'a> Plan<'a> {
-    pub(super) fn read_wide(&mut self, layout: &Layout) -> Result<(), Error> {
-        self.is_wide = true;
-        let are_tasks = !self.roles.method.is_empty();
-        let kept = Names::new(&layout.keep);
-        let columns = self.score_columns(are_tasks, &kept)?;
-        let is_metric = |column: &&Column| Metric::named(column.name()).is_some();
-        if !are_tasks
-            && self.roles.has_score_header()
-            && (columns.len() == 1 || columns.iter().filter(|column| is_metric(column)).count() > 1)
-        {
-            return Err(self.no_methods());
-        }
-        // One outcome may be called `hearing loss`. If every header ends in a metric, it is no coincidence.
-        // Endings are weighed against a stated metric later, when the tasks of all tables are known.
-        let endings: Option<Vec<_>> =
-            columns.iter().map(|column| Metric::ending(column.name())).collect();
-        let mut endings =
-            endings.filter(|all| all.len() > 1 && self.stated.is_none()).into_iter().flatten();
-        for (&scores, errors) in columns.iter().zip(self.roles.errors_of(&columns)) {
-            let name = Some(scores.name().to_owned());
-            let keys = if are_tasks {
-                Keys { task: name, ..Keys::default() }
-            } else {
-                Keys { method: name, ..Keys::default() }
-            };
-            let metric =
-                endings.next().or_else(|| Metric::named(scores.name())).filter(|_| are_tasks);
-            self.series.push(Series { scores, errors, keys, metric });
-        }
-        self.refuse_counts(&kept)
+/// Makes a series of each column that may be a method or a task, as `axis` says. Which of them
+/// really are is judged later, from the scores of all tables.
+pub(super) fn read(plan: &mut Plan, axis: Axis, layout: &Layout) -> Result<(), Error> {
+    plan.columns_are = Some(axis);
+    let (descriptions, columns): (Vec<_>, Vec<_>) =
+        without_spreads(plan, layout).into_iter().partition(|column| is_description(column));
+    if columns.is_empty() {
+        return Err(Problem::new(plan.table.source(), "no column holds scores")
+            .remedy("Check the file")
+            .into());
     }
+    let metrics = columns.iter().filter(|column| Metric::named(column.name()).is_some()).count();
+    let scored = columns.iter().filter(|column| has_fractions(column)).count();
+    let has_labels = descriptions.iter().any(|column| column.categories().names.len() > 1);
+    if axis == Axis::Method
+        && ((plan.roles.has_score_header() && (scored <= 1 || metrics > 1))
+            || (metrics > 0 && has_labels))
+    {
+        return Err(ask_for_keys(plan));
+    }
+    if !descriptions.is_empty() {
+        let noun = axis.noun();
+        plan.notes
+            .push(message!("left out, as they are no {noun}s: {}", listed(headers(&descriptions))));
+    }
+    for (&scores, errors) in columns.iter().zip(plan.roles.errors_of(&columns)) {
+        let metric = Metric::named(scores.name()).filter(|_| axis == Axis::Task);
+        plan.series.push(Series { errors, metric, ..Series::of(axis, scores) });
+    }
+    if axis == Axis::Method {
+        split_headers(plan, layout)?;
+    }
+    Ok(())
+}
 
-    /// The columns that are tasks, or methods. The others are left out, and named in a note.
-    fn score_columns(&mut self, are_tasks: bool, kept: &Names) -> Result<Vec<&'a Column>, Error> {
-        let what = if are_tasks { "tasks" } else { "methods" };
-        let is_extra = |column: &Column| {
-            let name = column.name();
-            is_description(column)
-                || (kept.find(name).is_none()
-                    && (is_side_column(column) || (are_tasks && is_pooled(name))))
-        };
-        let columns =
-            self.roles.rest.iter().copied().filter(|column| !self.roles.is_index(column)).collect();
-        let candidates = self.roles.without_spreads(columns);
-        let contents = contents(candidates.iter().map(|column| column.name()), are_tasks);
-        let (mut extras, mut columns) = (Vec::new(), Vec::new());
-        for (column, content) in candidates.into_iter().zip(contents) {
-            match content {
-                _ if is_extra(column) => extras.push(column),
-                _ if kept.find(column.name()).is_some() => columns.push(column),
-                Content::Scores => columns.push(column),
-                Content::Statistic => extras.push(column),
-                Content::Unclear => return Err(unclear(column)),
+/// The candidates without those that hold the error or the spread of another.
+fn without_spreads<'a>(plan: &Plan<'a>, layout: &Layout) -> Vec<&'a Column> {
+    let keys: HashSet<String> =
+        plan.table.columns().iter().map(|column| key(column.name())).collect();
+    let has_owner = |column: &Column| {
+        spread_of(column.name()).filter(|owner| !owner.is_empty()).is_some_and(|owner| {
+            [format!("mean{owner}"), format!("{owner}mean"), owner]
+                .iter()
+                .any(|name| keys.contains(name))
+        })
+    };
+    let kept = Names::new(&layout.keep);
+    let mut columns = plan.roles.candidates();
+    columns.retain(|column| !has_owner(column) || kept.find(column.name()).is_some());
+    columns
+}
+
+/// Reads headers such as `forest~ROC` and `forest~Sens` as one method under several metrics. Where
+/// the rows are only repeats, each metric is a task.
+fn split_headers(plan: &mut Plan, layout: &Layout) -> Result<(), Error> {
+    let has_tasks = !plan.roles.keys.task.is_empty() || plan.keys.task.is_some();
+    let parts: Vec<_> =
+        plan.series.iter().map(|series| split_metric(series.scores.name())).collect();
+    let mut metrics: Vec<&str> = parts.iter().flatten().map(|&(_, metric)| metric).collect();
+    let is_compound = 3 * metrics.len() >= 2 * parts.len();
+    metrics.sort_unstable();
+    metrics.dedup();
+    let wanted = layout.metric.as_ref().filter(|_| is_compound && metrics.len() > 1);
+    if let Some(wanted) =
+        wanted.filter(|wanted| !metrics.iter().any(|metric| Metric::same(wanted, metric)))
+    {
+        let cause = Names::new(metrics).position("metric", wanted).err().unwrap_or_default();
+        return Err(Error::at(plan.table.source(), cause));
+    }
+    let series = std::mem::take(&mut plan.series);
+    for (mut series, parts) in series.into_iter().zip(parts) {
+        let parts = parts.filter(|_| is_compound);
+        if let Some((method, metric)) = parts {
+            if wanted.is_some_and(|wanted| !Metric::same(wanted, metric)) {
+                continue;
+            }
+            series.metric = Some(Metric::stated(metric));
+            if metrics.len() > 1 || series.scores.name().contains('~') {
+                series.keys.method = Some(method.into());
             }
         }
-        let names = || listed(extras.iter().map(|column| column.name()));
-        if columns.is_empty() {
-            let others = if extras.is_empty() {
-                String::new()
-            } else {
-                format!(" To use any of {}, pass --keep", names())
-            };
-            return Err(Error::invalid(
-                self.table.source(),
-                format!("no column holds scores. Check the file.{others}"),
-            ));
+        if !has_tasks {
+            series.keys.task = Some(parts.map_or("score", |(_, metric)| metric).into());
         }
-        if !extras.is_empty() {
-            let mend = if extras.iter().all(|column| column.is_text()) {
-                ""
-            } else {
-                " (--keep uses them)"
-            };
-            self.notes.push(format!("left out, as they are no {what}{mend}: {}", names()));
-        }
-        if let Some(unnamed) = columns.iter().find(|column| column.name().starts_with("Unnamed: "))
-        {
-            return Err(Error::invalid(
-                unnamed.place(),
-                "the column has no name. Give it one, or pass --ignore with this name",
-            ));
-        }
-        Ok(columns)
+        plan.series.push(series);
     }
-
-    /// A count under a name that we do not know would have the largest gaps, and so decide the pick.
-    fn refuse_counts(&self, kept: &Names) -> Result<(), Error> {
-        let in_doubt =
-            |series: &&Series| series.metric.is_none() && kept.find(series.scores.name()).is_none();
-        let columns: Vec<_> =
-            self.series.iter().filter(in_doubt).map(|series| series.scores).collect();
-        let numbers =
-            columns.iter().map(|column| column.numbers()).collect::<Result<Vec<_>, _>>()?;
-        let Some(column) = lone_count(&numbers).map(|at| columns[at]) else { return Ok(()) };
-        let name = quoted(column.name());
-        let problem = format!(
-            "it holds whole numbers, and the other columns hold fractions. Pass --ignore {name} if they are no scores, or else --keep {name}"
-        );
-        Err(Error::invalid(column.place(), problem))
-    }
-}
-
-fn unclear(column: &Column) -> Error {
-    let name = quoted(column.name());
-    let problem = format!(
-        "by its name it may be a setting or a statistic. Pass --ignore {name} if so, or --keep {name} if it is a task"
-    );
-    Error::invalid(column.place(), problem)
-}
-
-/// Whether a column is words throughout. One with scores that cannot be read is not, so that they are objected to.
-fn is_description(column: &Column) -> bool {
-    let is_fraction = |text: &String| {
-        let after_sign = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let after_whole = after_sign.trim_start_matches(|c: char| c.is_ascii_digit());
-        let fraction =
-            after_whole.strip_prefix(['.', ',']).filter(|_| after_whole.len() < after_sign.len());
-        fraction.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    column.is_text() && !column.has_numbers() && !column.categories().names.iter().any(is_fraction)
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use regretless_select::Better::{self, Higher, Lower};
 
-use crate::{HIGHER, assert_refused, read, try_read};
+use crate::{HIGHER, assert_refused, notes, read, try_read};
 
 fn directions(file: &str, flags: &str) -> Vec<Better> {
     read(file, flags).scores.tasks.iter().map(|task| task.better).collect()
@@ -75,7 +75,7 @@ fn the_flag_outranks_the_column_which_outranks_the_metric() {
     assert_eq!(directions("method,task,error\nA,x,.1\n", "'metric': 'auroc'"), [Lower]);
     let overruled = read("method,task,rmse\nA,x,3\n", HIGHER);
     assert!(
-        overruled.scores.tasks[0].better == Higher && overruled.notes[0].contains("the opposite")
+        overruled.scores.tasks[0].better == Higher && notes(&overruled).contains("the opposite")
     );
 }
 
@@ -90,7 +90,7 @@ fn each_task_can_have_its_own_direction() {
     );
     assert_refused(
         try_read("model,x,y\nA,.9,.8\n", "'better': {'x': 'higher'}"),
-        &["on \"y\"", "TASK=lower"],
+        &["on \"y\"", "--better x=higher,y=lower"],
     );
 }
 
@@ -109,7 +109,7 @@ fn a_sign_that_belies_the_name_is_asked_about() {
 fn fractions_beside_percentages_are_refused() {
     assert_refused(
         try_read("method,task,acc\nA,x,.91\nB,x,85\n", ""),
-        &["line 3", "percentage", "\"A\""],
+        &["line 2", "percentage", "\"A\""],
     );
     assert!(read("model,x\nA,91%\nB,85%\n", HIGHER).scores.tasks[0].bounded);
 }
@@ -139,7 +139,7 @@ fn a_task_named_for_another_metric_is_not_scored_as_the_stated_one() {
         let reading = read(file, auroc);
         let scores: Vec<_> = reading.scores.cells.iter().map(|cell| cell.score).collect();
         assert_eq!(scores, [0.9], "{file}");
-        assert!(reading.notes[0].contains(other), "{file}");
+        assert!(notes(&reading).contains(other), "{file}");
     }
     let both = "model,x_auroc,x_brier\nA,.9,.1\n";
     assert_eq!(directions(both, "'metric': 'brier'"), [Lower]);
@@ -150,6 +150,6 @@ fn a_task_named_for_another_metric_is_not_scored_as_the_stated_one() {
     );
 
     let unclear = "model,falls,hearing loss\nA,.9,.8\n";
-    assert_refused(try_read(unclear, auroc), &["--keep \"hearing loss\"", "--ignore"]);
+    assert_refused(try_read(unclear, auroc), &["--keep 'hearing loss'", "--ignore"]);
     assert_eq!(directions(unclear, "'metric': 'auroc', 'keep': 'hearing loss'"), [Higher; 2]);
 }

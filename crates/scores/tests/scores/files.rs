@@ -6,7 +6,7 @@ use regretless_scores::{Error, Reading};
 use regretless_select::Better;
 use regretless_table::ReadOptions;
 
-use crate::{FOUR, HIGHER, assert_refused, layout, show};
+use crate::{FOUR, HIGHER, assert_refused, layout, notes, show, tasks};
 
 fn read_folder(files: &[(&str, &str)], flags: &str) -> Result<Reading, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -30,15 +30,15 @@ fn a_file_for_each_method_has_tasks_in_rows_and_runs_in_columns() {
     let reading = read_folder(&files, "").unwrap();
     assert_eq!(show(&reading), "1NN-DTW:x@0=0.9 1NN-DTW:x@1=0.8 HC2:x@0=0.9 HC2:x@1=0.8");
     assert_eq!(reading.scores.tasks[0].better, Better::Higher);
-    assert!(reading.notes[0].ends_with(": \"plot.png\""));
+    assert!(notes(&reading).ends_with(": \"plot.png\""));
 }
 
 #[test]
 fn notes_hold_no_path() {
     let table = "model,x,y\nA,.9,.7\nB,.8,.75\nTotal,1.7,1.45\n";
-    let notes = read_folder(&[("t.csv", table), ("plot.png", "")], HIGHER).unwrap().notes;
-    assert!(notes[0].starts_with("passed over") && notes[1].starts_with("t.csv"), "{notes:?}");
-    assert!(!notes.concat().contains(['/', '\\']), "{notes:?}");
+    let notes = notes(&read_folder(&[("t.csv", table), ("plot.png", "")], HIGHER).unwrap());
+    assert!(notes.starts_with("passed over") && notes.contains("\nt.csv"), "{notes}");
+    assert!(!notes.contains(['/', '\\']), "{notes}");
 }
 
 #[test]
@@ -84,5 +84,57 @@ fn results_of_lm_evaluation_harness_are_read_old_and_new() {
         show(&read_folder(&files, "'metric': 'acc'").unwrap()),
         "1.4b:x=0.9±0.01 org/B:x=0.8"
     );
-    assert_refused(read_folder(&files, ""), &["\"acc\", \"acc_norm\"", "--metric"]);
+    assert_refused(
+        read_folder(&[files[0], ("3b_step9.json", old)], ""),
+        &["\"acc_norm\"", "--metric accuracy"],
+    );
+}
+
+#[test]
+fn files_of_settings_are_passed_over() {
+    let scores = |model| format!("dataset,model,eval/MAE[0.5],eval/MASE[0.5]\nx,{model},3.5,.8\n");
+    let (a, b, config) = (scores("A"), scores("B"), r#"{"lr": 0.1}"#);
+    let files = [
+        ("config.json", config),
+        ("A/all.csv", &a),
+        ("A/run_args.json", config),
+        ("B/all.csv", &b),
+    ];
+    assert_eq!(show(&read_folder(&files, "'metric': 'mase'").unwrap()), "A:x=0.8 B:x=0.8");
+}
+
+/// A result of lm-evaluation-harness for `org/m`.
+fn harness(results: &str, shots: u8, arguments: &str) -> String {
+    format!(
+        r#"{{"results": {{{results}}}, "n-shot": {{"quiz": {shots}}}, "model_name": "org/m",
+            "configs": {{"quiz": {{"metric_list": [{{"metric": "acc_norm"}}]}}}},
+            "higher_is_better": {{"quiz": {{"acc_norm": true}}, "bias": {{"acc": false}}, "sums": {{"exact_match": true}}}},
+            "config": {{"model_args": "pretrained=org/m,{arguments}", "limit": null}}}}"#
+    )
+}
+
+#[test]
+fn the_harness_declares_main_metrics_filters_directions_and_revisions() {
+    let quiz = r#""quiz": {"sample_len": 9, "acc,none": 0.5, "acc_norm,none": 0.6}"#;
+    let others = r#""bias": {"acc,none": 0.2}, "sums": {"exact_match,strict": 0.3, "exact_match,loose": 0.4}"#;
+    let (first, second) =
+        (harness(quiz, 0, "revision=1,token=abc"), harness(others, 0, "revision=1"));
+    let files = [("m/results_1.json", &first[..]), ("m/results_2.json", &second)];
+    let reading = read_folder(&files, "").unwrap();
+    assert_eq!(show(&reading), "org/m:bias=0.2 org/m:quiz=0.6 org/m:sums=0.3");
+    assert_eq!(reading.scores.tasks[1].better, Better::Lower);
+    assert_eq!(show(&read_folder(&files, "'metric': 'exact_match'").unwrap()), "org/m:sums=0.3");
+    assert_eq!(
+        show(&read_folder(&files, "'metric': 'exact_match,loose'").unwrap()),
+        "org/m:sums=0.4"
+    );
+    assert_eq!(tasks(&read_folder(&files, "'score_column': 'acc'").unwrap()), ["quiz", "bias"]);
+
+    let later = |shots| harness(quiz, shots, "revision=2");
+    let with = |later: String| read_folder(&[files[0], ("m/results_3.json", &later)], "");
+    assert_eq!(
+        show(&with(later(0)).unwrap()),
+        "org/m / revision=1:quiz=0.6 org/m / revision=2:quiz=0.6"
+    );
+    assert_refused(with(later(5)), &["\"shots\" is \"5\"", "not comparable"]);
 }

@@ -43,8 +43,8 @@ fn a_layout_that_no_header_settles_is_asked_for() {
         &["--rows methods or --rows tasks", "--better"],
     );
     assert_refused(
-        try_read("p,q,auc\nA,x,.9\nB,x,.8\n", ""),
-        &["--method-column and --task-column"],
+        try_read("p,q,auc\nA,x,.9\nB,x,.8\nA,y,.7\nB,y,.8\n", ""),
+        &["--method-column p"],
     );
     assert_refused(try_read("net,dataset,auc\nA,x,.9\nB,y,.8\n", ""), &["--method-column"]);
     assert_refused(
@@ -82,12 +82,9 @@ fn two_scores_for_one_cell_are_refused_with_what_tells_them_apart() {
         &["line 4", "line 2", "run or fold"],
     );
     let file = "model,size,task,auc\nA,small,x,.9\nA,big,x,.8\n";
-    assert_refused(try_read(file, ""), &["--method-column \"model,size\""]);
+    assert_refused(try_read(file, ""), &["--method-column model,size"]);
     assert_eq!(show(&read(file, "'method_column': 'model,size'")), "A / big:x=0.8 A / small:x=0.9");
-    assert_refused(
-        try_read("method,task,split,auc\nA,x,train,.9\nA,x,test,.8\n", ""),
-        &["differ in \"split\""],
-    );
+    assert_eq!(show(&read("method,task,auc\nA,x,.9\nA,x,.9\n", "")), "A:x=0.9");
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! Score tables of every layout. Each topic is a module.
 
+mod advice;
+mod comparable;
 mod direction;
-mod extras;
+mod exports;
 mod files;
 mod layouts;
+mod non_scores;
 mod range;
 
-use regretless_scores::{Error, Layout, Reading, from_table};
+use regretless_scores::{Error, Layout, Reading, from_table, from_table_for};
 use regretless_table::{ReadOptions, read_from};
 
 /// A layout from JSON without its braces and with `'` for quotes.
@@ -21,6 +24,24 @@ fn try_read(file: &str, flags: &str) -> Result<Reading, Error> {
 #[track_caller]
 fn read(file: &str, flags: &str) -> Reading {
     try_read(file, flags).unwrap()
+}
+
+fn notes(reading: &Reading) -> String {
+    reading.notes.iter().map(|note| note.text()).collect::<Vec<_>>().join("\n")
+}
+
+fn tasks(reading: &Reading) -> Vec<&str> {
+    reading.scores.tasks.iter().map(|task| task.name.as_str()).collect()
+}
+
+/// The flags that a selection's error would have the user add; nothing if there is no error.
+fn advice(file: &str, flags: &str) -> String {
+    let table = read_from("t.csv", file.as_bytes(), &ReadOptions::default()).unwrap();
+    let Err(error) = from_table_for(&table, &layout(flags), &mut Default::default()) else {
+        return String::new();
+    };
+    assert!(!error.edits().is_empty(), "{error}");
+    error.edits().iter().map(|edit| edit.setting().flag()).collect::<Vec<_>>().join(" ")
 }
 
 /// Every score as `method:task=score`, with `@repeat` and `±error` where it has them, in sorted order.

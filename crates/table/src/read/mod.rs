@@ -7,6 +7,7 @@ mod draft;
 mod faults;
 mod header;
 mod json;
+mod markup;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -28,6 +29,7 @@ use self::bytes::{Bytes, Container};
 use self::delimited::Delimited;
 use self::draft::{Amount, Draft, Drafts};
 use self::faults::{damaged, no_rows};
+use self::markup::Markup;
 use self::text::Text;
 use crate::{Error, Table};
 
@@ -94,10 +96,8 @@ fn in_one_batch(draft: Draft) -> Drafts<'static> {
 /// Hands `bytes` to the reader of their format.
 fn drafts<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Error> {
     let source = bytes.source.clone();
-    if options.sheet.is_some() && bytes.container != Container::Workbook {
-        let problem =
-            message!("it is not a workbook, so it has no sheets. Leave out {}", setting("sheet"));
-        return Err(Error::at(source, problem));
+    if !matches!(bytes.container, Container::Workbook | Container::Text) {
+        refuse_sheet(&source, options)?;
     }
     match bytes.container {
         Container::Text => {
@@ -119,7 +119,13 @@ fn drafts<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Err
 }
 
 fn text_drafts<'a>(text: Text<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Error> {
-    if json::is_json(&text.pending) {
+    let is_json = json::is_json(&text.pending);
+    if let Some(markup) = Markup::of(&text.pending).filter(|_| !is_json) {
+        let source = text.source().to_owned();
+        return markup.read(&source, &text.into_string(false)?, options).map(in_one_batch);
+    }
+    refuse_sheet(text.source(), options)?;
+    if is_json {
         return json::read(text).map(in_one_batch);
     }
     if arff::is_arff(&text.pending) {
@@ -128,6 +134,12 @@ fn text_drafts<'a>(text: Text<'a>, options: &ReadOptions) -> Result<Drafts<'a>, 
     }
     let mut file = Delimited::open(text, options)?;
     Ok(Box::new(move |amount| file.read(amount)))
+}
+
+fn refuse_sheet(source: &str, options: &ReadOptions) -> Result<(), Error> {
+    let problem =
+        message!("it is not a workbook, so it has no sheets. Leave out {}", setting("sheet"));
+    options.sheet.as_ref().map_or(Ok(()), |_| Err(Error::at(source, problem)))
 }
 
 impl<'a> Batches<'a> {

@@ -6,6 +6,7 @@ mod dialects;
 mod formats;
 mod headers;
 mod limits;
+mod markup;
 mod missing;
 mod names;
 mod parquet;

@@ -112,11 +112,7 @@ fn is_data(row: &Row, shape: Shape) -> Result<bool, Message> {
     while count > shape.width && row.cell(count - 1).is_empty() {
         count -= 1;
     }
-    // The line below a Markdown table's header.
-    let is_rule = |cell: &str| {
-        shape.delimiter == b'|' && cell.len() > 2 && cell.bytes().all(|c| c == b'-' || c == b':')
-    };
-    if row.texts().all(|cell| cell.is_empty() || is_rule(cell)) {
+    if row.texts().all(str::is_empty) {
         return Ok(false);
     }
     if (shape.least_width..=shape.width).contains(&count) {

@@ -4,6 +4,7 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error as _};
 use serde_json::{Error, Map, Value};
 
+use super::harness;
 use super::records::{Record, RecordList, Records};
 use crate::column::Declared;
 use crate::listed;
@@ -11,14 +12,14 @@ use crate::listed;
 type Object = Map<String, Value>;
 
 pub(super) fn read(document: Value, records: &mut Records) -> Result<(), Error> {
+    if harness::is_one(&document) {
+        let (scores, note) = harness::records(&document);
+        records.notes.extend(note);
+        return scores.into_iter().try_for_each(|score| Record(records).deserialize(score));
+    }
     let Value::Object(mut document) = document else {
         return Record(records).deserialize(document);
     };
-    if document.get("results").is_some_and(holds_objects)
-        && document.iter().any(|(key, _)| key == "config" || key == "versions")
-    {
-        return harness_results(document, records);
-    }
     if let Some(schema) = document.get("schema") {
         records.declared.extend(table_schema(schema));
     }
@@ -66,10 +67,6 @@ fn table_schema(schema: &Value) -> impl Iterator<Item = (String, Declared)> {
         let labels = words.map(|level| (level.into(), level.into())).collect();
         Some((name.into(), Declared { is_categorical: levels.is_some(), is_index, labels }))
     })
-}
-
-fn holds_objects(value: &Value) -> bool {
-    value.as_object().is_some_and(|object| object.values().all(Value::is_object))
 }
 
 fn add(
@@ -134,41 +131,6 @@ fn split_frame(
         }
         let label = index.map(|index| (String::new(), index[at].clone()));
         add(records, label.into_iter().chain(names.iter().cloned().zip(row.iter().cloned())))?;
-    }
-    Ok(())
-}
-
-/// A result file of lm-evaluation-harness: a row per task, and a column per metric.
-fn harness_results(mut document: Object, records: &mut Records) -> Result<(), Error> {
-    let Value::Object(results) = document["results"].take() else { return Ok(()) };
-    let subtasks = document.get("group_subtasks");
-    let has_parts = |task: &str| {
-        subtasks.and_then(|all| all[task].as_array()).is_some_and(|parts| !parts.is_empty())
-    };
-    let is_group = |task: &str| {
-        has_parts(task) || document.get("groups").is_some_and(|groups| groups.get(task).is_some())
-    };
-    let (groups, tasks): (Vec<_>, Vec<_>) =
-        results.into_iter().partition(|(task, _)| is_group(task));
-    if !groups.is_empty() {
-        records.notes.push(format!(
-            "left out, as averages of other tasks: {}",
-            listed(groups.iter().map(|(task, _)| task))
-        ));
-    }
-    let model = document
-        .get("model_name")
-        .filter(|name| name.is_string())
-        .map(|name| ("model".to_owned(), name.clone()));
-    for (task, metrics) in tasks {
-        let Value::Object(metrics) = metrics else { continue };
-        let metrics = metrics.into_iter().filter(|(name, _)| name != "alias");
-        let metrics =
-            metrics.map(|(name, value)| (name.trim_end_matches(",none").to_owned(), value));
-        add(
-            records,
-            model.clone().into_iter().chain([("task".to_owned(), task.into())]).chain(metrics),
-        )?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! JSON: records in an array or one to a line, and the single documents in which tools keep a table.
 
 mod document;
+mod harness;
 mod records;
 
 use std::borrow::Cow;

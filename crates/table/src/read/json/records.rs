@@ -37,7 +37,7 @@ impl Records {
 
     pub fn into_draft(mut self) -> Draft {
         self.columns.iter_mut().for_each(|cells| cells.resize(self.rows));
-        let notes = self.notes.iter().map(|note| format!("{}: {note}", self.source)).collect();
+
         let declared = |name| self.declared.remove(name).unwrap_or_default();
         let declared: Vec<_> = self.names.iter().map(declared).collect();
         // pandas' names for the levels of an index that has none.
@@ -47,7 +47,7 @@ impl Records {
             }
         }
         Draft {
-            notes,
+            notes: self.notes,
             declared,
             ..Draft::new(&self.source, RowNumbers::Counted("record", 1), self.names, self.columns)
         }

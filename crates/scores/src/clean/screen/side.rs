@@ -1,0 +1,164 @@
+//! The rows or the columns of a table of methods by tasks, and what they have in common.
+
+use foldhash::HashMap;
+use regretless_select::metric_names::TIME;
+use regretless_select::{Better, MetricName};
+
+use super::evidence::{Reference, is_rescaled, is_whole};
+use crate::keys::Axis;
+use crate::means::present;
+use crate::names::metric::Metric;
+use crate::names::non_scores::{Suspicion, suspicions};
+use crate::names::vocabulary::AVERAGE;
+use crate::names::words::words;
+use crate::records::Records;
+
+/// Rows that sum up a table are its first, or among so many last ones.
+const LAST_ROWS: usize = 3;
+
+/// A row or a column.
+pub(super) struct Line<'a> {
+    pub name: &'a str,
+    pub values: &'a [f64],
+    pub suspicion: Suspicion,
+    /// The metric in its name.
+    pub metric: Option<Metric>,
+    /// Whether it is mostly words.
+    pub is_text: bool,
+    /// Whether the user keeps it, or gives it a direction.
+    pub is_wanted: bool,
+    pub is_at_edge: bool,
+}
+
+impl Line<'_> {
+    pub fn kind(&self) -> Option<&'static MetricName> {
+        self.metric.as_ref()?.kind
+    }
+
+    pub fn count(&self) -> usize {
+        present(self.values).count()
+    }
+}
+
+pub(super) struct Side<'a> {
+    pub are_tasks: bool,
+    pub lines: Vec<Line<'a>>,
+    pub reference: Reference,
+    /// The greatest suspicion of the lines that make up the reference.
+    pub trusted: Suspicion,
+    /// Whether these are the rows or the columns of a wide table.
+    pub is_wide: bool,
+    pub are_columns: bool,
+    /// Whether a header says what all the scores measure. Under `auroc`, a task called `cost` is an outcome.
+    pub has_score_header: bool,
+    /// Whether honest scores may differ in scale, as losses do.
+    pub is_unbounded: bool,
+    /// Whether most of the names hold some metric.
+    are_metrics: bool,
+    /// The metric that most of the names hold.
+    pub shared: Option<&'static MetricName>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(
+        records: &'a Records,
+        axis: Axis,
+        values: &'a [Vec<f64>],
+        are_units_mixed: bool,
+    ) -> Self {
+        let (plans, are_tasks) = (records.plans, axis == Axis::Task);
+        let are_columns = plans.iter().all(|plan| plan.columns_are == Some(axis));
+        let mut lines = lines(records, axis, values);
+        if are_columns && are_tasks {
+            mark_rescaled_copies(&mut lines);
+        }
+        let up_to =
+            |most| lines.iter().filter(move |line| line.suspicion <= most && line.count() > 0);
+        let trusted =
+            if up_to(Suspicion::None).count() > 1 { Suspicion::None } else { Suspicion::Hint };
+        let kinds: Vec<_> = up_to(Suspicion::Hint).map(Line::kind).collect();
+        let are_most = |test: &dyn Fn(Option<&MetricName>) -> bool| {
+            let count = kinds.iter().filter(|&&kind| test(kind)).count();
+            count >= 3 && 3 * count >= 2 * kinds.len()
+        };
+        let shared = kinds
+            .iter()
+            .flatten()
+            .take(5)
+            .copied()
+            .find(|&kind| are_most(&|other| other == Some(kind)));
+        let stated = plans.first().and_then(|plan| plan.stated.as_ref()?.kind).or(shared);
+        let mut headers = plans.iter().flat_map(|plan| &plan.series);
+        Self {
+            are_tasks,
+            reference: Reference::new(&up_to(trusted).map(|line| line.values).collect::<Vec<_>>()),
+            trusted,
+            is_wide: plans.iter().all(|plan| plan.columns_are.is_some()),
+            are_columns,
+            has_score_header: plans.iter().any(|plan| plan.roles.metric.is_some())
+                || headers.any(|series| series.metric.is_some()),
+            is_unbounded: (are_units_mixed && are_tasks)
+                || records.layout.better.all == Some(Better::Lower)
+                || stated.is_some_and(|kind| !kind.is_bounded() || kind.better == Better::Lower),
+            are_metrics: are_most(&|kind| kind.is_some()),
+            shared,
+            lines,
+        }
+    }
+
+    pub fn lacks_shared_metric(&self, line: &Line) -> bool {
+        if self.shared.is_some() {
+            line.kind() != self.shared
+        } else {
+            self.are_metrics && line.metric.is_none()
+        }
+    }
+
+    pub fn is_unlike_scores(&self, line: &Line) -> bool {
+        line.is_text
+            || self.reference.is_off_scale(line.values)
+            || self.reference.is_count(line.values)
+    }
+
+    /// The metric in a name such as `Average Spearman`, if the line can be the average of the others.
+    pub fn metric_of_average<'l>(&self, line: &'l Line) -> Option<&'l Metric> {
+        let metric =
+            line.metric.as_ref().filter(|metric| metric.kind.is_some() && !metric.is_generic())?;
+        (AVERAGE.has_any(&words(line.name)) && self.reference.is_within(line.values))
+            .then_some(metric)
+    }
+}
+
+fn lines<'a>(records: &'a Records, axis: Axis, values: &'a [Vec<f64>]) -> Vec<Line<'a>> {
+    let (names, directed) = (records.names(axis), &records.layout.better.tasks);
+    let mut is_text = vec![true; names.len()];
+    for entry in &records.entries {
+        is_text[entry.key(axis)] &= records.column_of(entry).is_text();
+    }
+    let described: Vec<_> =
+        names.iter().zip(values).map(|(name, line)| (name.as_str(), is_whole(line))).collect();
+    let line = |(at, suspicion): (usize, Suspicion)| Line {
+        name: &names[at],
+        values: &values[at],
+        suspicion,
+        metric: Metric::within(&names[at]).filter(|metric| metric.kind != Some(&TIME)),
+        is_text: is_text[at],
+        is_wanted: records.is_kept(&names[at])
+            || directed.iter().any(|(task, _)| *task == names[at]),
+        is_at_edge: at == 0 || at + LAST_ROWS >= names.len(),
+    };
+    suspicions(&described, axis == Axis::Task).into_iter().enumerate().map(line).collect()
+}
+
+/// `Proofs raw` beside `Proofs`.
+fn mark_rescaled_copies(lines: &mut [Line]) {
+    let by_name: HashMap<_, _> =
+        lines.iter().map(|line| (words(line.name).concat(), line.values)).collect();
+    for line in lines {
+        let original =
+            words(line.name).split_last().and_then(|(_, shorter)| by_name.get(&shorter.concat()));
+        if original.is_some_and(|original| is_rescaled(line.values, original)) {
+            line.suspicion = Suspicion::Certain;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Whether one row or column holds scores.
+//!
+//! Some signs are proof that it does not. The others have weights, which add up to doubt or to certainty.
+
+use super::side::{Line, Side};
+use crate::names::metric::Metric;
+use crate::names::non_scores::{Suspicion, has_unit, is_pooled, is_spread};
+use crate::names::vocabulary::{CEILING, EVERYDAY, TEST, TRAINING};
+use crate::names::words::{key, words};
+
+const DOUBTFUL: u8 = 2;
+const CERTAIN: u8 = 3;
+/// So many values of only 0 and 1, among fractions, are no coincidence.
+const MANY: usize = 10;
+
+pub(super) const ENCLOSED: &str = "it stands among columns that hold no scores";
+const OFF_SCALE: &str = "it is on another scale than the rest";
+
+#[derive(PartialEq, Eq)]
+pub(super) enum Verdict {
+    Scores,
+    Doubtful(&'static str),
+    NoScores,
+}
+
+pub(super) fn judge(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
+    let is_open = side.is_wide || (side.are_tasks && !side.has_score_header);
+    let is_weighed = side.are_columns || (side.is_wide && line.is_at_edge && side.lines.len() > 3);
+    let (is_summary, is_member) = (is_named_summary(side, line), line.suspicion <= side.trusted);
+    let pooling = (is_summary || side.are_columns)
+        .then(|| side.reference.pooling(line.values, is_member))
+        .flatten();
+    // Leaving out a mean of the tasks can change no worst regret. A method called `Mean` may be an ensemble.
+    let is_derived = if side.are_tasks {
+        is_summary || pooling == Some(true)
+    } else {
+        is_summary && pooling.is_some()
+    };
+    if line.is_wanted {
+        Verdict::Scores
+    } else if is_derived
+        || (is_open && is_named_fact(side, line))
+        || (side.are_columns && is_proven(side, line))
+    {
+        Verdict::NoScores
+    } else if !is_weighed || (line.count() == 0 && !line.is_text) {
+        Verdict::Scores
+    } else if pooling == Some(true) {
+        Verdict::Doubtful("it is the mean or the sum of the others")
+    } else if CEILING.has(&key(line.name)) && !is_member && side.reference.is_extreme(line.values) {
+        Verdict::Doubtful("it is a limit that no other passes")
+    } else {
+        weigh(side, line, is_enclosed)
+    }
+}
+
+fn is_named_summary(side: &Side, line: &Line) -> bool {
+    let is_shared_metric =
+        side.shared.is_some() && line.kind() == side.shared && Metric::named(line.name).is_some();
+    is_pooled(line.name)
+        || (is_shared_metric && side.metric_of_average(line).is_some())
+        // With no average beside it, `SE` may be a site.
+        || (is_spread(line.name) && side.lines.iter().any(|line| is_pooled(line.name)))
+}
+
+fn is_named_fact(side: &Side, line: &Line) -> bool {
+    let lies_among_fractions =
+        || side.reference.top == Some(1.0) && side.reference.is_within(line.values);
+    line.suspicion == Suspicion::Certain
+        && !(side.are_columns && EVERYDAY.has(&key(line.name)) && lies_among_fractions())
+}
+
+/// Whether a column is a rank, a flag, a score on training rows, or one on validation rows beside one on test rows.
+fn is_proven(side: &Side, line: &Line) -> bool {
+    let is_training = |line: &Line| TRAINING.has_any(&words(line.name));
+    let outranks = |other: &Line| {
+        other.metric.is_some()
+            && (TEST.has_any(&words(other.name)) || (is_training(line) && !is_training(other)))
+    };
+    side.reference.is_rank(line.values)
+        || (side.reference.is_flag(line.values) && line.count() >= MANY)
+        || (line.metric.as_ref().is_some_and(|metric| metric.is_secondary)
+            && side.lines.iter().any(outranks))
+}
+
+fn weigh(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
+    let by_name = match line.suspicion {
+        Suspicion::None => u8::from(has_unit(line.name)),
+        Suspicion::StrongHint
+            if side.are_columns && side.are_tasks && side.reference.top == Some(100.0) =>
+        {
+            2
+        }
+        Suspicion::Hint | Suspicion::StrongHint => 1 + u8::from(has_unit(line.name)),
+        Suspicion::Ambiguous | Suspicion::Certain => 1 + u8::from(side.are_columns),
+    };
+    // A user who allows for mixed units may well mean a task with a metric of its own.
+    let is_meant = line.metric.is_some() && by_name == 0 && side.is_unbounded;
+    let lacks_metric = side.are_columns && side.lacks_shared_metric(line) && !is_meant;
+    let mut signs =
+        vec![(2 * u8::from(lacks_metric), "its name lacks the metric that the others have")];
+    signs.extend(signs_in_values(side, line, is_enclosed));
+    signs.retain(|&(weight, _)| weight > 0);
+    let weight = by_name + signs.iter().map(|(weight, _)| weight).sum::<u8>();
+    let reason = signs
+        .first()
+        .map_or("its name may be that of a setting, a cost or a statistic", |sign| sign.1);
+
+    // Values alone never suffice: they may be a task's, in other units.
+    let is_telling =
+        line.suspicion != Suspicion::Ambiguous || side.reference.is_off_scale(line.values);
+    let can_be_certain =
+        side.are_columns && (lacks_metric || (by_name > 0 && is_telling && !side.is_unbounded));
+    match weight {
+        CERTAIN.. if can_be_certain => Verdict::NoScores,
+        CERTAIN.. => Verdict::Doubtful(reason),
+        // Rows are nearly always of one kind.
+        DOUBTFUL.. if side.are_columns => Verdict::Doubtful(reason),
+        _ => Verdict::Scores,
+    }
+}
+
+/// Each sign with its weight, which is 0 if it is absent.
+fn signs_in_values(side: &Side, line: &Line, is_enclosed: bool) -> Vec<(u8, &'static str)> {
+    let (reference, values, is_task) = (&side.reference, line.values, side.are_tasks);
+    let sign = |weight: u8, holds: bool, reason| (weight * u8::from(holds), reason);
+    if line.is_text {
+        return vec![sign(2, line.suspicion > Suspicion::None, "it holds words")];
+    }
+    // A method in other units is refused later, with advice of its own.
+    let is_in_other_unit =
+        || line.suspicion == Suspicion::None && reference.is_in_other_unit(values);
+    let is_explained = if is_task { line.metric.is_some() } else { is_in_other_unit() };
+    if is_explained {
+        return Vec::new();
+    }
+    let is_off_scale = reference.is_off_scale(values);
+    let is_small = is_task && side.are_columns && reference.is_small(values);
+    let is_like_spread = is_small && !side.is_unbounded && reference.is_unrelated(values);
+    let is_dispersed = is_task && reference.top == Some(100.0) && reference.is_dispersed(values);
+    let count_weight = if !is_task && reference.is_varied_count(values) { 2 } else { 1 };
+    vec![
+        sign(if side.is_unbounded { 1 } else { 2 }, is_off_scale, OFF_SCALE),
+        sign(1, reference.is_flag(values), "it holds only 0 and 1"),
+        sign(
+            count_weight,
+            reference.is_count(values),
+            "it holds whole numbers, and the others hold fractions",
+        ),
+        sign(2, is_task && reference.is_reversed(values), "it falls as the others rise"),
+        sign(2, is_enclosed, ENCLOSED),
+        sign(1, !is_task && !is_off_scale && reference.is_far(values), OFF_SCALE),
+        sign(1, is_like_spread, "it is small and does not rise with the others, like a spread"),
+        sign(1, is_small || is_dispersed, "its values are unlike the others'"),
+    ]
+}

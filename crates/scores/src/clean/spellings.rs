@@ -1,0 +1,89 @@
+//! Which names are one method or task, and which are several.
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use regretless_table::{Column, category_key};
+
+use crate::keys::Axis;
+use crate::plan::roles::Roles;
+use crate::records::{Entry, Records};
+
+/// Makes one name of `Lasso` and `lasso`, unless both have a score in one place and so are two things.
+pub(super) fn join(records: &mut Records) {
+    for axis in Axis::ALL {
+        let names = records.names(axis);
+        let mut firsts = HashMap::with_capacity(names.len());
+        let first_alike =
+            |(number, name): (usize, &String)| *firsts.entry(category_key(name)).or_insert(number);
+        let groups: Vec<usize> = names.iter().enumerate().map(first_alike).collect();
+        if firsts.len() < names.len() {
+            join_groups(&mut records.entries, axis, &groups);
+        }
+    }
+}
+
+fn join_groups(entries: &mut [Entry], axis: Axis, groups: &[usize]) {
+    let (mut uses, mut is_split) = (vec![0; groups.len()], vec![false; groups.len()]);
+    let mut owners = HashMap::new();
+    for entry in entries.iter() {
+        let (own, mut keys) = (entry.key(axis), entry.keys);
+        keys[axis] = groups[own] as u32;
+        uses[own] += 1;
+        is_split[groups[own]] |= *owners.entry(keys).or_insert(own) != own;
+    }
+    let mut commonest: Vec<usize> = (0..groups.len()).collect();
+    for (number, &group) in groups.iter().enumerate() {
+        if uses[number] > uses[commonest[group]] {
+            commonest[group] = number;
+        }
+    }
+    for entry in entries.iter_mut().filter(|entry| !is_split[groups[entry.key(axis)]]) {
+        entry.keys[axis] = commonest[groups[entry.key(axis)]] as u32;
+    }
+}
+
+/// A method that comes in several revisions or configurations is a method for each.
+pub(super) fn add_variants(records: &mut Records) {
+    split(records, Axis::Method, |roles| roles.variant.as_slice(), |entry| (entry.keys.method, 0));
+}
+
+/// A task on which one method was run with several numbers of shots is a task for each.
+pub(super) fn add_conditions(records: &mut Records) {
+    split(
+        records,
+        Axis::Task,
+        |roles| &roles.conditions,
+        |entry| (entry.keys.method, entry.keys.task),
+    );
+}
+
+/// Extends the names on `axis` by the values of `columns`, where those differ within a `group`.
+fn split(
+    records: &mut Records,
+    axis: Axis,
+    columns: for<'r, 'a> fn(&'r Roles<'a>) -> &'r [&'a Column],
+    group: fn(&Entry) -> (u32, u32),
+) {
+    if records.plans.iter().all(|plan| columns(&plan.roles).is_empty()) {
+        return;
+    }
+    let value = |entry: &Entry| {
+        let cells = columns(&records.plan_of(entry).roles).iter().filter_map(|column| {
+            let cell = column.categories().get(entry.row())?;
+            Some(if axis == Axis::Task { format!("{}={cell}", column.name()) } else { cell.into() })
+        });
+        cells.collect::<Vec<_>>().join(" ")
+    };
+    let values: Vec<String> = records.entries.iter().map(value).collect();
+    let mut firsts = HashMap::new();
+    let pairs = records.entries.iter().zip(&values);
+    let differing =
+        pairs.filter(|&(entry, value)| *firsts.entry(group(entry)).or_insert(value) != value);
+    let split: HashSet<_> = differing.map(|(entry, _)| entry.key(axis)).collect();
+    for (at, value) in values.iter().enumerate() {
+        if split.contains(&records.entries[at].key(axis)) && !value.is_empty() {
+            let name = format!("{} / {value}", records.name(axis, &records.entries[at]));
+            records.entries[at].keys[axis] = records.numberings[axis].number(&name);
+        }
+    }
+    records.renumber();
+}

@@ -1,0 +1,79 @@
+//! A name as words.
+
+use super::vocabulary::{FOLD, NUMBERED_RUN, RUN, SETTING_PREFIX, SPREAD, STANDARD_ERROR};
+
+/// The lower-case words of a name: `meanTest_F1 (%)` has `mean`, `test` and `f1`.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if !letter.is_alphanumeric() || (after_lower && letter.is_uppercase()) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+            word.extend(letter.to_lowercase());
+        }
+        after_lower = letter.is_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// A header without what a tracker put before a setting's name: `seed` for `params.seed`.
+pub(crate) fn setting_name(header: &str) -> Option<&str> {
+    let (prefix, name) = header.split_once(['.', '/', ':'])?;
+    SETTING_PREFIX.has(&prefix.to_lowercase()).then(|| setting_name(name).unwrap_or(name))
+}
+
+/// A header's words, run together: `modelname` for `Model Name` and for `params.model_name`.
+pub(crate) fn key(header: &str) -> String {
+    // Weka writes `Key_Fold`.
+    words(setting_name(header).or(header.strip_prefix("Key_")).unwrap_or(header)).concat()
+}
+
+pub(crate) fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|c| c.is_ascii_digit())
+}
+
+/// `fold` for `fold03`.
+pub(crate) fn without_number(word: &str) -> &str {
+    word.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// What the name of one repeat is: `seed_3`, `fold1`, or a bare `7`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Numbered {
+    Run,
+    Fold,
+    Bare,
+}
+
+pub(crate) fn numbered(name: &str) -> Option<Numbered> {
+    let key = words(name).concat();
+    match without_number(&key) {
+        stem if stem.len() == key.len() => None,
+        "" => is_number(name).then_some(Numbered::Bare),
+        stem if FOLD.has(stem) => Some(Numbered::Fold),
+        stem => (RUN.has(stem) || NUMBERED_RUN.has(stem)).then_some(Numbered::Run),
+    }
+}
+
+/// For a header of standard errors, the key of the score that they belong to: `acc` for
+/// `acc_stderr`, and nothing for a bare `se`.
+pub(crate) fn standard_error_of(name: &str) -> Option<String> {
+    // `SE-ResNet` is a model, even beside `ResNet`.
+    let words = if name.starts_with("SE-") { Vec::new() } else { words(name) };
+    let spans = (0..words.len()).flat_map(|start| [start..start + 2, start..start + 1]);
+    let mut spans = spans.filter(|span| span.end <= words.len());
+    let found = spans.find(|span| STANDARD_ERROR.has(&words[span.clone()].concat()))?;
+    Some(words[..found.start].concat() + &words[found.end..].concat())
+}
+
+/// For a header such as `acc_std` or `acc_stderr`, the key of the score whose spread it holds.
+pub(crate) fn spread_of(name: &str) -> Option<String> {
+    standard_error_of(name).or_else(|| {
+        let mut words = words(name);
+        words.remove(words.iter().position(|word| SPREAD.has(word))?);
+        Some(words.concat())
+    })
+}

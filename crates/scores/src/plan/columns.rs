@@ -1,0 +1,97 @@
+//! Columns that name things, alone or together.
+
+use foldhash::HashMap;
+use regretless_table::{Column, Levels};
+
+use crate::names::non_scores::is_fact;
+use crate::names::words::{without_number, words};
+
+pub(crate) fn is_fraction(value: f64) -> bool {
+    !value.is_nan() && value.fract() != 0.0
+}
+
+/// Whether a column is numeric, and not all of its numbers are whole. Names, ids and counts have no fractions.
+pub(crate) fn has_fractions(column: &Column) -> bool {
+    column.numbers().is_ok_and(|numbers| numbers.iter().copied().any(is_fraction))
+}
+
+pub(crate) fn is_fact_column(column: &Column) -> bool {
+    is_fact(column.name(), !has_fractions(column))
+}
+
+/// Whether a column can name things. A method that is called `Model` has a column of fractions.
+pub(crate) fn can_be_names(column: &Column) -> bool {
+    let passes_one =
+        || column.numbers().is_ok_and(|numbers| numbers.iter().any(|&value| value > 1.0));
+    let are_versions = || passes_one() && column.spellings().names.len() * 2 <= column.len();
+    !column.is_all_missing() && (!has_fractions(column) || are_versions())
+}
+
+/// Whether a column is words throughout. One with scores that cannot be read is not, so that they are objected to.
+pub(crate) fn is_description(column: &Column) -> bool {
+    let starts_as_fraction = |text: &String| {
+        let after_sign = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let after_whole = after_sign.trim_start_matches(|c: char| c.is_ascii_digit());
+        let fraction =
+            after_whole.strip_prefix(['.', ',']).filter(|_| after_whole.len() < after_sign.len());
+        fraction.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    column.is_text()
+        && !column.has_numbers()
+        && !column.categories().names.iter().any(starts_as_fraction)
+}
+
+/// Whether a column gives each row a long name of its own, as trackers' ids and time stamps do.
+pub(crate) fn is_row_id(column: &Column) -> bool {
+    let is_generated = |name: &String| {
+        name.len() >= 8 && !name.contains('_') && name.contains(|c: char| c.is_ascii_digit())
+    };
+    column.is_text() && {
+        let names = &column.categories().names;
+        names.len() == column.len()
+            && 2 * names.iter().filter(|name| is_generated(name)).count() > names.len()
+    }
+}
+
+/// The word with which all of a column's values begin, before a number: `fold` for `Fold01`.
+pub(crate) fn numbered_word(column: &Column) -> Option<String> {
+    let stem = |name: &String| {
+        let first = words(name).into_iter().next()?;
+        name.contains(|c: char| c.is_ascii_digit()).then(|| without_number(&first).to_owned())
+    };
+    let mut stems = column.is_text().then(|| column.categories().names.iter().map(stem))?;
+    let first = stems.next()??;
+    stems.all(|other| other.as_ref() == Some(&first)).then_some(first)
+}
+
+/// The name that `columns` together give each row.
+pub(crate) fn combine(columns: &[&Column]) -> Option<Levels> {
+    columns.iter().map(|column| column.spellings()).reduce(|left, right| {
+        let (mut names, mut known) = (Vec::new(), HashMap::default());
+        let mut code_of = |row: usize| {
+            *known.entry((left.codes[row], right.codes[row])).or_insert_with(|| {
+                let parts: Vec<_> = left.get(row).into_iter().chain(right.get(row)).collect();
+                if parts.is_empty() {
+                    return Levels::MISSING;
+                }
+                names.push(parts.join(" / "));
+                names.len() as u32 - 1
+            })
+        };
+        let codes = (0..left.codes.len()).map(&mut code_of).collect();
+        Levels { names, codes }
+    })
+}
+
+/// The number of distinct names that `columns` together give.
+pub(crate) fn distinct(columns: &[&Column]) -> usize {
+    combine(columns).map_or(1, |levels| levels.names.len())
+}
+
+pub(crate) fn tell_rows_apart(columns: &[&Column]) -> bool {
+    columns.first().is_some_and(|first| distinct(columns) == first.len())
+}
+
+pub(crate) fn headers<'a>(columns: &[&'a Column]) -> Vec<&'a str> {
+    columns.iter().map(|column| column.name()).collect()
+}

@@ -1,0 +1,162 @@
+//! Which side of a table has the methods, when no header says so.
+
+use regretless_error::{Edit, Error, Message, Problem, listed, message, quoted, setting};
+use regretless_table::Column;
+
+use super::columns::{distinct, headers, is_row_id, tell_rows_apart};
+use super::roles::Roles;
+use super::rows::is_status;
+use super::series::Plan;
+use crate::keys::Axis;
+use crate::layout::{Layout, Rows};
+use crate::names::metric::Metric;
+use crate::names::vocabulary::{
+    ABOUT_METHOD, ABOUT_TASK, MAYBE_METHOD, MAYBE_TASK, Vocabulary, WELL_KNOWN_METHOD,
+    WELL_KNOWN_TASK,
+};
+use crate::names::words::{key, without_number, words};
+
+/// How far the two sides' names must lean apart for the layout to be taken from them.
+const DECISIVE: f64 = 0.75;
+
+/// From 1, if all the names look like methods', to −1, if all look like tasks'.
+fn lean<'a>(names: impl IntoIterator<Item = &'a str>) -> f64 {
+    let vote = |name: &str| {
+        // `ImageNet` is one word before it is two.
+        let has = |known: Vocabulary, words: &[String]| {
+            words.iter().any(|word| known.has(word) || known.has(without_number(word)))
+        };
+        let side = |words: Vec<String>| {
+            f64::from(has(WELL_KNOWN_METHOD, &words)) - f64::from(has(WELL_KNOWN_TASK, &words))
+        };
+        let sides = [
+            -f64::from(Metric::named(name).is_some()),
+            side(words(&name.to_lowercase())),
+            side(words(name)),
+        ];
+        sides.into_iter().find(|&side| side != 0.0).unwrap_or(0.0)
+    };
+    let votes: Vec<f64> = names.into_iter().take(200).map(vote).collect();
+    votes.iter().sum::<f64>() / votes.len().max(1) as f64
+}
+
+/// The same for a column of names, by its header and its values.
+fn lean_of(column: &Column) -> f64 {
+    let is_headed = |known: Vocabulary| f64::from(known.rank(&key(column.name())).is_some());
+    lean(column.categories().names.iter().map(String::as_str)) + is_headed(MAYBE_METHOD)
+        - is_headed(MAYBE_TASK)
+}
+
+/// The columns that label the rows of a wide table: the likeliest, and the next ones until the rows are told apart.
+pub(super) fn row_labels<'a>(roles: &Roles<'a>) -> Vec<&'a Column> {
+    let find = |fits: &dyn Fn(&Column) -> bool| roles.rest.iter().position(|column| fits(column));
+    let is_headed = |column: &Column, known| Vocabulary(known).has(&key(column.name()));
+    let first = find(&|column| {
+        column.is_text() && (roles.is_index(column) || is_headed(column, "name runname"))
+    })
+    .or_else(|| find(&Column::is_text))
+    .or_else(|| {
+        find(&|column| {
+            roles.is_index(column) || is_headed(column, "name id") || column.name().ends_with(':')
+        })
+    });
+    let Some(first) = first else { return Vec::new() };
+    let more = roles.rest[first + 1..]
+        .iter()
+        .take_while(|column| column.is_text() && !column.has_numbers());
+    let mut labels = vec![roles.rest[first]];
+    for column in more {
+        if tell_rows_apart(&[labels.clone(), roles.all_keys()].concat()) {
+            break;
+        }
+        labels.push(column);
+    }
+    labels
+}
+
+/// What the rows of a wide table are, if the names on its two sides leave no doubt.
+pub(super) fn infer_rows(plan: &mut Plan, layout: &Layout) -> Result<Rows, Error> {
+    let (source, numeric) = (plan.table.source(), plan.roles.numeric());
+    if plan.table.columns().len() == 1 && plan.table.index().is_none() {
+        let remedy = message!("If it should have more, pass its {}", setting("delimiter"));
+        return Err(Problem::new(source, "it has only one column").remedy(remedy).into());
+    }
+    if !layout.tasks.is_empty() {
+        return Ok(if plan.table.resolve(&layout.tasks).is_ok() {
+            Rows::Methods
+        } else {
+            Rows::Tasks
+        });
+    }
+    let has_runs = plan.table.columns().iter().any(is_status);
+    let describes = |facts: Vocabulary| {
+        f64::from(plan.table.columns().iter().any(|column| facts.has_any(&words(column.name()))))
+    };
+    let labels = row_labels(&plan.roles);
+    let down = labels.first().map_or(0.0, |column| lean_of(column))
+        + f64::from(has_runs)
+        + describes(ABOUT_METHOD)
+        - describes(ABOUT_TASK);
+    let across = lean(headers(&numeric));
+    let (rows, word, other) = if down >= across && !labels.is_empty() {
+        (Rows::Methods, "methods", "tasks")
+    } else {
+        (Rows::Tasks, "tasks", "methods")
+    };
+    let example = labels
+        .first()
+        .map_or(String::new(), |column| format!(", such as {},", quoted(&column.cell(0))));
+    // A command that must stop for the direction anyway may as well confirm the layout.
+    let knows_direction = layout.better != Default::default()
+        || plan.stated.is_some()
+        || numeric
+            .iter()
+            .any(|column| Metric::within(column.name()).is_some_and(|metric| !metric.is_secondary));
+    let (likely, unlikely) = (setting("rows").is(word), setting("rows").is(other));
+    if (down - across).abs() >= DECISIVE && down * across <= 0.0 && knows_direction {
+        plan.notes.push(message!(
+            "by their names, the rows{example} are {word} ({} says otherwise)",
+            unlikely
+        ));
+        return Ok(rows);
+    }
+    let problem = Problem::new(
+        source,
+        format!("no header says whether the rows{example} are methods or tasks"),
+    );
+    Err(problem.remedy(message!("Pass {} or {}", &likely, unlikely)).edit(Edit::Set(likely)).into())
+}
+
+/// Asks which columns of a long table name the method and the task.
+pub(super) fn ask_for_keys(plan: &Plan) -> Error {
+    let roles = &plan.roles;
+    let mut labels: Vec<_> = roles
+        .rest
+        .iter()
+        .copied()
+        .filter(|column| column.is_text() && distinct(&[column]) > 1)
+        .collect();
+    // A name that no other row has cannot be that of a method with several tasks.
+    let is_unique = |column: &Column| tell_rows_apart(&[column]) || is_row_id(column);
+    labels.sort_by(|a, b| is_unique(a).cmp(&is_unique(b)).then(lean_of(b).total_cmp(&lean_of(a))));
+    let Some((method, others)) = labels.split_first() else {
+        let remedy = message!("Pass {}, or give a file for each method", setting("method_column"));
+        return Problem::new(plan.table.source(), "no header says which column names the method")
+            .remedy(remedy)
+            .into();
+    };
+    let mut choices = vec![setting(Axis::Method.setting()).with([method.name()])];
+    let mut cause =
+        format!("no header says which of {} names the method", listed(headers(&labels)));
+    let shared = others.iter().filter(|column| !is_unique(column));
+    if roles.keys.task.is_empty()
+        && let Some(task) = shared.min_by(|a, b| lean_of(a).total_cmp(&lean_of(b)))
+    {
+        choices.push(setting(Axis::Task.setting()).with([task.name()]));
+        cause += " and which the task";
+    }
+    let example = Message::join(&choices, " ");
+    let problem =
+        Problem::new(plan.table.source(), cause).remedy(message!("Say so, as in {}", example));
+    choices.into_iter().map(Edit::Set).fold(problem, Problem::edit).into()
+}

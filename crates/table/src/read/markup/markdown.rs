@@ -1,0 +1,57 @@
+//! Pipe tables, without their emphasis, links and tags.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::rows::Row;
+
+/// Where the first rule such as `|---|:-:|` stands.
+pub(super) fn first_table(text: &str) -> Option<usize> {
+    let is_rule = |line: &str| {
+        line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t\r\n".contains(c))
+    };
+    let (mut start, mut above) = (0, "");
+    for line in text.split_inclusive('\n') {
+        // In a file delimited by `|`, a row of dashes is a row of gaps.
+        let is_delimited =
+            !above.contains("| ") && !above.starts_with('|') && !line.contains("---");
+        if above.contains('|') && is_rule(line) && !is_delimited {
+            return Some(start);
+        }
+        (start, above) = (start + line.len(), line);
+    }
+    None
+}
+
+pub(super) fn tables(text: &str) -> Vec<Vec<Row>> {
+    // A table that is pasted from a chat or a page may come in a code fence.
+    let text = text.trim_start_matches(|c| text.starts_with("```") && c != '\n');
+    let (mut tables, mut rows, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut cell, mut is_footnote) = (String::new(), false);
+    let (mut line, mut counted) = (1, 0);
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
+    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
+        match event {
+            Event::Start(Tag::TableCell) => (cell, is_footnote) = (String::new(), false),
+            Event::Text(text) | Event::Code(text) if !is_footnote || text.contains('±') => {
+                cell.push_str(&text)
+            }
+            Event::InlineHtml(tag) if tag.ends_with("sup>") => is_footnote = !tag.starts_with("</"),
+            Event::InlineHtml(tag) if tag.starts_with("<br") || tag.starts_with("<sub") => {
+                cell.push(' ')
+            }
+            Event::End(TagEnd::TableCell) => {
+                cells.push(cell.replace("$\\pm$", "±").trim().to_owned())
+            }
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
+                line +=
+                    text.get(counted..range.start).map_or(0, |passed| passed.matches('\n').count());
+                counted = range.start;
+                rows.push(Row { line, cells: std::mem::take(&mut cells) });
+            }
+            Event::End(TagEnd::Table) => tables.push(std::mem::take(&mut rows)),
+            _ => {}
+        }
+    }
+    tables
+}

@@ -1,0 +1,102 @@
+//! From rows that were laid out for the eye to named columns.
+
+use crate::cells::Cells;
+use crate::error::RowNumbers;
+use crate::number::{Decimal, parse_written};
+use crate::read::draft::Draft;
+use crate::{Error, limits};
+
+const MOST_HEADER_ROWS: usize = 3;
+
+pub(super) struct Row {
+    pub line: usize,
+    /// Plain text. A cell that spans several columns is repeated in each.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn has_numbers(&self) -> bool {
+        self.cells.iter().any(|cell| parse_written(cell, Some(Decimal::Point)).is_ok())
+    }
+
+    /// Whether it is blank, or only a title over the rows below.
+    fn is_heading(&self) -> bool {
+        let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        let first = filled.next();
+        !self.has_numbers() && filled.all(|other| Some(other) == first)
+    }
+}
+
+pub(super) fn draft(source: &str, mut rows: Vec<Row>, has_header: bool) -> Result<Draft, Error> {
+    let width = rows.iter().take(MOST_HEADER_ROWS).map(|row| row.cells.len()).max().unwrap_or(0);
+    limits::check_shape(source, rows.len(), width, limits::SPARSE_CELLS)?;
+    let is_ragged =
+        |row: &&Row| row.cells.len() > width || (row.cells.len() < width && row.has_numbers());
+    if let Some(row) = rows.iter().skip(1).find(is_ragged) {
+        let cause = format!(
+            "the row has {} cells, but the table has {width} columns. Add or remove a cell",
+            row.cells.len()
+        );
+        return Err(Error::at(format!("{source}, line {}", row.line), cause));
+    }
+    let mut position = 0..;
+    rows.retain(|row| position.next() == Some(0) || width < 3 || !row.is_heading());
+    rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
+    let names = if has_header {
+        take_header(&mut rows)
+    } else {
+        (0..width).map(|at| at.to_string()).collect()
+    };
+
+    // The name of a group of rows is written once, beside the names of its members.
+    for at in 1..rows.len() {
+        let is_member =
+            rows[at].cells.get(1).is_some_and(|second| !second.is_empty() && !second.contains('.'));
+        if is_member && rows[at].cells[0].is_empty() {
+            rows[at].cells[0] = rows[at - 1].cells[0].clone();
+        }
+    }
+    let mut columns = vec![Cells::default(); width];
+    for row in &rows {
+        for (column, cell) in columns.iter_mut().zip(&row.cells) {
+            limits::check_cell(cell)
+                .map_err(|cause| Error::at(format!("{source}, line {}", row.line), cause))?;
+            column.push_text(cell);
+        }
+    }
+    Ok(Draft::new(
+        source,
+        RowNumbers::Listed("line", rows.iter().map(|row| row.line).collect()),
+        names,
+        columns,
+    ))
+}
+
+/// Joins the first row with those below it that go on naming its columns.
+fn take_header(rows: &mut Vec<Row>) -> Vec<String> {
+    let mut names = rows.remove(0).cells;
+    for _ in 1..MOST_HEADER_ROWS {
+        let is_open = names.windows(2).any(|pair| pair[0] == pair[1] || pair[1].is_empty());
+        let is_data = |row: &Row| {
+            row.has_numbers()
+                && (!row.cells[0].is_empty() || row.cells.iter().any(|cell| cell.contains('.')))
+        };
+        if !is_open || rows.first().is_none_or(is_data) || !rows.iter().any(is_data) {
+            break;
+        }
+        let (lower, mut group) = (rows.remove(0).cells, String::new());
+        for (name, lower) in names.iter_mut().zip(lower) {
+            // Markdown cannot span columns, so a group's name stands over the first of them.
+            group = if name.is_empty() && !lower.is_empty() { group } else { name.clone() };
+            *name = if group == lower {
+                lower.clone()
+            } else {
+                format!("{group} {lower}").trim().to_owned()
+            };
+            if lower.is_empty() {
+                group.clear();
+            }
+        }
+    }
+    names
+}

@@ -1,0 +1,73 @@
+//! Tables in Markdown and LaTeX.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use regretless_table::{ReadOptions, read_from};
+
+use crate::{assert_refused, read, show, try_read};
+
+#[test]
+fn markdown_loses_its_emphasis_links_and_footnotes() {
+    let file = "# Results\n\nSome | prose.\n\n| *Model* | `top_1` |\n|:-|-:|\n| **[a\\|b](https://example.org)** | _0.5_<sup>2</sup> |\n| c_d_e | <u>0.25</u> |\n\nMore.";
+    assert_eq!(show(&read(file)), "Model='a|b','c_d_e' top_1=0.5,0.25");
+    assert!(read(file).row_place(1).ends_with("line 8"));
+    assert_eq!(show(&read("```md\nx | y\n--- | ---\n1 | 2\n```")), "x=1 y=2");
+}
+
+#[test]
+fn delimited_text_is_not_taken_for_markup() {
+    assert_eq!(read("a|b\n1|2\n-|-\n").rows(), 2);
+    assert_eq!(read("id,note\n1,\"| a |\n|---|\n\\begin{tabular}{l}\"\n2,x\n").rows(), 2);
+}
+
+#[test]
+fn latex_loses_its_commands_and_keeps_its_spreads() {
+    let file = r"\begin{tabular}[t]{@{}l*{2}{c}@{}} \toprule[1pt]
+        Net & R$^2$ & \makecell{Top\\one (\%)} \\ \cmidrule(lr){2-3} % a & comment \\
+        \multicolumn{3}{l}{\emph{Ours}} \\[2pt]
+        \rowcolor[gray]{.9} A\_1~\cite[p.~3]{a} & $\mathbf{0.5}^{2}$ & \textcolor{red}{70.5}$_{1.5}$ \\
+        B \& C & $-0.25^*$ & 60 {\small $\pm$ 2} \\ \bottomrule
+        \end{tabular}";
+    let table = read(file);
+    assert_eq!(show(&table), "Net='A_1','B & C' R2=0.5,-0.25 Top one (%)=70.5,60");
+    assert_eq!(table.columns()[2].spreads(), Some(&[1.5, 2.0][..]));
+    assert!(table.row_place(1).ends_with("line 5"));
+}
+
+#[test]
+fn spanning_cells_name_all_that_they_span() {
+    let latex = r"\begin{tabular}{llcc} \multirow{2}*{Set} & Size & \multicolumn{2}{c}{A} \\ & & x & y \\
+        \multirow{2}{*}{s} & 1 & 0.5 & 1.5 \\ & 2 & 2.5 & 3.5 \end{tabular}";
+    let markdown = "|Set|Size|A||\n|-|-|-|-|\n|||x|y|\n|s|1|0.5|1.5|\n||2|2.5|3.5|\n";
+    for file in [latex, markdown] {
+        assert_eq!(show(&read(file)), "Set='s','s' Size=1,2 A x=0.5,2.5 A y=1.5,3.5");
+    }
+}
+
+#[test]
+fn one_of_several_tables_is_chosen_by_its_number() {
+    let file = "|a|\n|-|\n|1|\n\n|b|\n|-|\n|2|\n|3|\n";
+    assert_refused(try_read(file), &["1 (line 1), 2 (line 5)", "--sheet 2"]);
+    let options = ReadOptions { sheet: Some("1".into()), ..ReadOptions::default() };
+    assert_eq!(show(&read_from("t.md", file.as_bytes(), &options).unwrap()), "a=1");
+}
+
+#[test]
+fn a_broken_table_is_refused_at_its_line() {
+    assert_refused(try_read("\n\\begin{tabular}{ll} a & {b \\\\"), &["line 2", "never ends"]);
+    let short = "\\begin{tabular}{lll} a & b & c \\\\\n x & 1 \\end{tabular}";
+    assert_refused(try_read(short), &["line 2", "2 cells"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_markup_panics(
+        latex in r"(\\(\\|begin\{tabular\}|end\{tabular\}|multicolumn\{[0-9]\}|multirow|cite|pm|é)?|[&{}\[\]()$^_%*é1.\n ]){0,40}",
+        markdown in r"(<sup>|</sup>|[|*_`\[\]()\\é1.:\-\n ]){0,60}",
+    ) {
+        _ = try_read(format!("\\begin{{tabular}}{latex}\\end{{tabular}}"));
+        _ = try_read(format!("|a||\n|-|-|\n{markdown}"));
+    }
+}
