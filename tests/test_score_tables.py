@@ -1,4 +1,4 @@
-"""Synthetic tables in public projects' layouts are read right, at once or by the command advised."""
+"""Synthetic tables in the layouts of public projects are read right, at once or as advised."""
 
 from pathlib import Path
 

@@ -12,7 +12,7 @@ const CHANCE: f64 = 1e-5;
 
 /// The lines that are taken to hold scores, against which each line is judged.
 pub(super) struct Reference {
-    /// The end of the scale that at least two thirds of them share: 1 or 100.
+    /// The end of the scale that most of them share: 1 or 100.
     pub top: Option<f64>,
     /// At each place along a line, their values in rising order.
     sorted: Vec<Vec<f64>>,
@@ -47,7 +47,7 @@ fn ratio(line: &[f64]) -> f64 {
 impl Reference {
     pub fn new(lines: &[&[f64]]) -> Self {
         let mostly = |test: &dyn Fn(&[f64]) -> bool| {
-            3 * lines.iter().filter(|line| test(line)).count() >= 2 * lines.len()
+            2 * lines.iter().filter(|line| test(line)).count() > lines.len()
         };
         let in_order = |place: usize| {
             let mut values: Vec<f64> =
@@ -75,6 +75,11 @@ impl Reference {
     /// Whether most of a line lies well beyond the others' bounded scale.
     pub fn is_off_scale(&self, line: &[f64]) -> bool {
         self.top.is_some_and(|top| size(line) > 1.5 * top)
+    }
+
+    /// Whether any of it does.
+    pub fn leaves_scale(&self, line: &[f64]) -> bool {
+        self.top.is_some_and(|top| present(line).any(|value| value.abs() > 1.5 * top))
     }
 
     /// Whether a line is mostly many times the others, or a small share of them.

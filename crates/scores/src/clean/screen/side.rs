@@ -28,6 +28,8 @@ pub(super) struct Line<'a> {
     /// Whether the user keeps it, or gives it a direction.
     pub is_wanted: bool,
     pub is_at_edge: bool,
+    /// Whether it is one of the lines against which all are judged.
+    pub is_reference: bool,
 }
 
 impl Line<'_> {
@@ -44,8 +46,7 @@ pub(super) struct Side<'a> {
     pub are_tasks: bool,
     pub lines: Vec<Line<'a>>,
     pub reference: Reference,
-    /// The greatest suspicion of the lines that make up the reference.
-    pub trusted: Suspicion,
+
     /// Whether these are the rows or the columns of a wide table.
     pub is_wide: bool,
     pub are_columns: bool,
@@ -72,11 +73,10 @@ impl<'a> Side<'a> {
         if are_columns && are_tasks {
             mark_rescaled_copies(&mut lines);
         }
-        let up_to =
-            |most| lines.iter().filter(move |line| line.suspicion <= most && line.count() > 0);
-        let trusted =
-            if up_to(Suspicion::None).count() > 1 { Suspicion::None } else { Suspicion::Hint };
-        let kinds: Vec<_> = up_to(Suspicion::Hint).map(Line::kind).collect();
+        mark_reference(&mut lines);
+        let plausible =
+            lines.iter().filter(|line| line.suspicion <= Suspicion::Hint && line.count() > 0);
+        let kinds: Vec<_> = plausible.map(Line::kind).collect();
         let are_most = |test: &dyn Fn(Option<&MetricName>) -> bool| {
             let count = kinds.iter().filter(|&&kind| test(kind)).count();
             count >= 3 && 3 * count >= 2 * kinds.len()
@@ -88,11 +88,12 @@ impl<'a> Side<'a> {
             .copied()
             .find(|&kind| are_most(&|other| other == Some(kind)));
         let stated = plans.first().and_then(|plan| plan.stated.as_ref()?.kind).or(shared);
+        let reference: Vec<_> =
+            lines.iter().filter(|line| line.is_reference).map(|line| line.values).collect();
         let mut headers = plans.iter().flat_map(|plan| &plan.series);
         Self {
             are_tasks,
-            reference: Reference::new(&up_to(trusted).map(|line| line.values).collect::<Vec<_>>()),
-            trusted,
+            reference: Reference::new(&reference),
             is_wide: plans.iter().all(|plan| plan.columns_are.is_some()),
             are_columns,
             has_score_header: plans.iter().any(|plan| plan.roles.metric.is_some())
@@ -145,9 +146,27 @@ fn lines<'a>(records: &'a Records, axis: Axis, values: &'a [Vec<f64>]) -> Vec<Li
         is_text: is_text[at],
         is_wanted: records.is_kept(&names[at])
             || directed.iter().any(|(task, _)| *task == names[at]),
+        is_reference: false,
         is_at_edge: at == 0 || at + LAST_ROWS >= names.len(),
     };
     suspicions(&described, axis == Axis::Task).into_iter().enumerate().map(line).collect()
+}
+
+/// The lines that are most surely scores: those with no suspect name and, if there are several, with fractions.
+fn mark_reference(lines: &mut [Line]) {
+    let count = |lines: &[Line], test: &dyn Fn(&Line) -> bool| {
+        lines.iter().filter(|line| line.count() > 0 && test(line)).count()
+    };
+    let has_plain_names = count(lines, &|line| line.suspicion == Suspicion::None) > 1;
+    let is_trusted = |line: &Line| {
+        line.suspicion <= if has_plain_names { Suspicion::None } else { Suspicion::Hint }
+    };
+    let fractional = count(lines, &|line| is_trusted(line) && !is_whole(line.values));
+    let needs_fractions = fractional > 1 && 3 * fractional >= count(lines, &is_trusted);
+    for line in lines {
+        line.is_reference =
+            line.count() > 0 && is_trusted(line) && !(needs_fractions && is_whole(line.values));
+    }
 }
 
 /// `Proofs raw` beside `Proofs`.

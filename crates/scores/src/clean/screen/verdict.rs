@@ -26,7 +26,7 @@ pub(super) enum Verdict {
 pub(super) fn judge(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
     let is_open = side.is_wide || (side.are_tasks && !side.has_score_header);
     let is_weighed = side.are_columns || (side.is_wide && line.is_at_edge && side.lines.len() > 3);
-    let (is_summary, is_member) = (is_named_summary(side, line), line.suspicion <= side.trusted);
+    let (is_summary, is_member) = (is_named_summary(side, line), line.is_reference);
     let pooling = (is_summary || side.are_columns)
         .then(|| side.reference.pooling(line.values, is_member))
         .flatten();
@@ -47,7 +47,7 @@ pub(super) fn judge(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
         Verdict::Scores
     } else if pooling == Some(true) {
         Verdict::Doubtful("it is the mean or the sum of the others")
-    } else if CEILING.has(&key(line.name)) && !is_member && side.reference.is_extreme(line.values) {
+    } else if CEILING.has(&key(line.name)) && side.reference.is_extreme(line.values) {
         Verdict::Doubtful("it is a limit that no other passes")
     } else {
         weigh(side, line, is_enclosed)
@@ -141,6 +141,7 @@ fn signs_in_values(side: &Side, line: &Line, is_enclosed: bool) -> Vec<(u8, &'st
     let count_weight = if !is_task && reference.is_varied_count(values) { 2 } else { 1 };
     vec![
         sign(if side.is_unbounded { 1 } else { 2 }, is_off_scale, OFF_SCALE),
+        sign(1, !is_off_scale && !side.is_unbounded && reference.leaves_scale(values), OFF_SCALE),
         sign(1, reference.is_flag(values), "it holds only 0 and 1"),
         sign(
             count_weight,
