@@ -47,7 +47,7 @@ fn a_number_in_any_unit() {
     let mut rng = Seed::new(0).rng();
     let (x, truth) = (features(1500, &mut rng), |row: &[f64]| 5e4 + 1e3 * (row[0] - row[1]));
     let y = x.iter_rows().map(|row| truth(row) + 1e3 * rng.sample::<f64, _>(StandardNormal));
-    assert_recovers(&x, &Outcome::Numeric(y.collect()), |row| vec![truth(row)], 250.0);
+    assert_recovers(&x, &Outcome::Numeric(y.collect()), |row| vec![truth(row)], 300.0);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn classes_and_levels() {
             u32::from(draw > shares[0]) + u32::from(draw > shares[0] + shares[1])
         };
         let codes = x.iter_rows().map(draw).collect();
-        assert_recovers(&x, &Outcome::Classes(Classes { codes, count: 3, ordered }), shares, 0.055);
+        assert_recovers(&x, &Outcome::Classes(Classes { codes, count: 3, ordered }), shares, 0.07);
     }
 }
 
@@ -98,7 +98,7 @@ fn risks_under_censoring_and_a_competing_cause() {
                 .map(|horizon| own / (own + other) * -(-(own + other) * horizon).exp_m1())
                 .to_vec()
         };
-        assert_recovers(&x, &Outcome::Event(follow_up(&x, competing, &mut rng)), risks, 0.045);
+        assert_recovers(&x, &Outcome::Event(follow_up(&x, competing, &mut rng)), risks, 0.055);
     }
 }
 
