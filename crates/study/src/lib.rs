@@ -50,7 +50,8 @@ mod unit;
 mod watch;
 
 pub use aggregators::{
-    AGGREGATORS, Aggregator, Attempt, Blend, Combiner, Members, OutOfFold, Rule, Trainer,
+    AGGREGATORS, Aggregator, Attempt, Blend, Blended, Borrowed, Combiner, Members, OutOfFold, Rule,
+    Trainer,
 };
 pub use checkpoint::BadCheckpoint;
 pub use cohort::{Coding, Cohort};

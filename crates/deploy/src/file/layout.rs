@@ -4,9 +4,11 @@
 //! and each target's base models and then its stacker use them.
 
 use regretless_data::{Kind, Schema};
+use regretless_learn::Model as Learned;
 use regretless_learn::archive::{self, Archive, Arrays};
-use regretless_learn::{Model as Learned, Recalibration};
-use regretless_study::{BaseModel, Combiner, Encoder, OutsideModel, Part, Rule, TargetModel};
+use regretless_study::{
+    BaseModel, Blended, Combiner, Encoder, OutsideModel, Part, Rule, TargetModel,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::classifier::combiner_of;
@@ -60,7 +62,7 @@ enum StoredCombiner {
     Trimmed(usize),
     Weighted(Vec<f64>),
     Stacked,
-    Blend { weights: Vec<f64>, calibration: Vec<Recalibration> },
+    Blend(Blended),
 }
 
 impl StoredClassifier {
@@ -145,9 +147,7 @@ impl<'a> Outgoing<'a> {
                 self.own.push(stacker);
                 StoredCombiner::Stacked
             }
-            Rule::Blend(weights, curves) => {
-                StoredCombiner::Blend { weights: weights.clone(), calibration: curves.clone() }
-            }
+            Rule::Blend(blended) => StoredCombiner::Blend(blended.clone()),
         };
         let TargetModel { target, kind, outputs, .. } = *model;
         StoredTarget { target, kind, outputs, bases, combiner }
@@ -181,11 +181,8 @@ impl Incoming {
             StoredCombiner::Stacked => {
                 of_all(Rule::Stacked(self.next_own(&Schema::of_numbers(count), 1)?))
             }
-            StoredCombiner::Blend { weights, calibration }
-                if are_weights(&weights, count)
-                    && calibration.iter().all(|curve| curve.is_sound()) =>
-            {
-                of_all(Rule::Blend(weights, calibration))
+            StoredCombiner::Blend(blended) if is_sound(&blended, count, outputs) => {
+                of_all(Rule::Blend(blended))
             }
             _ => return Err("an aggregator does not fit its base models".into()),
         };
@@ -201,6 +198,18 @@ impl Incoming {
         )?;
         Ok(Box::new(model))
     }
+}
+
+fn is_sound(
+    Blended { weights, borrowed, calibration }: &Blended,
+    members: usize,
+    outputs: usize,
+) -> bool {
+    let are_slopes =
+        |slopes: &[f64]| slopes.len() == outputs && slopes.iter().all(|slope| slope.abs() < 1e6);
+    are_weights(weights, members)
+        && borrowed.iter().all(|from| are_slopes(&from.slopes))
+        && calibration.iter().all(|curve| curve.is_sound())
 }
 
 fn are_weights(weights: &[f64], members: usize) -> bool {

@@ -32,21 +32,23 @@ fn any_missing_cut_or_wild_array_is_refused() {
     let (_, archive, _) = fitted();
     for (name, array) in &archive.arrays {
         let damaged = match array {
-            Array::F64(values) => {
-                [Array::F64(values.get(1..).unwrap_or_default().into()), Array::F64(vec![f64::NAN; values.len()])]
-            }
-            Array::F32(values) => {
-                [Array::F32(values.get(1..).unwrap_or_default().into()), Array::F32(vec![f32::NAN; values.len()])]
-            }
-            Array::U32(values) => {
-                [Array::U32(values.get(1..).unwrap_or_default().into()), Array::U32(vec![u32::MAX; values.len()])]
-            }
+            Array::F64(values) => [
+                Array::F64(values.get(1..).unwrap_or_default().into()),
+                Array::F64(vec![f64::NAN; values.len()]),
+            ],
+            Array::F32(values) => [
+                Array::F32(values.get(1..).unwrap_or_default().into()),
+                Array::F32(vec![f32::NAN; values.len()]),
+            ],
+            Array::U32(values) => [
+                Array::U32(values.get(1..).unwrap_or_default().into()),
+                Array::U32(vec![u32::MAX; values.len()]),
+            ],
         };
         // Any number stands for true in an array of flags.
         let flags = name.ends_with(".constant") || name.ends_with(".labels");
         let damaged = damaged.into_iter().take(if flags { 1 } else { 2 });
-        for replacement in damaged.filter(|damaged| damaged != array).map(Some).chain([None])
-        {
+        for replacement in damaged.filter(|damaged| damaged != array).map(Some).chain([None]) {
             let mut archive = archive.clone();
             archive.arrays.remove(name);
             archive.arrays.extend(replacement.map(|array| (name.clone(), array)));

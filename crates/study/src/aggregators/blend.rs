@@ -8,10 +8,9 @@ use std::collections::BTreeMap;
 
 use regretless_data::{Kind, Prediction, Truth};
 use regretless_kernels::Matrix;
-use regretless_learn::Recalibration;
 use serde::{Deserialize, Serialize};
 
-use super::combiner::{Combiner, Rule};
+use super::combiner::{Blended, Combiner, Rule};
 use super::members::{Attempt, OutOfFold};
 use super::programme::Programme;
 
@@ -20,7 +19,7 @@ use super::programme::Programme;
 const POOLED_CASES: f64 = 20.0;
 /// `‖w‖²` times this, over all tasks' cases, is added to each loss. It leans toward equal weights
 /// where the rows cannot tell the members apart.
-const EVENNESS: f64 = 4.0;
+const EVENNESS: f64 = 8.0;
 
 /// The weights of `MinimaxBlend` in one fit, and their certificate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,13 +52,13 @@ struct Loss {
 }
 
 impl Blend {
-    /// The blend of `members`, which have these `names`, and its combiner for each target. A member that
+    /// The blend of `members`, which have these `names`, and its weighted mean. A member that
     /// failed on any target is left out, unless they all did there.
     pub(crate) fn fit(
         targets: &[BlendTarget],
         members: &[usize],
         names: &[&str],
-    ) -> (Option<Self>, Vec<Attempt<Combiner>>) {
+    ) -> Attempt<(Self, Combiner)> {
         let works = |target: &BlendTarget, member: usize| {
             target.out_of_fold.members.predictions[member].is_ok()
         };
@@ -71,13 +70,7 @@ impl Blend {
         );
         let mut losses: Vec<Loss> = usable.iter().flat_map(|target| target.losses(&kept)).collect();
         if kept.is_empty() || losses.is_empty() {
-            return (
-                None,
-                vec![
-                    Err("none of its members could be fitted to every target".into());
-                    targets.len()
-                ],
-            );
+            return Err("none of its members could be fitted to every target".into());
         }
         regularise(&mut losses);
         let (tasks, forms): (Vec<_>, Vec<_>) =
@@ -87,21 +80,19 @@ impl Blend {
         let solution =
             Programme { forms: &forms, floors: &Vec::from_iter(forms.iter().map(floor)) }.solve();
 
-        let mean = Combiner::weighted(&kept, &solution.weights);
-        let recalibrated = |target: &BlendTarget| {
-            let OutOfFold { outcome, members } = target.out_of_fold;
-            let curves = Recalibration::fit_blend(outcome, &mean.predict(members)?);
-            let weights = solution.weights.iter().copied().filter(|&weight| weight > 0.0).collect();
-            Ok(Combiner { members: mean.members.clone(), rule: Rule::Blend(weights, curves) })
+        let members_used = Combiner::weighted(&kept, &solution.weights).members;
+        let weights = solution.weights.iter().copied().filter(|&weight| weight > 0.0).collect();
+        let combiner = Combiner {
+            members: members_used,
+            rule: Rule::Blend(Blended { weights, ..Blended::default() }),
         };
-        let combiners = crate::parallel::map(targets, recalibrated).collect();
         let weight = |member: &usize| {
             kept.iter().position(|at| at == member).map_or(0.0, |at| solution.weights[at])
         };
         let weights =
             members.iter().map(|member| (names[*member].into(), weight(member))).collect();
         let mix = tasks.into_iter().zip(solution.mix).collect();
-        (Some(Self { weights, mix, regret: solution.value.max(0.0), gap: solution.gap }), combiners)
+        Ok((Self { weights, mix, regret: solution.value.max(0.0), gap: solution.gap }, combiner))
     }
 
     /// The mean of some fits' blends, with their largest gap.

@@ -1,10 +1,13 @@
 //! A fitted method: some base models, and a rule from their predictions to one.
 
-use regretless_data::Prediction;
+use regretless_data::{Kind, Prediction, gather};
 use regretless_kernels::Matrix;
+use regretless_kernels::math::sigmoid;
 use regretless_learn::{Model, Recalibration, predict_all};
+use serde::{Deserialize, Serialize};
 
-use super::members::{Attempt, Members, checked};
+use super::borrowing::{self, Borrowed, log_odds};
+use super::members::{Attempt, Members, OutOfFold, checked};
 
 /// A fitted method.
 #[derive(Clone, Debug)]
@@ -26,8 +29,19 @@ pub enum Rule {
     Weighted(Vec<f64>),
     /// A classifier whose features are the probabilities.
     Stacked(Box<Model>),
-    /// Such a weighted mean, recalibrated.
-    Blend(Vec<f64>, Vec<Recalibration>),
+    /// Such a weighted mean, adjusted and recalibrated.
+    Blend(Blended),
+}
+
+/// One target's part of the blend.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Blended {
+    /// A positive weight for each member.
+    pub weights: Vec<f64>,
+    /// What the other targets add to the weighted mean's log odds.
+    pub borrowed: Vec<Borrowed>,
+    /// What is applied last.
+    pub calibration: Vec<Recalibration>,
 }
 
 impl Combiner {
@@ -45,6 +59,55 @@ impl Combiner {
 
     /// Its prediction. Any aggregator but the blend would be another method without a member, so it fails with one.
     pub fn predict(&self, all: &Members) -> Attempt<Prediction> {
+        let mut prediction = self.combine(all)?;
+        if let Rule::Blend(Blended { borrowed, calibration, .. }) = &self.rule {
+            let source = |from: &Borrowed| {
+                all.peers.get(&from.target).ok_or("another target's blend failed")
+            };
+            let sources: Vec<_> = borrowed.iter().map(source).collect::<Result<_, _>>()?;
+            for row in 0..prediction.rows() {
+                let values = prediction.0.row_mut(row);
+                for (output, risk) in values.iter_mut().enumerate().filter(|_| !borrowed.is_empty())
+                {
+                    let terms = borrowed
+                        .iter()
+                        .zip(&sources)
+                        .map(|(from, odds)| from.slopes[output] * odds[row]);
+                    *risk = sigmoid(log_odds(*risk) + terms.sum::<f64>());
+                }
+                Recalibration::apply_all(calibration, all.kind, values);
+            }
+        }
+        Ok(prediction)
+    }
+
+    /// If it is the blend of a risk: the log odds of its weighted mean, at the last horizon.
+    pub(crate) fn log_odds(&self, all: &Members) -> Option<Vec<f64>> {
+        let lends = matches!((&self.rule, all.kind), (Rule::Blend(_), Kind::Binary | Kind::Event));
+        let mean = lends.then(|| self.combine(all))?.ok()?;
+        Some(mean.column(mean.cols() - 1).map(log_odds).collect())
+    }
+
+    /// Fits what the blend of `target` borrows, and then its recalibration.
+    pub(crate) fn finish_blend(
+        &self,
+        target: usize,
+        OutOfFold { outcome, members }: &OutOfFold,
+    ) -> Attempt<Self> {
+        let Rule::Blend(mut blended) = self.rule.clone() else { return Ok(self.clone()) };
+        let with = |blended: &Blended| Self {
+            members: self.members.clone(),
+            rule: Rule::Blend(blended.clone()),
+        };
+        if members.peers.contains_key(&target) {
+            blended.borrowed =
+                borrowing::fit(target, &outcome.tasks(), &self.combine(members)?.0, &members.peers);
+        }
+        blended.calibration = Recalibration::fit_blend(outcome, &with(&blended).predict(members)?);
+        Ok(with(&blended))
+    }
+
+    fn combine(&self, all: &Members) -> Attempt<Prediction> {
         let is_kept = |member: usize| {
             all.predictions[member].is_ok() || !matches!(self.rule, Rule::Blend(..))
         };
@@ -53,21 +116,16 @@ impl Combiner {
         if matches!(self.rule, Rule::Member) || kept.is_empty() {
             return Ok(first?.clone());
         }
-        let values = all.stacked(&regretless_data::gather(&self.members, &kept))?;
+        let values = all.stacked(&gather(&self.members, &kept))?;
         let (rows, outputs) = first.map(|first| (first.rows(), first.cols()))?;
-        let mut combined = match &self.rule {
+        let combined = match &self.rule {
             Rule::Member => values.into_vec(),
             Rule::Trimmed(each_end) => trimmed_means(&values, *each_end),
             Rule::Stacked(model) => predict_all(&[model], &values).remove(0),
-            Rule::Weighted(weights) | Rule::Blend(weights, _) => {
-                weighted_means(&values, &regretless_data::gather(weights, &kept))
+            Rule::Weighted(weights) | Rule::Blend(Blended { weights, .. }) => {
+                weighted_means(&values, &gather(weights, &kept))
             }
         };
-        if let Rule::Blend(_, curves) = &self.rule {
-            combined
-                .chunks_mut(outputs)
-                .for_each(|row| Recalibration::apply_all(curves, all.kind, row));
-        }
         checked(combined, all.kind, rows, outputs)
     }
 }

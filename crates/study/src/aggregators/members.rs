@@ -1,10 +1,16 @@
 //! The base models' predictions, which the aggregators learn from and combine.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use regretless_data::{Kind, Outcome, Prediction};
 use regretless_kernels::Matrix;
 
 /// A fitted thing or its output, or the reason why there is none.
 pub type Attempt<T> = Result<T, String>;
+
+/// By target, the log odds of its blend for some rows, from which other targets' blends borrow.
+pub(crate) type Peers = BTreeMap<usize, Vec<f64>>;
 
 /// Each base model's prediction of one target, for some rows.
 #[derive(Clone, Debug)]
@@ -13,9 +19,15 @@ pub struct Members {
     pub kind: Kind,
     /// One for each base model.
     pub predictions: Vec<Attempt<Prediction>>,
+    pub(crate) peers: Arc<Peers>,
 }
 
 impl Members {
+    /// The predictions of a target that has no blend to borrow from.
+    pub fn new(kind: Kind, predictions: Vec<Attempt<Prediction>>) -> Self {
+        Self { kind, predictions, peers: Arc::default() }
+    }
+
     /// The values of the `chosen` models side by side, with a row for each of a row's outputs.
     pub(crate) fn stacked(&self, chosen: &[usize]) -> Attempt<Matrix> {
         let values = |&member: &usize| match &self.predictions[member] {
@@ -43,7 +55,7 @@ impl OutOfFold {
         let predictions = self.members.predictions.iter().map(select).collect();
         Self {
             outcome: self.outcome.select(places),
-            members: Members { predictions, ..self.members },
+            members: Members::new(self.members.kind, predictions),
         }
     }
 }

@@ -150,10 +150,7 @@ fn methods(columns: &[&Column]) -> (Vec<(String, Family)>, Vec<usize>) {
 
 fn add_aggregators(block: &mut Block, members: &[usize], added: &[(String, Family)]) {
     let own = |held_out: &Option<HeldOut>| Ok(held_out.clone().ok_or_else(String::new)?.values);
-    let all = Members {
-        kind: block.truth.kind,
-        predictions: block.predictions.iter().map(own).collect(),
-    };
+    let all = Members::new(block.truth.kind, block.predictions.iter().map(own).collect());
     for aggregator in added.iter().filter_map(|(name, _)| Aggregator::named(name)) {
         let combined = aggregator.fixed(members).and_then(|combiner| combiner.predict(&all));
         block.predictions.push(combined.ok().map(|values| HeldOut { values, threshold: None }));

@@ -151,7 +151,7 @@ impl Fitter<'_> {
             };
             let (bases, predictions) = parallel::map(recipe.bases.iter().enumerate(), fit).unzip();
             self.counter.count_fits(recipe.bases.iter().filter(|base| is_wanted(base)).count());
-            let out_of_fold = Some(OutOfFold { outcome, members: Members { kind, predictions } });
+            let out_of_fold = Some(OutOfFold { outcome, members: Members::new(kind, predictions) });
             TargetModel { target, kind, outputs, bases, methods: Vec::new(), out_of_fold }
         };
         Part { targets: parallel::map(targets, fit_target).collect(), encoder }

@@ -95,7 +95,7 @@ impl Fitter<'_> {
     /// Fits the blend, and makes it each target's `method`-th.
     fn fit_blend(&self, parts: &mut [Part], method: usize, rows: &[usize]) -> Option<Blend> {
         let Self { cohort, recipe, .. } = *self;
-        let mut models = Vec::from_iter(parts.iter_mut().flat_map(|part| &mut part.targets));
+        let mut models = Vec::from_iter(parts.iter().flat_map(|part| &part.targets));
         models.sort_by_key(|model| model.target);
         let sites = cohort.sites.as_ref().map(|sites| (sites, sites.suffixes()));
         let targets = models.iter().filter_map(|model| {
@@ -110,12 +110,20 @@ impl Fitter<'_> {
                 sites,
             })
         });
-        let (blend, combiners) =
-            Blend::fit(&Vec::from_iter(targets), &recipe.blended, &recipe.base_models());
-        models
-            .iter_mut()
-            .zip(combiners)
-            .for_each(|(model, combiner)| model.methods[method] = combiner);
-        blend
+        let fitted = Blend::fit(&Vec::from_iter(targets), &recipe.blended, &recipe.base_models());
+        let mean = fitted.as_ref().map(|fitted| fitted.1.clone()).map_err(String::clone);
+        for part in parts {
+            part.targets.iter_mut().for_each(|model| model.methods[method] = mean.clone());
+            let peers = part.peers(
+                part.targets.iter().flat_map(|model| &model.out_of_fold).map(|it| &it.members),
+            );
+            let finish = |TargetModel { target, methods, out_of_fold, .. }: &mut TargetModel| {
+                let (Ok(mean), Some(out_of_fold)) = (&mean, out_of_fold) else { return };
+                out_of_fold.members.peers = peers.clone();
+                methods[method] = mean.finish_blend(*target, out_of_fold);
+            };
+            parallel::map(&mut part.targets, finish).for_each(drop);
+        }
+        Some(fitted.ok()?.0)
     }
 }

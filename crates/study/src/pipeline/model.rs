@@ -1,11 +1,13 @@
 //! The fitted models of some targets, and their predictions.
 
+use std::sync::Arc;
+
 use regretless_data::{Frame, Kind, Prediction};
 use regretless_error::Error;
 use regretless_learn::{Model, predict_frame};
 use regretless_table::Table;
 
-use crate::aggregators::{Attempt, Blend, Combiner, Members, OutOfFold, checked};
+use crate::aggregators::{Attempt, Blend, Combiner, Members, OutOfFold, Peers, checked};
 use crate::encoder::Encoder;
 use crate::outside::{OutsideModel, OutsideRows};
 
@@ -98,9 +100,21 @@ impl Part {
                 };
                 checked(values, kind, frame.rows(), outputs)
             };
-            Members { kind, predictions: bases.iter().map(predict).collect() }
+            Members::new(kind, bases.iter().map(predict).collect())
         };
-        self.targets.iter().map(members).collect()
+        let mut all = Vec::from_iter(self.targets.iter().map(members));
+        let peers = self.peers(all.iter());
+        all.iter_mut().for_each(|members| members.peers = peers.clone());
+        all
+    }
+
+    /// What the targets' blends lend to each other, given each target's members.
+    pub(super) fn peers<'a>(&self, members: impl Iterator<Item = &'a Members>) -> Arc<Peers> {
+        let lent = |(model, members): (&TargetModel, &Members)| {
+            let mut methods = model.methods.iter().flatten();
+            Some((model.target, methods.find_map(|method| method.log_odds(members))?))
+        };
+        Arc::new(self.targets.iter().zip(members).filter_map(lent).collect())
     }
 }
 

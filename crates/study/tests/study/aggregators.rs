@@ -28,7 +28,7 @@ fn inner() -> OutOfFold {
 /// A base model for each column.
 fn members(probabilities: &Matrix) -> Members {
     let column = |member| Ok(Prediction::new(probabilities.column(member).collect(), 1));
-    Members { kind: Kind::Binary, predictions: (0..probabilities.cols()).map(column).collect() }
+    Members::new(Kind::Binary, (0..probabilities.cols()).map(column).collect())
 }
 
 #[track_caller]

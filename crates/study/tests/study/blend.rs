@@ -1,5 +1,6 @@
 //! `MinimaxBlend` in a run: one set of weights for all tasks, with its certificate.
 
+use regretless_metrics::Metric;
 use regretless_study::{Blend, Cohort, Pipeline, Recipe, Watch};
 use serde_json::{Value, json};
 
@@ -66,4 +67,36 @@ fn noise_scores_one_half() {
         best(&Sheet::noise(200, 20, seed).run(json!({"methods": ["MinimaxBlend"], "repeats": 1})))
     };
     assert_near((0..8).map(score).sum::<f64>() / 8.0, 0.5, 0.04);
+}
+
+#[test]
+fn a_rare_outcome_gains_from_a_common_one_with_the_same_cause() {
+    let gain = |seed: u64| {
+        let sheet = Sheet::noise(500, 30, seed);
+        let number =
+            |column: usize, row| sheet.cell(&format!("x{column}"), row).parse::<f64>().unwrap();
+        let cause = |row| (0..20).map(|column| number(column, row)).sum::<f64>() / 20_f64.sqrt();
+        let label =
+            |row, noise, cut: f64| u8::from(cause(row) + number(noise, row) > cut).to_string();
+        let sheet = sheet
+            .clone()
+            .with("common", |row| label(row, 28, 0.0))
+            .with("rare", |row| label(row, 29, 2.3));
+        let [alone, together] = [vec!["rare"], vec!["rare", "common"]].map(|targets| {
+            let (methods, ignore) = (["Linear", "Sparse", "MinimaxBlend"], ["y", "x28", "x29"]);
+            let results = sheet.run(
+                json!({"targets": targets, "methods": methods, "repeats": 2, "ignore": ignore}),
+            );
+            let scores = results
+                .predictions
+                .blocks
+                .iter()
+                .filter(|block| block.task == 0)
+                .map(|block| block.score(Metric::Auroc, 2).unwrap());
+            scores.sum::<f64>() / 10.0
+        });
+        together - alone
+    };
+    let mean = (0..4).map(gain).sum::<f64>() / 4.0;
+    assert!(mean > 0.015, "{mean}");
 }

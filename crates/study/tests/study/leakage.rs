@@ -62,7 +62,7 @@ fn changing_held_out_rows_leaves_the_folds_other_predictions_alone() {
         .edit("z", |row| is_changed(row).then_some(["", "1"][row % 2]));
     for metric in ["auroc", "balanced_accuracy"] {
         let [before, after] = [&sheet, &changed].map(|sheet| sheet.run(all_methods(metric)));
-        assert_eq!(later_rows(&before, 100).len(), 2 * 24);
+        assert_eq!(later_rows(&before, 100).len(), 2 * 33);
         assert_eq!(later_rows(&before, 100), later_rows(&after, 100));
         assert_ne!(later_rows(&before, 0), later_rows(&after, 0));
     }

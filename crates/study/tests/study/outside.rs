@@ -72,7 +72,7 @@ fn an_outside_model_joins_the_candidates_and_the_aggregators() {
         [0, 1, 2].map(|method| block.predictions[method].as_ref().unwrap().values.row(0)[0]);
     assert_eq!(outside, 1.0 / (1.0 + (-sheet.number("x0", block.rows[0] as usize)).exp()));
     assert_eq!(mean, (own + outside) / 2.0);
-    assert_eq!(plan(&sheet, json!({"methods": []}), &Arc::default()).recipe().methods().len(), 25);
+    assert_eq!(plan(&sheet, json!({"methods": []}), &Arc::default()).recipe().methods().len(), 34);
 }
 
 #[test]
