@@ -1,4 +1,6 @@
-"""Reading a file into typed columns, beside pandas, polars and pyarrow. The data are synthetic.
+"""Reading a file into typed columns, beside polars and pyreadstat. The data are synthetic.
+
+The aim is at most three times as long as polars, and no longer than pyreadstat.
 
 People read a file once, so each time is that of a new process's first real read. A tiny file goes
 before it, so that imports and thread pools do not count.
@@ -7,6 +9,8 @@ before it, so that imports and thread pools do not count.
 from __future__ import annotations
 
 import multiprocessing
+import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -16,9 +20,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
-import pyarrow.csv
-import pyarrow.json
-import pyarrow.parquet
+import pyreadstat
 
 from benches.harness import Comparison, example, fastest, measure
 
@@ -26,17 +28,18 @@ Reader = Callable[[Path], Any]
 
 TRIES = 9
 
-CSV_PEERS: dict[str, Reader] = {
-    "pandas": pd.read_csv,
-    "polars": pl.read_csv,
-    "pyarrow": pyarrow.csv.read_csv,
+POLARS: dict[str, Reader] = {
+    "csv": pl.read_csv,
+    "csv.gz": pl.read_csv,
+    "parquet": pl.read_parquet,
+    "jsonl": pl.read_ndjson,
+    "xlsx": pl.read_excel,
 }
-PEERS: dict[str, dict[str, Reader]] = {
-    "csv": CSV_PEERS,
-    "csv.gz": CSV_PEERS,
-    "parquet": {"polars": pl.read_parquet, "pyarrow": pyarrow.parquet.read_table},
-    "jsonl": {"polars": pl.read_ndjson, "pyarrow": pyarrow.json.read_json},
-    "xlsx": {"pandas": partial(pd.read_excel, engine="calamine"), "polars": pl.read_excel},
+PYREADSTAT: dict[str, Reader] = {
+    "dta": pyreadstat.read_dta,
+    "sav": pyreadstat.read_sav,
+    "xpt": pyreadstat.read_xport,
+    "sas7bdat": pyreadstat.read_sas7bdat,
 }
 
 
@@ -68,6 +71,16 @@ def save(frame: pd.DataFrame, path: Path) -> None:
         frame.to_json(path, orient="records", lines=True)
     elif path.suffix == ".xlsx":
         frame.to_excel(path, index=False)
+    elif path.suffix == ".dta":
+        frame.to_stata(path, version=118, write_index=False)
+    elif path.suffix == ".sav":
+        pyreadstat.write_sav(frame, path, row_compress=True)
+    elif path.suffix == ".xpt":
+        pyreadstat.write_xport(frame, path)
+    elif path.suffix == ".sas7bdat":
+        save(frame, path.with_suffix(".dta"))
+        convert = ["readstat", "-f", path.with_suffix(".dta"), path]
+        subprocess.run(convert, check=True, capture_output=True)
     else:
         frame.to_csv(path, index=False)
 
@@ -84,6 +97,7 @@ def time_ours(tiny: Path, path: Path) -> Timing:
 def time_peer(read: Reader, tiny: Path, path: Path) -> Timing:
     read(tiny)
     seconds, table = fastest(partial(read, path), budget=0)
+    table = table[0] if isinstance(table, tuple) else table  # pyreadstat adds the metadata
     return table.shape[0], table.shape[1], seconds
 
 
@@ -91,15 +105,13 @@ def compare(path: Path, extension: str, kind: str) -> Comparison:
     tiny = path.with_name(f"tiny.{extension}")
     save(make_frame(kind, 20, 10), tiny)
     rows, columns, seconds = min(time_ours(tiny, path) for _ in range(TRIES))
-    times = {}
-    for name, read in PEERS[extension].items():
-        with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as fresh:
-            timing = min(fresh.apply(time_peer, (read, tiny, path)) for _ in range(TRIES))
-        assert timing[:2] == (rows, columns)
-        times[name] = timing[2]
-    peer = "polars"
+    peer, target = ("polars", 1 / 3) if extension in POLARS else ("pyreadstat", 1)
+    read = (POLARS | PYREADSTAT)[extension]
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as fresh:
+        timing = min(fresh.apply(time_peer, (read, tiny, path)) for _ in range(TRIES))
+    assert timing[:2] == (rows, columns)
     job, shape = f"read {extension}, {kind}", f"{rows} x {columns}"
-    return Comparison(job, shape, seconds, peer, times[peer], target=1 / 3)
+    return Comparison(job, shape, seconds, peer, timing[2], target=target)
 
 
 def cases(quick: bool) -> list[tuple[str, str, int, int]]:
@@ -117,7 +129,12 @@ def cases(quick: bool) -> list[tuple[str, str, int, int]]:
         ("jsonl", "doubles", 20_000, 50),
         ("jsonl", "clinical", 50_000, 50),
         ("xlsx", "clinical", 2_000, 50),
+        ("dta", "clinical", 50_000, 50),
+        ("sav", "clinical", 50_000, 50),
+        ("xpt", "clinical", 50_000, 50),
     ]
+    if shutil.which("readstat"):  # which alone of these tools writes the format
+        large.append(("sas7bdat", "clinical", 50_000, 50))
     return small if quick else small + large
 
 

@@ -1,7 +1,9 @@
 """Files as pandas, polars, pyarrow and scikit-learn write them."""
 
 import datetime
+import io
 import json
+import subprocess
 import uuid
 import zipfile
 from decimal import Decimal
@@ -13,6 +15,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -57,6 +60,15 @@ def scores_of(frame):
 def test_every_format_gives_the_same_scores(cli, tmp_path, name):
     WRITERS[name](tmp_path / f"t.{name}")
     assert cli.json("select", f"t.{name}")["scores"] == scores_of(FRAME)
+
+
+@pytest.mark.parametrize(
+    ("locale", "encoding", "task"), [("C", "cp1252", "Tromsø"), ("pl_PL.UTF-8", "cp1250", "Łódź")]
+)
+def test_an_old_encoding_is_guessed_with_the_users_country(cli, tmp_path, locale, encoding, task):
+    (tmp_path / "t.csv").write_text(f"method,task,auc\nA,{task},0.5\nB,{task},0.6\n", encoding)
+    answer = cli("select", "t.csv", "--format", "json", env={"LC_ALL": locale})
+    assert json.loads(answer.stdout)["tasks"] == [task]
 
 
 def test_a_workbook_gives_the_same_scores(cli, tmp_path):
@@ -121,6 +133,85 @@ def test_parquet_that_cannot_be_trusted_or_unpacked_is_refused(cli, tmp_path):
     assert "Save it with Snappy" in cli("select", path, status=2).stderr
 
 
+def predictions(cli, train, new, *flags):
+    """What a model that was fitted to the file `train` says of the file `new`."""
+    cli("fit", train, "--targets", "y", "--method", "LogReg", "--out", "model", *flags)
+    return pd.read_csv(io.StringIO(cli("predict", "model", new).stdout)).y.to_numpy()
+
+
+def ward(rows=120):
+    rng = np.random.default_rng(0)
+    hours, unit = rng.integers(1, 200, rows), rng.choice([3, 5, 9], rows)
+    y = rng.random(rows) < hours / 300 + 0.3 * (unit == 5)
+    return pd.DataFrame({"stay": hours / 24, "unit": unit, "y": y * 1})
+
+
+def test_durations_and_categories_in_parquet_keep_their_meaning(cli, tmp_path):
+    plain = ward()
+    plain.to_csv(tmp_path / "t.csv", index=False)
+    expected = predictions(cli, "t.csv", "t.csv", "--categorical", "unit")
+    stay = pd.to_timedelta((plain.stay * 24).round(), unit="h")
+    frame = plain.assign(stay=stay.astype("timedelta64[ns]"), unit=plain.unit.astype("category"))
+    frame.to_parquet(tmp_path / "pandas")
+    # polars says in Arrow's schema alone that these are durations.
+    by_polars = pl.from_pandas(plain.assign(stay=stay.astype("timedelta64[ms]")))
+    by_polars.write_parquet(tmp_path / "polars")
+    np.testing.assert_allclose(predictions(cli, "pandas", "polars"), expected)
+
+
+@pytest.mark.parametrize("name", [None, "bed", "__null_dask_index__"])
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_the_index_in_parquet_is_no_feature(cli, tmp_path, name, is_stored):
+    frame = ward().sort_values("y", ignore_index=True)
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.index = pd.Index(frame.index // 7, name=name) if is_stored else frame.index.rename(name)
+    frame.to_parquet(tmp_path / "t")
+    expected = predictions(cli, "t.csv", "t.csv")
+    np.testing.assert_allclose(predictions(cli, "t", "t"), expected)
+    if name == "bed":
+        beds = pd.read_csv(io.StringIO(cli("predict", "model", "t", "--id", "bed").stdout)).bed
+        assert list(beds) == list(frame.index)
+
+
+@pytest.mark.parametrize("frequency", ["Y", "Q", "M", "W", "D", "h"])
+def test_a_period_in_parquet_is_its_first_moment(cli, tmp_path, frequency):
+    periods = pd.period_range("1969-11-30", periods=2, freq=frequency)
+    pd.DataFrame({"method": "A", "t": periods, "auc": 0.5}).to_parquet(tmp_path / "t")
+    tasks = cli.json("select", "t", "--task-column", "t")["tasks"]
+    assert list(map(pd.Timestamp, tasks)) == list(periods.start_time)
+
+
+def test_a_partitioned_cohort_is_one_table(cli, tmp_path):
+    frame = ward().sort_values("unit")
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.to_parquet(tmp_path / "parts", partition_cols=["unit"], index=False)
+    expected = predictions(cli, "t.csv", "t.csv")
+    np.testing.assert_allclose(predictions(cli, "parts", "parts"), expected)
+
+
+def test_codes_for_missing_are_remembered_by_a_run_and_by_its_model(cli, tmp_path):
+    frame = ward()
+    frame.loc[::9, "stay"] = np.nan
+    frame.to_csv(tmp_path / "gaps.csv", index=False)
+    frame.to_csv(tmp_path / "coded.csv", index=False, na_rep="5.4321")
+    quick = ["--methods", "LogReg", "--repeats", 1, "--out", "run"]
+    cli("evaluate", "coded.csv", "--targets", "y", "--na", "stay=5.4321", *quick)
+    cli("fit", "gaps.csv", "--from", "run", "--out", "expected")
+    cli("fit", "coded.csv", "--from", "run", "--out", "model")
+    expected = cli("predict", "expected", "gaps.csv").stdout
+    assert cli("predict", "model", "coded.csv").stdout == expected
+
+
+def test_standard_output_is_added_to_and_never_replaced(cli, tmp_path):
+    ward().to_csv(tmp_path / "t.csv", index=False)
+    predictions(cli, "t.csv", "t.csv")
+    (tmp_path / "log").write_text("earlier\n")
+    with open(tmp_path / "log", "a") as log:
+        command = [cli.path, "predict", "model", "t.csv", "--out", "/dev/stdout"]
+        subprocess.run(command, cwd=tmp_path, stdout=log, check=True)
+    assert (tmp_path / "log").read_text().startswith("earlier\ny\n")
+
+
 ROWS = [["method", "task", "auc"], ["A", "x", 0.5], ["A", "y", 0.6], ["B", "x", 0.7], ["B", "y", 1]]
 SCORES = {"A": {"x": 0.5, "y": 0.6}, "B": {"x": 0.7, "y": 1}}
 
@@ -155,6 +246,16 @@ def test_a_cell_that_has_no_number_to_give_is_named(cli, tmp_path, cell, cause):
     message = cli("select", "t.xlsx", status=2).stderr
     assert "row 5" in message
     assert cause in message
+
+
+@pytest.mark.parametrize(("value", "status"), [((), 2), ((None, 1), 0)])
+def test_a_formula_that_was_never_calculated_is_not_zero(cli, tmp_path, value, status):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate(ROWS):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula("C5", "=2/2", *value)
+    assert ("recalculate" in cli("select", "t.xlsx", status=status).stderr) == bool(status)
 
 
 @pytest.mark.parametrize("epoch", [datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)])

@@ -14,11 +14,6 @@ pub fn use_one_thread() {
 /// Reads a table, and looks at each column in every way that the commands do.
 pub fn read_and_inspect(bytes: &[u8], options: &ReadOptions) -> Option<Table> {
     use_one_thread();
-    // Workbooks and Parquet have their libraries' parsers, whose panics the reader turns into errors.
-    let binary: [&[u8]; 4] = [b"PK", b"PAR1", b"\xd0\xcf", b"\x1f\x8b"];
-    if binary.iter().any(|magic| bytes.starts_with(magic)) {
-        return None;
-    }
     let table = read_from("input", bytes, options).ok()?;
     for column in table.columns().iter().chain(table.index()) {
         assert_eq!(column.len(), table.rows());

@@ -19,6 +19,16 @@ pub(crate) struct Declared {
     pub is_index: bool,
     /// What each stored value is called. A declared level is its own label.
     pub labels: HashMap<String, String>,
+    /// The stored values that are no measurement, by their labels. Among categories they are levels.
+    pub missing: Vec<String>,
+}
+
+impl Declared {
+    /// A column of categories, some of whose `levels` are listed.
+    pub fn categories<'a>(levels: impl IntoIterator<Item = &'a str>) -> Self {
+        let labels = levels.into_iter().map(|level| (trim(level).into(), trim(level).into()));
+        Self { is_categorical: true, labels: labels.collect(), ..Self::default() }
+    }
 }
 
 /// A named column of a [`Table`](crate::Table).
@@ -80,6 +90,16 @@ impl Column {
             declared: Declared::default(),
             categories: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn declare(&mut self, declared: Declared) {
+        if !declared.missing.is_empty() {
+            self.mark_missing(&Vec::from_iter(declared.missing.iter().map(String::as_str)));
+        }
+        if declared.is_categorical {
+            self.codes = Codes::default();
+        }
+        self.declared = declared;
     }
 
     pub(crate) fn mark_categorical(&mut self) {

@@ -1,7 +1,7 @@
 //! Files as people save them, read into typed columns.
 //!
-//! [`read`] takes CSV in any usual dialect and encoding, workbooks, Parquet, JSON and ARFF, and gives
-//! a [`Table`]. [`batches`] gives the same rows a piece at a time. Every [`Column`] remembers where
+//! [`read`] takes CSV in any usual dialect and encoding, workbooks, Parquet, JSON, ARFF and the files
+//! of Stata, SPSS, SAS and R, and gives a [`Table`]. [`batches`] gives the same rows a piece at a time. Every [`Column`] remembers where
 //! its cells came from, so that whoever objects to one can name the file, the line and the column.
 //!
 //! ```

@@ -95,7 +95,7 @@ pub(crate) fn check_row(source: &str, bytes: usize) -> Result<(), Error> {
 }
 
 /// How many cells a binary file of this size may hold.
-#[cfg(feature = "parquet")]
+#[cfg(any(feature = "parquet", feature = "statistical"))]
 pub(crate) fn most_cells(file_bytes: u64) -> usize {
     (file_bytes.saturating_mul(EXPANSION) as usize).clamp(SPARSE_CELLS, CELLS)
 }

@@ -24,7 +24,7 @@ const PHRASES: [&str; 12] = [
     "unavailable",
 ];
 /// These can be an answer, as to "was a scan done?". Among numbers, or in brackets, they are gaps.
-const ANSWERS: [&str; 24] = [
+const ANSWERS: [&str; 28] = [
     "unknown",
     "unk",
     "not known",
@@ -34,6 +34,7 @@ const ANSWERS: [&str; 24] = [
     "missing data",
     "missing value",
     "blank",
+    "blank(s)",
     "refused",
     "declined",
     "no answer",
@@ -49,6 +50,10 @@ const ANSWERS: [&str; 24] = [
     "not obtained",
     "not specified",
     "not stated",
+    // REDCap's codes for no information, not asked, and asked but unknown.
+    "ni",
+    "nask",
+    "asku",
 ];
 
 /// Whether `text` is one of `phrases`, whatever its case, spacing and punctuation.

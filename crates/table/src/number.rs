@@ -77,6 +77,17 @@ pub(crate) fn parse_written(
     })
 }
 
+/// An age that was capped to keep a patient anonymous (`> 89`, `90+ years`), which counts as 90.
+pub(crate) fn parse_capped_age(text: &str) -> Option<Written<'_>> {
+    let (bound, unit) = split_unit(text.starts_with(['>', '≥', '9']).then_some(text)?);
+    matches!(bound, ">89" | "> 89" | ">=90" | ">= 90" | "≥90" | "≥ 90" | "90+").then_some(Written {
+        value: 90.0,
+        spread: None,
+        unit,
+        proves: None,
+    })
+}
+
 fn split_spread(text: &str) -> (&str, Option<&str>) {
     if !text.contains(['±', '+', '\\', '(']) {
         return (text, None);

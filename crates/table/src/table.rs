@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use regretless_error::{message, setting};
 
 use crate::error::Origin;
@@ -27,6 +28,23 @@ fn is_unnamed(name: &str) -> bool {
         .find_map(|prefix| name.strip_prefix(prefix));
     matches!(name, "" | "__null_dask_index__")
         || number.is_some_and(|number| number.trim_end_matches('_').parse::<usize>().is_ok())
+}
+
+/// A form may ask one question many times, as REDCap does `Complete?`. Other names that repeat are mistakes.
+fn number_repeated_questions(columns: &mut [Column]) {
+    let mut by_name = HashMap::<_, Vec<_>>::default();
+    for column in columns
+        .iter_mut()
+        .filter(|column| column.name.ends_with(['?', ':']) && column.name.len() > 1)
+    {
+        by_name.entry(column.name.clone()).or_default().push(column);
+    }
+    for repeats in by_name.into_values().filter(|repeats| repeats.len() > 1) {
+        repeats
+            .into_iter()
+            .zip(1..)
+            .for_each(|(column, number)| column.name += &format!(" {number}"));
+    }
 }
 
 impl Table {
@@ -64,6 +82,7 @@ impl Table {
             }
             columns.push(column);
         }
+        number_repeated_questions(&mut columns);
         let names = Names::new(columns.iter().map(Column::name));
         if let Some((first, _)) = names.first_repeat() {
             let name = quoted(columns[first].name());

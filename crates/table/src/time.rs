@@ -18,6 +18,12 @@ pub(crate) fn moment(seconds: i128) -> String {
     if time == 0 { date } else { format!("{date} {}", time_of_day(time)) }
 }
 
+/// The ISO date on which a month starts, counted from January 1970.
+#[cfg(any(feature = "parquet", feature = "statistical"))]
+pub(crate) fn month_start(months: i128) -> String {
+    format!("{:04}-{:02}-01", 1970 + months.div_euclid(12), months.rem_euclid(12) + 1)
+}
+
 #[cfg(any(feature = "parquet", feature = "statistical"))]
 pub(crate) fn time_of_day(seconds: i128) -> String {
     format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::cells::Cells;
 use crate::missing::{Codes, is_missing, is_missing_number};
-use crate::number::{Decimal, NotANumber, Written, parse_written};
+use crate::number::{Decimal, NotANumber, Written, parse_capped_age, parse_written};
 use crate::plain::{COMMA, spell};
 use crate::time::parse_duration;
 
@@ -160,7 +160,13 @@ impl<'a> Tally<'a> {
                 Reading::of(word, decimal, allows_units)
             }
         };
-        let readings: Vec<_> = cells.words().iter().map(reading).collect();
+        let mut readings: Vec<_> = cells.words().iter().map(reading).collect();
+        // Beside other words, such as `80-89`, a capped age is one more category.
+        let strays = readings.iter_mut().zip(cells.words().iter());
+        let strays = strays.filter(|(reading, _)| matches!(reading, Reading::Stray));
+        let capped: Option<Vec<_>> =
+            strays.map(|(reading, word)| Some((reading, parse_capped_age(word)?))).collect();
+        capped.into_iter().flatten().for_each(|(reading, age)| *reading = Reading::Number(age));
         for (row, word) in cells.word_cells() {
             numbers[row] = f64::NAN;
             match &readings[word as usize] {

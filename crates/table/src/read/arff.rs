@@ -88,10 +88,8 @@ fn attribute(line: &str) -> Result<Attribute, String> {
         }
     };
     let zero = values.first().map_or("0", String::as_str).into();
-    let labels =
-        values.into_iter().filter(|value| value != "?").map(|value| (value.clone(), value));
-    let declared =
-        Declared { is_categorical: !is_numeric, labels: labels.collect(), ..Declared::default() };
+    let levels = values.iter().map(String::as_str).filter(|&value| value != "?");
+    let declared = if is_numeric { Declared::default() } else { Declared::categories(levels) };
     Ok(Attribute { name, declared, zero, held_zero: None })
 }
 

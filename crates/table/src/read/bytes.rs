@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
-use sirocco::{Format, inflate};
+use sirocco::inflate;
 
 use super::faults::damaged;
+use super::signature::{Format, SIGNATURE_BYTES};
 use crate::{Error, limits};
 
 /// So much is read at a time.
@@ -14,17 +15,9 @@ const LARGE_STREAM_BYTES: usize = 64 << 20;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
-/// The kind of file that the first bytes announce.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Container {
-    Workbook,
-    Parquet,
-    Text,
-}
-
 pub(super) struct Bytes<'a> {
     pub source: String,
-    pub container: Container,
+    pub format: Format,
     /// The file itself, unless it is a stream. It shares its cursor with `reader`.
     file: Option<File>,
     is_gzip: bool,
@@ -39,7 +32,7 @@ impl<'a> Bytes<'a> {
     ) -> Result<Self, Error> {
         let mut bytes = Self {
             source: source.into(),
-            container: Container::Text,
+            format: Format::Text,
             file,
             is_gzip: false,
             reader: Box::new(reader),
@@ -48,26 +41,17 @@ impl<'a> Bytes<'a> {
         if signature.starts_with(b"\x1f\x8b") {
             bytes.is_gzip = true;
             let packed = BufReader::with_capacity(1 << 15, bytes.reader.take(u64::MAX));
-            let member = Some(inflate::Reader::new(Format::Gzip, packed));
+            let member = Some(inflate::Reader::new(sirocco::Format::Gzip, packed));
             bytes.reader = Box::new(Gzip { member, unpacked: 0 });
             signature = bytes.peek()?;
         }
-        bytes.container = match signature[..] {
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Container::Workbook,
-            // Binary follows the signature, which tells it from a table whose first column is the gene PAR1.
-            [b'P', b'A', b'R', b'1', next]
-                if next == 0x15 || !matches!(next, b'\t' | b'\n' | b'\r' | b' '..=b'~') =>
-            {
-                Container::Parquet
-            }
-            _ => Container::Text,
-        };
+        bytes.format = Format::of(&signature);
         Ok(bytes)
     }
 
     fn peek(&mut self) -> Result<Vec<u8>, Error> {
         let mut signature = Vec::new();
-        self.read(&mut signature, 5)?;
+        self.read(&mut signature, SIGNATURE_BYTES)?;
         let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
         self.reader = Box::new(Cursor::new(signature.clone()).chain(rest));
         Ok(signature)
@@ -114,7 +98,7 @@ impl<'a> Bytes<'a> {
         Ok(if is_large_stream { limits::WHOLE_FILE_BYTES } else { size as usize })
     }
 
-    #[cfg(any(feature = "parquet", feature = "workbook"))]
+    #[cfg(any(feature = "parquet", feature = "statistical", feature = "workbook"))]
     pub fn into_vec(mut self) -> Result<Vec<u8>, Error> {
         let (mut all, mut piece, mut has_ended) = (Vec::new(), Vec::new(), false);
         while !has_ended {
@@ -145,8 +129,9 @@ impl Read for Gzip<'_> {
             if count > 0 || buffer.is_empty() || member.get_mut().fill_buf()?.is_empty() {
                 return Ok(count);
             }
-            let next =
-                |ended: inflate::Reader<_>| inflate::Reader::new(Format::Gzip, ended.into_inner());
+            let next = |ended: inflate::Reader<_>| {
+                inflate::Reader::new(sirocco::Format::Gzip, ended.into_inner())
+            };
             self.member = self.member.take().map(next);
         }
         Ok(0)

@@ -12,7 +12,10 @@ const MOST_EXTRA_ROWS: usize = 4;
 
 /// Whether a row whose first cell is `first` is a remark, if it has too few cells to be data.
 pub(super) fn is_remark(first: &str) -> bool {
-    first.starts_with('#') || first.starts_with("```")
+    // A database's console draws a line below the header, and counts the rows at the end.
+    let is_rule = first.len() > 3 && first.bytes().all(|c| c == b'-' || c == b'+');
+    let is_count = first.starts_with('(') && first.ends_with(')') && first.contains(" row");
+    first.starts_with('#') || first.starts_with("```") || is_rule || is_count
 }
 
 pub(super) struct Header {
@@ -74,14 +77,20 @@ fn describes_columns(row: &[&str], below: &[Vec<&str>]) -> bool {
     }
     let data: Vec<_> = below.iter().filter(|row| row.iter().any(is_result)).collect();
     let is_gap = |cell: &str| cell.is_empty() || is_missing_number(cell);
-    let (mut words, mut others) = (Vec::new(), Vec::new());
+    let (mut words, mut others, mut has_numeric) = (Vec::new(), Vec::new(), false);
     for (at, &cell) in row.iter().enumerate() {
         let cells = || data.iter().filter_map(|row| row.get(at)).filter(|cell| !is_gap(cell));
         if 2 * cells().filter(|cell| is_number(cell)).count() <= cells().count() {
             others.push(cell);
-        } else if !is_gap(cell) && !cells().any(|&other| other == cell) {
+            continue;
+        }
+        has_numeric = true;
+        if !is_gap(cell) && !cells().any(|&other| other == cell) {
             words.push(cell);
         }
+    }
+    if row.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | '–' | '—'))) {
+        return has_numeric && row.len() > 1;
     }
     // One word, such as `pending`, in a row that has a name is a patient's result.
     let has_no_name = others.iter().all(|cell| is_gap(cell));

@@ -12,6 +12,9 @@ mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod partitions;
+mod signature;
+#[cfg(feature = "statistical")]
+mod statistical;
 mod text;
 #[cfg(feature = "workbook")]
 mod workbook;
@@ -25,11 +28,12 @@ pub use options::{Delimiter, Encoding, ReadOptions};
 pub use partitions::is_partitioned;
 use regretless_error::{message, setting};
 
-use self::bytes::{Bytes, Container};
+use self::bytes::Bytes;
 use self::delimited::Delimited;
 use self::draft::{Amount, Draft, Drafts};
 use self::faults::{damaged, no_rows};
 use self::markup::Markup;
+use self::signature::Format;
 use self::text::Text;
 use crate::{Error, Table};
 
@@ -96,19 +100,26 @@ fn in_one_batch(draft: Draft) -> Drafts<'static> {
 /// Hands `bytes` to the reader of their format.
 fn drafts<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Drafts<'a>, Error> {
     let source = bytes.source.clone();
-    if !matches!(bytes.container, Container::Workbook | Container::Text) {
+    if !matches!(bytes.format, Format::Workbook | Format::Text) {
         refuse_sheet(&source, options)?;
     }
-    match bytes.container {
-        Container::Text => {
+    match bytes.format {
+        Format::Text => {
             text_drafts(Text::new(bytes, options.encoding.map(|given| given.0))?, options)
         }
         #[cfg(feature = "workbook")]
-        Container::Workbook => workbook::read(bytes, options).map(in_one_batch),
+        Format::Workbook => workbook::read(bytes, options).map(in_one_batch),
         #[cfg(feature = "parquet")]
-        Container::Parquet => {
+        Format::Parquet => {
             let mut file = parquet::Parquet::open(bytes)?;
             Ok(Box::new(move |amount| file.read(amount)))
+        }
+        #[cfg(feature = "statistical")]
+        Format::Stata | Format::Spss | Format::Sas | Format::SasTransport | Format::R => {
+            statistical::read(bytes, options).map(in_one_batch)
+        }
+        Format::Other(what, conversion) => {
+            Err(Error::at(source, format!("it is {what}. Convert it first: {conversion}")))
         }
         #[allow(unreachable_patterns, reason = "it depends on the cargo features")]
         _ => Err(Error::at(

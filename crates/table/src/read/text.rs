@@ -10,9 +10,6 @@ use crate::{Error, limits};
 /// The format and the header are told from so much.
 const HEAD_BYTES: usize = 1 << 18;
 const SAMPLE_BYTES: usize = 1 << 14;
-/// The detector's hint, as a country's domain. Without one, a few accents pass for Baltic letters. It is
-/// not the user's own country, so that a file reads the same on every machine.
-const WESTERN: &[u8] = b"uk";
 
 pub(super) struct Text<'a> {
     /// Decoded, and not yet taken.
@@ -24,6 +21,13 @@ pub(super) struct Text<'a> {
     decoder: Option<Decoder>,
 }
 
+/// The user's country, or else a Western one. With no hint, the detector takes `Tromsø` for `Tromsų`.
+fn locale_hint() -> String {
+    let locale = sys_locale::get_locale().unwrap_or_default().to_ascii_lowercase();
+    let is_country = |part: &&str| part.len() == 2 && part.bytes().all(|c| c.is_ascii_lowercase());
+    locale.split('-').skip(1).find(is_country).unwrap_or("us").into()
+}
+
 impl<'a> Text<'a> {
     /// Starts reading, with the head pending.
     pub fn new(bytes: Bytes<'a>, encoding: Option<&'static Encoding>) -> Result<Self, Error> {
@@ -33,7 +37,8 @@ impl<'a> Text<'a> {
         text.read_to(HEAD_BYTES)?;
         let head = &text.pending.as_bytes()[..text.pending.len().min(SAMPLE_BYTES)];
         if head.iter().filter(|&&c| c < b'\t').count() > head.len() / 50 + 1 {
-            let problem = "it is not a table in a known format. Save it as CSV in UTF-8, xlsx, Parquet, JSON or ARFF";
+            let problem =
+                "it is not a table in a known format. Save it as CSV in UTF-8, xlsx or Parquet";
             return Err(Error::at(text.source(), problem));
         }
         Ok(text)
@@ -78,7 +83,9 @@ impl<'a> Text<'a> {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(sample, self.has_ended && sample.len() == piece.len());
             // The decoder gives way to a byte-order mark.
-            self.decoder = Some(detector.guess(Some(WESTERN), Utf8Detection::Allow).new_decoder());
+            self.decoder = Some(
+                detector.guess(Some(locale_hint().as_bytes()), Utf8Detection::Allow).new_decoder(),
+            );
         }
         let Some(decoder) = &mut self.decoder else {
             self.pending.push_str(str::from_utf8(piece).expect("ASCII is UTF-8"));

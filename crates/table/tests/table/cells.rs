@@ -69,6 +69,13 @@ fn a_measurement_that_is_mostly_censored_is_still_no_category() {
 }
 
 #[test]
+fn a_capped_age_is_ninety_unless_the_ages_are_bands() {
+    assert_eq!(shown(&["61", "> 89"]), "x=61,90");
+    assert_eq!(shown(&["90+ years", "61 years"]), "x=90,61");
+    assert_eq!(shown(&["90+", "90+", "80-89"]), "x='90+','90+','80-89'");
+}
+
+#[test]
 fn percentages_units_and_spreads_are_numbers() {
     let scores = column(&["91.8%", "71.4 ± 0.3%", "90.1", "80 +/- 2", "70.5 (1.5)", "60.5*"]);
     assert_eq!(scores.numbers().unwrap(), [91.8, 71.4, 90.1, 80.0, 70.5, 60.5]);

@@ -144,6 +144,7 @@ fn broken_rows_are_named_by_their_line() {
     assert_refused(try_read(""), &["no rows"]);
     assert_refused(try_read("a,b\n"), &["no rows"]);
     assert_refused(try_read([0, 1, 2, 3, 0, 0, 7, 0]), &["known format"]);
+    assert_refused(try_read(b"ARROW1\0\0\xff\xff"), &["Feather", "pandas.read_feather"]);
     assert_refused(try_read(&gzip(CLEAN.as_bytes())[..30]), &["damaged"]);
 }
 

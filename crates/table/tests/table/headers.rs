@@ -17,6 +17,7 @@ fn rows_of_units_and_of_other_names_are_left_out() {
         format!("Study ID\tAge (years)\tC-reactive protein\tSex at birth\n{NAMES}"),
         format!("{NAMES}\tyears\t10^9/L\t\n"),
         format!("{NAMES}-\t-\t1/min\t-\n"),
+        format!("{NAMES}\t-\t-\t\n"),
     ] {
         assert_eq!(show(&read(format!("{head}{ROWS}"))), EXPECTED, "{head}");
     }
@@ -31,6 +32,23 @@ fn a_first_patient_with_words_for_results_is_no_header() {
         assert_refused(table.columns()[2].values(), &["line 2"]);
     }
     assert_eq!(read(format!("{NAMES}P0\tunknown\tNA\tf\n{ROWS}")).rows(), 4);
+}
+
+#[test]
+fn a_listing_from_a_database_is_read() {
+    let table = read(
+        " age | crp | sex\n-----+-----+-----\n  61 | 4.5 | f\n  47 |     | m\n  70 | 1.5 | m\n(3 rows)\n",
+    );
+    assert_eq!(show(&table), "age=61,47,70 crp=4.5,_,1.5 sex='f','m','m'");
+    assert_eq!(read("er,pr\n-,-\n+,-\n").rows(), 2);
+}
+
+#[test]
+fn a_question_that_is_asked_twice_is_numbered() {
+    assert_eq!(
+        show(&read("Done?,Age,Done?,Well?\n1,61,0,1\n")),
+        "Done? 1=1 Age=61 Done? 2=0 Well?=1"
+    );
 }
 
 #[test]

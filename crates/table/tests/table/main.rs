@@ -11,6 +11,8 @@ mod missing;
 mod names;
 mod parquet;
 mod properties;
+#[cfg(feature = "statistical")]
+mod statistical;
 mod writing;
 
 use regretless_table::{Error, ReadOptions, Table, read_from};

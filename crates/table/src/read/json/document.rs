@@ -63,9 +63,11 @@ fn table_schema(schema: &Value) -> impl Iterator<Item = (String, Declared)> {
             None => (at == 0 && name == "index") || name == format!("level_{at}"),
         };
         let levels = field["constraints"]["enum"].as_array();
-        let words = levels.into_iter().flatten().filter_map(Value::as_str);
-        let labels = words.map(|level| (level.into(), level.into())).collect();
-        Some((name.into(), Declared { is_categorical: levels.is_some(), is_index, labels }))
+        let words = levels.map(|levels| levels.iter().filter_map(Value::as_str));
+        Some((
+            name.into(),
+            Declared { is_index, ..words.map(Declared::categories).unwrap_or_default() },
+        ))
     })
 }
 

@@ -1,6 +1,10 @@
-//! What pandas says about its columns in a Parquet file's footer.
+//! What pandas and Arrow say about their columns in a Parquet file's footer.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use parquet::file::metadata::FileMetaData;
+use polars_arrow_format::ipc::planus::ReadAsRoot;
+use polars_arrow_format::ipc::{FieldRef, MessageHeaderRef, MessageRef, TimeUnit, TypeRef};
 use serde::Deserialize;
 
 use crate::cells::Cells;
@@ -63,6 +67,28 @@ impl Frame {
         });
         Some((name, cells))
     }
+}
+
+/// The columns that Arrow's schema calls durations or categories, with their types as pandas would name them.
+pub(super) fn arrow_dtypes(file: &FileMetaData) -> Option<Vec<(String, &'static str)>> {
+    let bytes = BASE64_STANDARD.decode(entry(file, "ARROW:schema")?).ok()?;
+    // A marker and a length come first.
+    let message = MessageRef::read_as_root(bytes.get(8..)?).ok()?;
+    let MessageHeaderRef::Schema(schema) = message.header().ok()?? else { return None };
+    let dtype = |field: FieldRef| {
+        let dtype = match field.type_().ok()?? {
+            _ if field.dictionary().ok()?.is_some() => "category",
+            TypeRef::Duration(duration) => match duration.unit().ok()? {
+                TimeUnit::Second => "timedelta64[s]",
+                TimeUnit::Millisecond => "timedelta64[ms]",
+                TimeUnit::Microsecond => "timedelta64[us]",
+                TimeUnit::Nanosecond => "timedelta64[ns]",
+            },
+            _ => return None,
+        };
+        Some((field.name().ok()??.to_owned(), dtype))
+    };
+    Some(schema.fields().ok()??.iter().flatten().filter_map(dtype).collect())
 }
 
 fn entry<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {

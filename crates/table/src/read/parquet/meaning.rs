@@ -6,7 +6,7 @@ use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::schema::types::ColumnDescriptor;
 
 use crate::cells::Cells;
-use crate::time::{DAY_SECONDS, moment, time_of_day};
+use crate::time::{DAY_SECONDS, moment, month_start, time_of_day};
 
 const NANOSECONDS: i128 = 1_000_000_000;
 const DAY: i128 = DAY_SECONDS as i128 * NANOSECONDS;
@@ -100,11 +100,7 @@ impl Meaning {
             }
             Self::TimeOfDay { tick } => cells.push_text(&time_of_day(stored * tick / NANOSECONDS)),
             Self::Duration { tick } => cells.push_number((stored * tick) as f64 / DAY as f64),
-            Self::Months(length) => {
-                let (years, month) =
-                    ((stored * length).div_euclid(12), (stored * length).rem_euclid(12));
-                cells.push_text(&format!("{:04}-{:02}-01", 1970 + years, month + 1));
-            }
+            Self::Months(length) => cells.push_text(&month_start(stored * length)),
             // Week 1 began on the Monday before 1970.
             Self::Weeks => Self::Moment { tick: DAY }.push(cells, stored * 7 - 10),
             Self::Decimal { places } if places != 0 => {

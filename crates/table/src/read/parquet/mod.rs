@@ -12,7 +12,7 @@ use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
 use self::cells::Field;
-use self::declared::Frame;
+use self::declared::{Frame, arrow_dtypes};
 use self::guards::{Allowance, CheckedPages, Fault, SharedFile, check_packing};
 use super::bytes::Bytes;
 use super::draft::{Amount, Draft};
@@ -54,7 +54,9 @@ impl Parquet {
         lists.dedup();
         let note = format!("{source}: left out, as columns of lists: {}", listed(&lists));
         let frame = Frame::of(file.metadata().file_metadata());
-        let dtypes: HashMap<_, _> = frame.dtypes().collect();
+        let arrow = arrow_dtypes(file.metadata().file_metadata()).unwrap_or_default();
+        let arrow = arrow.iter().map(|(name, dtype)| (name.as_str(), *dtype));
+        let dtypes: HashMap<_, _> = frame.dtypes().chain(arrow).collect();
         let field = |&(at, column): &(usize, &ColumnDescPtr)| {
             Field::new(file.metadata(), at, dtypes.get(&*column.path().string()).unwrap_or(&""))
         };
