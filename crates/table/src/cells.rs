@@ -2,8 +2,13 @@
 
 use std::borrow::Cow;
 
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
 use crate::plain::{COMMA, EXACT_WIDTH, parse_plain, spell};
-use crate::words::Words;
+
+/// The texts of words, each kept once.
+type Words = IndexSet<Box<str>, RandomState>;
 
 /// The width that marks a cell whose text is kept.
 const WORD: u8 = u8::MAX;
@@ -22,9 +27,9 @@ pub(crate) struct Cells {
 }
 
 /// A cell that a run already holds, and can repeat without reading its text again.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Held {
-    value: f64,
+    bits: u64,
     width: u8,
     word: u32,
 }
@@ -108,8 +113,14 @@ impl Cells {
     /// Appends `text`, which is trimmed and neither empty nor a plain number.
     #[inline]
     fn push_word(&mut self, text: &str) {
-        let word = self.words.add(text);
-        self.push_held(Held { value: f64::NAN, width: WORD, word });
+        let word = self.position_of(text);
+        self.push_held(Held { bits: f64::NAN.to_bits(), width: WORD, word });
+    }
+
+    /// Where `text` is among the words, to which it is added if it is new.
+    fn position_of(&mut self, text: &str) -> u32 {
+        self.words.get_index_of(text).unwrap_or_else(|| self.words.insert_full(text.into()).0)
+            as u32
     }
 
     #[inline]
@@ -117,7 +128,7 @@ impl Cells {
         if cell.width == WORD {
             self.word_cells.push((self.len() as u32, cell.word));
         }
-        self.push_plain(cell.value, cell.width);
+        self.push_plain(f64::from_bits(cell.bits), cell.width);
     }
 
     /// Appends `held` again. If there is none yet, `push` appends one cell, which becomes it.
@@ -129,16 +140,26 @@ impl Cells {
         let row = self.len();
         push(self);
         let word = self.word_cells.last().map_or(0, |&(_, word)| word);
-        *held = Some(Held { value: self.numbers[row], width: self.widths[row], word });
+        *held = Some(Held { bits: self.numbers[row].to_bits(), width: self.widths[row], word });
     }
 
     pub fn append(&mut self, more: &Self) {
-        let (rows, words) = (self.len() as u32, self.words.len() as u32);
+        let positions: Vec<_> = more.words().map(|word| self.position_of(word)).collect();
+        let rows = self.len() as u32;
+        self.word_cells.extend(
+            more.word_cells.iter().map(|&(row, word)| (rows + row, positions[word as usize])),
+        );
         self.numbers.extend(&more.numbers);
         self.widths.extend(&more.widths);
-        self.words.append(&more.words);
-        self.word_cells
-            .extend(more.word_cells.iter().map(|(row, word)| (rows + row, words + word)));
+    }
+
+    /// Each cell that is not empty. Those with one spelling are equal.
+    pub fn held(&self) -> impl Iterator<Item = Option<Held>> {
+        let mut words = self.word_cells.iter();
+        self.numbers.iter().zip(&self.widths).map(move |(value, &width)| match width {
+            WORD => words.next().map(|&(_, word)| Held { bits: f64::NAN.to_bits(), width, word }),
+            _ => (!value.is_nan()).then_some(Held { bits: value.to_bits(), width, word: 0 }),
+        })
     }
 
     /// Cuts the run down to `len` cells, or pads it with empty ones.
@@ -149,8 +170,8 @@ impl Cells {
     }
 
     /// The texts of the words. Some may belong to cells that were cut off.
-    pub fn words(&self) -> &Words {
-        &self.words
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| &**word)
     }
 
     /// Each cell that is a word: its row, and its position in [`words`](Self::words).
@@ -158,12 +179,12 @@ impl Cells {
         self.word_cells.iter().map(|&(row, word)| (row as usize, word))
     }
 
-    /// Each word with its first row. A few come again with a later one.
+    /// Each word with its first row.
     pub fn first_words(&self) -> impl Iterator<Item = (usize, &str)> {
         let mut seen = vec![false; self.words.len()];
         self.word_cells()
             .filter(move |&(_, word)| !std::mem::replace(&mut seen[word as usize], true))
-            .map(|(row, word)| (row, self.words.get(word)))
+            .map(|(row, word)| (row, &*self.words[word as usize]))
     }
 
     /// Each plain number: its row, its value and the width that spells it.
@@ -179,7 +200,8 @@ impl Cells {
         let chosen: Vec<_> = self.plain().filter(|&(_, value, width)| fit(value, width)).collect();
         for (row, value, width) in chosen {
             (self.numbers[row], self.widths[row]) = (f64::NAN, WORD);
-            self.word_cells.push((row as u32, self.words.add(&spell(value, width))));
+            let word = self.position_of(&spell(value, width));
+            self.word_cells.push((row as u32, word));
         }
         self.word_cells.sort();
     }
@@ -192,7 +214,7 @@ impl Cells {
 
     /// Whether any cell may have a comma.
     pub fn has_comma(&self) -> bool {
-        self.words.has_comma() || self.has_plain_comma()
+        self.words().any(|word| word.contains(',')) || self.has_plain_comma()
     }
 
     /// Whether the cell in `row` is a word that `fits`.
@@ -207,12 +229,9 @@ impl Cells {
     /// The cell as it was written.
     pub fn text(&self, row: usize) -> Cow<'_, str> {
         match self.widths[row] {
-            WORD if self.word_cells.len() == self.len() => {
-                self.words.get(self.word_cells[row].1).into()
-            }
             WORD => {
                 let at = self.word_cells.partition_point(|&(other, _)| (other as usize) < row);
-                self.words.get(self.word_cells[at].1).into()
+                Cow::Borrowed(&self.words[self.word_cells[at].1 as usize])
             }
             _ if self.numbers[row].is_nan() => "".into(),
             width => spell(self.numbers[row], width).into(),

@@ -5,7 +5,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::cells::{Cells, is_short_integer, trim};
 use crate::number::parse_written;
-use crate::plain::spell;
 
 /// The distinct values of a column, in the order of their first rows, and which one each row has.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -83,34 +82,16 @@ impl Levels {
 
     /// Every spelling as a level of its own. Only empty cells are missing.
     pub(crate) fn of(cells: &Cells) -> Self {
-        let mut codes = vec![Self::MISSING; cells.len()];
-        let mut found: Vec<(usize, String)> = Vec::new();
-        let mut add = |row: usize, name: String| {
-            found.push((row, name));
-            found.len() as u32 - 1
-        };
-        let mut by_text = HashMap::with_capacity(cells.words().len());
-        let mut by_position = vec![None; cells.words().len()];
-        for (row, position) in cells.word_cells() {
-            codes[row] = *by_position[position as usize].get_or_insert_with(|| {
-                let word = cells.words().get(position);
-                *by_text.entry(word).or_insert_with(|| add(row, word.into()))
-            });
-        }
-        if cells.word_cells().len() < cells.len() {
-            let mut numbers = HashMap::new();
-            for (row, value, width) in cells.plain() {
-                codes[row] = *numbers
-                    .entry((value.to_bits(), width))
-                    .or_insert_with(|| add(row, spell(value, width)));
-            }
-        }
-        let mut order: Vec<usize> = (0..found.len()).collect();
-        order.sort_by_key(|&code| found[code].0);
-        let mut recoded = vec![0; found.len()];
-        order.iter().enumerate().for_each(|(new, &old)| recoded[old] = new as u32);
-        let names = order.iter().map(|&old| std::mem::take(&mut found[old].1)).collect();
-        Self { names, codes }.recode(&recoded)
+        let (mut by_spelling, mut names) =
+            (HashMap::with_capacity(cells.words().count()), Vec::new());
+        let codes = cells.held().enumerate().map(|(row, cell)| {
+            let add = || {
+                names.push(cells.text(row).into_owned());
+                names.len() as u32 - 1
+            };
+            cell.map_or(Self::MISSING, |cell| *by_spelling.entry(cell).or_insert_with(add))
+        });
+        Self { codes: codes.collect(), names }
     }
 
     /// Joins the levels that share a key, under their commonest spelling. A level with no key becomes missing.
@@ -132,8 +113,9 @@ impl Levels {
             }
             recoded.push(code as u32);
         }
-        Self { names: joined.into_iter().map(|(_, name)| name).collect(), codes: self.codes }
-            .recode(&recoded)
+        let recode = |code: u32| recoded.get(code as usize).copied().unwrap_or(Self::MISSING);
+        let codes = self.codes.into_iter().map(recode).collect();
+        Self { names: joined.into_iter().map(|(_, name)| name).collect(), codes }
     }
 
     /// Names whole numbers without a fraction.
@@ -142,15 +124,6 @@ impl Levels {
             if let Some(tidy) = tidy_number(name) {
                 *name = tidy;
             }
-        }
-        self
-    }
-
-    fn recode(mut self, recoded: &[u32]) -> Self {
-        if recoded.iter().enumerate().any(|(old, &new)| old != new as usize) {
-            self.codes.iter_mut().for_each(|code| {
-                *code = recoded.get(*code as usize).copied().unwrap_or(Self::MISSING)
-            });
         }
         self
     }

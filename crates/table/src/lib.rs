@@ -29,7 +29,6 @@ mod read;
 mod table;
 mod time;
 mod typing;
-mod words;
 mod write;
 
 pub use column::{Column, Values};

@@ -53,8 +53,7 @@ impl Marks {
         let point = fractions.any(|(_, value, width)| proves(&spell(value, width), Decimal::Point));
         Self {
             point: point || words_prove(Decimal::Point),
-            comma: cells.has_plain_comma()
-                || (cells.words().has_comma() && words_prove(Decimal::Comma)),
+            comma: cells.has_plain_comma() || (cells.has_comma() && words_prove(Decimal::Comma)),
         }
     }
 
@@ -160,9 +159,9 @@ impl<'a> Tally<'a> {
                 Reading::of(word, decimal, allows_units)
             }
         };
-        let mut readings: Vec<_> = cells.words().iter().map(reading).collect();
+        let mut readings: Vec<_> = cells.words().map(reading).collect();
         // Beside other words, such as `80-89`, a capped age is one more category.
-        let strays = readings.iter_mut().zip(cells.words().iter());
+        let strays = readings.iter_mut().zip(cells.words());
         let strays = strays.filter(|(reading, _)| matches!(reading, Reading::Stray));
         let capped: Option<Vec<_>> =
             strays.map(|(reading, word)| Some((reading, parse_capped_age(word)?))).collect();
@@ -215,7 +214,7 @@ fn words_prevail(cells: &Cells, strays: usize) -> bool {
     let words = || {
         cells.first_words().filter(|&(row, _)| cells.numbers[row].is_nan()).map(|(_, word)| word)
     };
-    values <= FEW_VALUES || values * 4 <= words().collect::<HashSet<_>>().len()
+    values <= FEW_VALUES || values * 4 <= words().count()
 }
 
 /// The units written beside a column's numbers.

@@ -1,9 +1,9 @@
 //! A file's bytes, unpacked if they are gzip.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 
-use sirocco::inflate;
+use flate2::bufread::MultiGzDecoder;
 
 use super::faults::damaged;
 use super::signature::{Format, SIGNATURE_BYTES};
@@ -41,8 +41,7 @@ impl<'a> Bytes<'a> {
         if signature.starts_with(b"\x1f\x8b") {
             bytes.is_gzip = true;
             let packed = BufReader::with_capacity(1 << 15, bytes.reader.take(u64::MAX));
-            let member = Some(inflate::Reader::new(sirocco::Format::Gzip, packed));
-            bytes.reader = Box::new(Gzip { member, unpacked: 0 });
+            bytes.reader = Box::new(Gzip { decoder: MultiGzDecoder::new(packed), unpacked: 0 });
             signature = bytes.peek()?;
         }
         bytes.format = Format::of(&signature);
@@ -114,26 +113,16 @@ impl<'a> Bytes<'a> {
 /// A gzip stream of one or more members, which stops once it has grown past the limit on expansion.
 struct Gzip<'a> {
     /// `Take` serves as a counter of the packed bytes.
-    member: Option<inflate::Reader<BufReader<io::Take<Reader<'a>>>>>,
+    decoder: MultiGzDecoder<BufReader<io::Take<Reader<'a>>>>,
     unpacked: u64,
 }
 
 impl Read for Gzip<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.member {
-            let count = member.read(buffer)?;
-            self.unpacked += count as u64;
-            let packed = u64::MAX - member.get_ref().get_ref().limit();
-            limits::check_expansion(packed, self.unpacked)
-                .map_err(|problem| io::Error::new(io::ErrorKind::FileTooLarge, problem))?;
-            if count > 0 || buffer.is_empty() || member.get_mut().fill_buf()?.is_empty() {
-                return Ok(count);
-            }
-            let next = |ended: inflate::Reader<_>| {
-                inflate::Reader::new(sirocco::Format::Gzip, ended.into_inner())
-            };
-            self.member = self.member.take().map(next);
-        }
-        Ok(0)
+        let count = self.decoder.read(buffer)?;
+        self.unpacked += count as u64;
+        limits::check_expansion(u64::MAX - self.decoder.get_ref().get_ref().limit(), self.unpacked)
+            .map_err(|problem| io::Error::new(io::ErrorKind::FileTooLarge, problem))?;
+        Ok(count)
     }
 }

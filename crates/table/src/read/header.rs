@@ -36,30 +36,43 @@ pub(super) fn find(rows: &[Vec<&str>], has_header: bool) -> Option<Header> {
     }
     let is_extra =
         |&below: &usize| below < rows.len() && describes_columns(&rows[below], &rows[below + 1..]);
-    let mut extra_rows = (at + 1..=at + MOST_EXTRA_ROWS).take_while(is_extra).count();
-    let mut above_data = at + 1 + extra_rows;
-    let mut names: Vec<String> = row.iter().map(|&name| name.into()).collect();
-    if let Some(second) =
+    let extra_rows = (at + 1..=at + MOST_EXTRA_ROWS).take_while(is_extra).count();
+    let named = |names: &[&str]| {
+        let names = names.iter().map(|&name| name.into()).collect();
+        Header { names, rows: at + 1 + extra_rows, extra_rows }
+    };
+    let Some(second) =
         rows.get(at + 1).filter(|second| extra_rows > 0 && second.len() == row.len())
-    {
-        let joined: Vec<_> =
-            row.iter().zip(second).map(|(a, b)| format!("{a} {b}").trim().to_owned()).collect();
-        if has_repeats(row) && !has_repeats(&joined) {
-            // pandas writes two levels of names so, and then the names of its index in a row of their own.
-            (names, extra_rows) = (joined, extra_rows - 1);
-            let unnamed = names.iter().take_while(|name| name.is_empty()).count();
-            if let Some(third) =
-                rows.get(above_data).filter(|third| (1..third.len()).contains(&unnamed))
-                && third[unnamed..].iter().all(|cell| cell.is_empty())
-            {
-                names.iter_mut().zip(&third[..unnamed]).for_each(|(name, &own)| *name = own.into());
-                above_data += 1;
-            }
-        } else if are_labels_of(row, second) {
-            names = second.iter().map(|&name| name.into()).collect();
-        }
+    else {
+        return Some(named(row));
+    };
+    let single = named(if are_labels_of(row, second) { second } else { row });
+    Some(two_levels(row, second, rows.get(single.rows), &single).unwrap_or(single))
+}
+
+/// In place of a `single` row of names that repeat, the two rows in which pandas writes two levels of them.
+/// The `next` row may have the names of its index.
+fn two_levels(
+    first: &[&str],
+    second: &[&str],
+    next: Option<&Vec<&str>>,
+    single: &Header,
+) -> Option<Header> {
+    let joined =
+        first.iter().zip(second).map(|(outer, inner)| format!("{outer} {inner}").trim().into());
+    let mut header =
+        Header { names: joined.collect(), rows: single.rows, extra_rows: single.extra_rows - 1 };
+    if !has_repeats(&single.names) || has_repeats(&header.names) {
+        return None;
     }
-    Some(Header { names, rows: above_data, extra_rows })
+    let unnamed = header.names.iter().take_while(|name| name.is_empty()).count();
+    if let Some((index @ [_, ..], rest)) = next.and_then(|next| next.split_at_checked(unnamed))
+        && rest.iter().all(|cell| cell.is_empty())
+    {
+        header.names.splice(..unnamed, index.iter().map(|&name| name.into()));
+        header.rows += 1;
+    }
+    Some(header)
 }
 
 /// Whether `row` holds units or further names: it has no number, and words where the rows `below` have numbers.

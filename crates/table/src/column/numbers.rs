@@ -1,0 +1,107 @@
+//! A column as numbers, and what to tell the user where it is not.
+
+use regretless_error::{Problem, message, setting};
+
+use super::Column;
+use crate::missing::is_missing_number;
+use crate::typing::Fault;
+use crate::{Error, Levels, listed, quoted};
+
+/// A column's content, as the type that it has.
+#[derive(Debug, Clone, Copy)]
+pub enum Values<'a> {
+    /// Finite numbers, and NaN where a cell is missing. An empty column counts as numbers.
+    Numbers(&'a [f64]),
+    /// Words, or numeric codes that were marked as categories.
+    Text(&'a Levels),
+}
+
+impl Column {
+    /// The content as numbers or as categories. A stray word among numbers is an error that names its cell.
+    pub fn values(&self) -> Result<Values<'_>, Error> {
+        if self.is_text() {
+            return Ok(Values::Text(self.categories()));
+        }
+        let Some((row, fault)) = self.typing.fault else {
+            return Ok(Values::Numbers(&self.cells.numbers));
+        };
+        let mut problem = self.objection(row, fault);
+        if fault != Fault::Ambiguous {
+            let categorical = setting("categorical").with([&self.name]);
+            problem
+                .remedy
+                .push(message!(". If the column's values are codes, pass {}", categorical));
+        }
+        Err(problem.into())
+    }
+
+    /// The content as finite numbers, with NaN for missing cells. Any other cell is an error that names it.
+    pub fn numbers(&self) -> Result<&[f64], Error> {
+        match self.typing.fault {
+            Some((row, fault)) => Err(self.objection(row, fault).into()),
+            None => Ok(&self.cells.numbers),
+        }
+    }
+
+    /// As [`numbers`](Self::numbers), but with NaN for each word that is no number, and the rows that have one.
+    pub fn numbers_and_words(&self) -> Result<(&[f64], Vec<usize>), Error> {
+        match (self.typing.fault, self.typing.odd_unit) {
+            (Some((row, Fault::Ambiguous)), _) => Err(self.objection(row, Fault::Ambiguous).into()),
+            (_, Some(row)) => Err(self.objection(row, Fault::OtherUnit).into()),
+            _ => {
+                let rows = self.cells.word_cells().map(|(row, _)| row);
+                let is_stray = |&row: &usize| self.is_stray((row, &self.cells.text(row)));
+                Ok((&self.cells.numbers, rows.filter(is_stray).collect()))
+            }
+        }
+    }
+
+    /// The distinct words that are neither numbers nor missing, in the order of their first rows.
+    pub fn stray_words(&self) -> Vec<&str> {
+        self.cells.first_words().filter(|&cell| self.is_stray(cell)).map(|(_, word)| word).collect()
+    }
+
+    fn is_stray(&self, (row, word): (usize, &str)) -> bool {
+        self.cells.numbers[row].is_nan() && !is_missing_number(word) && !self.is_code(word)
+    }
+
+    fn objection(&self, row: usize, fault: Fault) -> Problem {
+        let (place, cell) = (self.cell_place(row), quoted(&self.cell(row)));
+        match fault {
+            Fault::Word => self.objection_to_words(place),
+            Fault::OtherUnit => Problem::new(
+                place,
+                format!("{cell} may not be in the same unit as the rest of the column"),
+            )
+            .remedy("Write all its numbers in one unit"),
+            Fault::Ambiguous => {
+                Problem::new(place, format!("the comma in {cell} could mark decimals or thousands"))
+                    .remedy(message!(
+                        "Pass {} if it marks decimals, or else {}",
+                        setting("decimal").is("comma"),
+                        setting("decimal").is("point")
+                    ))
+            }
+        }
+    }
+
+    /// Names all the stray words at once.
+    fn objection_to_words(&self, place: String) -> Problem {
+        let mut words = self.stray_words();
+        let cause = match &words[..] {
+            [first, others @ ..] if !others.is_empty() => {
+                format!("{} is not a finite number, and nor is {}", quoted(first), listed(others))
+            }
+            only => format!("{} is not a finite number", listed(only)),
+        };
+        let mut remedy = message!("Correct it or leave the cell empty");
+        // `<0.1` is a result, and to take it for missing would hide the lowest values.
+        words.retain(|word| {
+            !word.contains(|c: char| c.is_ascii_digit() || matches!(c, '<' | '>' | ','))
+        });
+        if (1..=8).contains(&words.len()) {
+            remedy.push(message!(". For what means missing, pass {}", setting("na").with(words)));
+        }
+        Problem::new(place, cause).remedy(remedy)
+    }
+}
