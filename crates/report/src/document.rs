@@ -1,5 +1,7 @@
 //! A few sentences and tables, written once and set as text, Markdown or LaTeX.
 
+use textwrap::WordSplitter::NoHyphenation;
+
 use crate::escape;
 use crate::format::Format;
 use crate::grid::{Grid, LINE_WIDTH};
@@ -82,20 +84,11 @@ impl Block {
 
 /// Breaks text between words, with later lines hanging under the bullet.
 fn wrapped(bullet: &str, text: &str) -> String {
-    let mut lines = bullet.to_owned();
-    let mut column = bullet.len();
-    for (index, word) in escape::printable(text).split(' ').enumerate() {
-        let width = word.chars().count();
-        if index > 0 && column + 1 + width > LINE_WIDTH {
-            lines.push('\n');
-            lines.push_str(&" ".repeat(bullet.len()));
-            column = bullet.len();
-        } else if index > 0 {
-            lines.push(' ');
-            column += 1;
-        }
-        lines.push_str(word);
-        column += width;
-    }
-    lines
+    let indent = " ".repeat(bullet.len());
+    let options =
+        textwrap::Options::new(LINE_WIDTH).initial_indent(bullet).subsequent_indent(&indent);
+    textwrap::fill(
+        &escape::printable(text),
+        options.break_words(false).word_splitter(NoHyphenation),
+    )
 }

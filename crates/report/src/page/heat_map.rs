@@ -81,9 +81,9 @@ fn rows(selection: &Selection) -> Vec<usize> {
 }
 
 /// The upper limit of each colour but the last. The first is zero.
-struct Classes(Vec<f64>);
+struct ColourScale(Vec<f64>);
 
-impl Classes {
+impl ColourScale {
     /// The limits are evenly spaced, unless a few hopeless methods would then leave all the good
     /// ones in one colour: a power law keeps two colours for regrets up to the pick's worst.
     fn of(selection: &Selection) -> Self {
@@ -94,19 +94,19 @@ impl Classes {
         let steps = (HEAT.len() - 1) as f64;
         let power =
             (selection.best().unweighted_max_regret / greatest).log(2.0 / steps).clamp(1.0, 2.5);
-        let limit = |class: usize| greatest * (class as f64 / steps).powf(power);
+        let limit = |step: usize| greatest * (step as f64 / steps).powf(power);
         // Two digits, so that the legend gives the limits exactly.
         let rounded = |limit: f64| format!("{limit:.1e}").parse().unwrap_or(limit);
         Self((0..HEAT.len() - 1).map(limit).map(rounded).collect())
     }
 
-    fn class(&self, regret: f64) -> usize {
+    fn step(&self, regret: f64) -> usize {
         self.0.partition_point(|limit| regret > limit * (1.0 + 1e-9))
     }
 
-    fn label(&self, class: usize) -> String {
-        match self.0.get(class) {
-            _ if class == 0 => "best".to_owned(),
+    fn label(&self, step: usize) -> String {
+        match self.0.get(step) {
+            _ if step == 0 => "best".to_owned(),
             Some(limit) => format!("≤ {}", plain(*limit)),
             None => "more".to_owned(),
         }
@@ -122,7 +122,7 @@ struct HeatMap<'a> {
     selection: &'a Selection,
     methods: &'a [usize],
     tasks: &'a [usize],
-    classes: Classes,
+    colours: ColourScale,
     /// The top left corner of the cells.
     corner: Point,
     cell_width: f64,
@@ -140,8 +140,8 @@ impl<'a> HeatMap<'a> {
         let heading_room = widest(tasks.iter().map(|&task| selection.tasks[task].as_str()), 130.0);
         let top =
             if is_slanted(heading_room, cell_width) { 16.0 + 0.85 * heading_room } else { 22.0 };
-        let classes = Classes::of(selection);
-        Self { selection, methods, tasks, classes, corner: (left, top), cell_width, heading_room }
+        let colours = ColourScale::of(selection);
+        Self { selection, methods, tasks, colours, corner: (left, top), cell_width, heading_room }
     }
 
     fn right(&self) -> f64 {
@@ -234,14 +234,14 @@ impl<'a> HeatMap<'a> {
             chart.line([(middle.0 - 4.0, middle.1), (middle.0 + 4.0, middle.1)], MISSING_DASH);
             return;
         };
-        let class = self.classes.class(regret);
-        let is_dark = class + 2 >= HEAT.len();
+        let step = self.colours.step(regret);
+        let is_dark = step + 2 >= HEAT.len();
         let shown = if regret == 0.0 {
             "best".to_owned()
         } else {
             beside(regret, self.selection.best().unweighted_max_regret)
         };
-        chart.rectangle((x, y), (width, height), Paint::fill(HEAT[class]));
+        chart.rectangle((x, y), (width, height), Paint::fill(HEAT[step]));
         if self.cell_width >= NUMBERED_WIDTH {
             let text = Text::new(middle, &shown).centred().small().within(width - 4.0);
             chart.text(if is_dark { text.coloured(paint::WHITE) } else { text });
@@ -266,8 +266,8 @@ impl<'a> HeatMap<'a> {
     fn scale(&self, chart: &mut Chart, top: f64) {
         const STEP: f64 = 54.0;
         chart.text(Text::name((10.0, top), &terms::with_unit("regret", self.selection), 440.0));
-        for (class, colour) in HEAT.into_iter().enumerate() {
-            let (left, label) = (10.0 + STEP * class as f64, self.classes.label(class));
+        for (step, colour) in HEAT.into_iter().enumerate() {
+            let (left, label) = (10.0 + STEP * step as f64, self.colours.label(step));
             chart.rectangle((left, top + 10.0), (STEP - 1.0, 11.0), Paint::fill(colour));
             let label = Text::new((left + STEP / 2.0, top + 31.0), &label);
             chart.text(label.centred().muted().small().within(STEP - 4.0));

@@ -158,14 +158,11 @@ fn signed_ranks(selection: &Selection) -> Option<Panel> {
     let wilcoxon = selection.wilcoxon.as_ref()?;
     let pairs: Vec<_> = wilcoxon.pairs.iter().filter(|pair| pair.first == selection.pick).collect();
     let differing = pairs.iter().filter(|pair| pair.adjusted_p_value < selection.alpha).count();
-    let finding = match differing {
-        0 => "Wilcoxon's test across tasks cannot tell the pick from any other method.".to_owned(),
-        _ => format!(
-            "Wilcoxon's test across tasks tells the pick from {} of {}.",
-            count(differing),
-            counted(pairs.len(), "other method")
-        ),
-    };
+    let finding = format!(
+        "Wilcoxon's test across tasks tells the pick from {} of {}.",
+        count(differing),
+        counted(pairs.len(), "other method")
+    );
     let grid = Grid::of(pairs)
         .column("The pick against", |pair| &pair.second)
         .column("p", |pair| Cell::number(pair.p_value, number::p_value))

@@ -77,8 +77,6 @@ pub(super) fn mean_against_worst(selection: &Selection) -> Option<Panel> {
     if terms::is_trivial(selection) {
         return None;
     }
-    let is_named =
-        |line: &&Ranked| selection.disagreements.iter().any(|other| other.method == line.method);
     let lines = &selection.ranking[..selection.ranking.len().min(MOST_POINTS)];
     let point = |line: &Ranked| (line.mean_regret, line.unweighted_max_regret);
     let axis =
@@ -96,14 +94,13 @@ pub(super) fn mean_against_worst(selection: &Selection) -> Option<Panel> {
         let tip = format!("{}: mean {}, worst {}", line.method, figure(mean), figure(worst));
         plot.marker((mean, worst), marker_of(selection, line)).tip(&tip);
     }
-    let rivals = lines[1..].iter().filter(is_named);
-    // The rest are named where there is room, from the most isolated end.
-    let laggards = lines[1..]
-        .iter()
-        .rev()
-        .take(if lines.len() <= CHART_ROWS { NAMED_POINTS } else { 1 })
-        .filter(|line| !is_named(line));
-    for line in lines[..1].iter().chain(rivals).chain(laggards) {
+    let is_picked = |line: &&Ranked| {
+        line.method == selection.pick
+            || selection.disagreements.iter().any(|other| other.method == line.method)
+    };
+    let (picks, others): (Vec<_>, Vec<_>) = lines.iter().partition(is_picked);
+    // The worst lie furthest apart, so they have room for a name.
+    for line in picks.into_iter().chain(others.into_iter().rev().take(NAMED_POINTS)) {
         plot.label(point(line), &line.method, line.method == selection.pick);
     }
     plot.chart.legend(marker_legend(lines));

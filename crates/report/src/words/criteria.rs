@@ -1,6 +1,6 @@
 //! Why other criteria pick other methods.
 
-use regretless_select::{Criterion, Disagreement, Selection};
+use regretless_select::{Disagreement, Selection};
 
 use super::grammar::joined;
 use super::terms;
@@ -22,37 +22,19 @@ pub(crate) fn disagreements(selection: &Selection) -> Vec<String> {
 }
 
 fn sentence(selection: &Selection, group: &[&Disagreement]) -> String {
-    let first = group[0];
-    let criteria: Vec<String> =
-        group.iter().map(|other| terms::measure(other.criterion).to_owned()).collect();
-    let price = if first.regret > first.pick_regret && terms::is_minimax(selection) {
-        format!(
-            ", but its regret on {} is {}, where the pick's is {}",
-            first.worst_task,
-            plain(first.regret),
-            plain(first.pick_regret)
-        )
+    let Disagreement { method, worst_task, .. } = group[0];
+    let [value, pick_value, regret, pick_regret] =
+        [group[0].value, group[0].pick_value, group[0].regret, group[0].pick_regret].map(plain);
+    let price = if group[0].regret > group[0].pick_regret && terms::is_minimax(selection) {
+        format!("its regret on {worst_task} is {regret}, where the pick's is {pick_regret}")
     } else {
-        format!(", but does no better by {}", terms::measure(selection.criterion))
+        format!("it does no better by {}", terms::measure(selection.criterion))
     };
-    format!(
-        "Going by {} would pick {}: it {}{price}.",
-        joined(&criteria),
-        first.method,
-        merit(first)
-    )
-}
-
-fn merit(other: &Disagreement) -> String {
-    if other.value == other.pick_value {
-        return format!("ties on {} ({})", terms::measure(other.criterion), plain(other.value));
-    }
-    let merit = match other.criterion {
-        Criterion::Mean => "is closer on average",
-        Criterion::Maximin => "has a better worst score",
-        Criterion::Wins => "wins more tasks",
-        Criterion::MeanRank => "ranks better on average",
-        _ => "has a smaller worst regret",
-    };
-    format!("{merit} ({} against {})", plain(other.value), plain(other.pick_value))
+    let (first, rest) = (
+        terms::measure(group[0].criterion),
+        group[1..].iter().map(|other| terms::measure(other.criterion).to_owned()),
+    );
+    let measures: Vec<_> =
+        [format!("{first} ({value} against {pick_value})")].into_iter().chain(rest).collect();
+    format!("Going by {} would pick {method}, but {price}.", joined(&measures))
 }

@@ -2,12 +2,9 @@
 
 use regretless_select::{PathPoint, Portfolio, Selection};
 
-use super::grammar::{agreeing, alternatives, joined, listed};
+use super::grammar::{agreeing, joined, listed};
 use super::terms;
 use crate::number::{self, count, counted, percent, plain, trimmed};
-
-/// The most changes of pick that a sentence follows.
-const SWITCHES_LISTED: usize = 4;
 
 pub(crate) fn weight_tolerance(selection: &Selection) -> String {
     let tolerance = &selection.weight_tolerance;
@@ -43,15 +40,10 @@ pub(crate) fn radius_path(selection: &Selection) -> String {
     }
     let from =
         |point: &PathPoint| format!("{} from a radius of {}", point.pick, plain(point.radius));
-    let mut steps: Vec<String> = switches.iter().map(from).collect();
-    if steps.len() > SWITCHES_LISTED {
-        let passed = steps.len() - 2;
-        steps.splice(1..=passed, [counted(passed, "other")]);
-    }
     format!(
         "{} is best for {mix}. If the true mix may differ from that, the pick becomes {}.",
         first.pick,
-        steps.join(", then ")
+        listed(switches.iter().map(from))
     )
 }
 
@@ -67,7 +59,7 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
     let change = match deciding.as_slice() {
         [] => "Leaving out any one task keeps the pick.".to_owned(),
         [only] => format!("Leaving out {only} changes the pick to {}.", outcomes.get(only)?.pick),
-        many => format!("Leaving out any one of {} changes the pick.", alternatives(many)),
+        many => format!("Leaving out any one of these changes the pick: {}.", listed(many)),
     };
     Some(match worst.held_out_regret {
         0.0 => change,
@@ -86,8 +78,8 @@ pub(crate) fn without_method(selection: &Selection) -> Option<String> {
             Some(format!("Without {removed} in the comparison, the pick would be {pick}."))
         }
         many => Some(format!(
-            "The pick changes if any one of {} is left out of the comparison.",
-            alternatives(many.iter().map(|(removed, _)| removed))
+            "The pick changes without any one of these in the comparison: {}.",
+            listed(many.iter().map(|(removed, _)| removed))
         )),
     }
 }

@@ -1,39 +1,21 @@
 //! Lists and agreement.
 
-use crate::number;
+use regretless_error::abridged;
 
 /// The most names that a sentence lists.
 const LISTED: usize = 4;
 
 /// "A", "A and B", "A, B and C", or the first few "and 9 more".
-pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    joined(&abridged(names))
-}
-
-/// As [`listed`], with "or".
-pub(crate) fn alternatives(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    joined_by("or", &abridged(names))
+pub(crate) fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    if names.len() > LISTED { abridged(names, LISTED - 1) } else { joined(&names) }
 }
 
 /// "A", "A and B" or "A, B and C", however many there are.
 pub(crate) fn joined(parts: &[String]) -> String {
-    joined_by("and", parts)
-}
-
-fn abridged(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    if names.len() > LISTED {
-        let rest = names.split_off(LISTED - 1).len();
-        names.push(format!("{} more", number::count(rest)));
-    }
-    names
-}
-
-fn joined_by(conjunction: &str, parts: &[String]) -> String {
     match parts {
-        [] => String::new(),
-        [only] => only.clone(),
-        [first @ .., last] => format!("{} {conjunction} {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => parts.concat(),
     }
 }
 

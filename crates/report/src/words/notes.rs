@@ -98,11 +98,12 @@ fn remark(selection: &Selection, note: &Note) -> Option<String> {
     })
 }
 
-/// What was done about missing scores, if anything was asked for.
+/// What was done about missing scores.
 pub(super) fn treatment_of_gaps(selection: &Selection) -> Vec<String> {
     let is_treatment =
         |note: &&Note| matches!(note, Note::MissingCountedWorst { .. } | Note::TasksDropped { .. });
-    selection.notes.iter().filter(is_treatment).filter_map(|note| remark(selection, note)).collect()
+    let notes = selection.notes.iter().filter(is_treatment);
+    notes.filter_map(|note| remark(selection, note)).chain(incomplete(selection)).collect()
 }
 
 fn incomplete(selection: &Selection) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! What a selection's criterion, scale, direction and source of noise are called.
 
+use regretless_error::abridged;
 use regretless_select::{Better, Criterion, Direction, Divergence, Scale, Selection, Source};
-use regretless_table::abridged;
 
 use super::grammar::capitalised;
 use crate::number::{count, counted, exact_percent, plain};

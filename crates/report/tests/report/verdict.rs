@@ -19,12 +19,9 @@ fn the_worked_example_leads_with_its_verdict() {
 #[test]
 fn it_says_what_another_criterion_gains_and_pays() {
     let text = text_of(&worked_example(), Options::default());
-    assert_says(&text, "would pick AdaptiveSelect: it wins more tasks (2 against 0)");
+    assert_says(&text, "Going by tasks won (2 against 0)");
     assert_says(&text, "its regret on Mixed is 0.056, where the pick's is 0.004");
-    assert_says(
-        &text,
-        "Going by worst score would pick TrimmedMean_2: it has a better worst score (0.812 against 0.808)",
-    );
+    assert_says(&text, "Going by worst score (0.812 against 0.808) would pick TrimmedMean_2");
 }
 
 #[test]
