@@ -281,14 +281,14 @@ def test_a_cohort_page_has_curves_and_no_row(cli, visit):
     ]
     with open(cli.folder / "cohort.csv", "w", newline="") as file:
         csv.writer(file).writerows([["id", "age", "dose", "pulse", "Sepsis", "Stroke"], *rows])
-    flags = ["--targets", "Sepsis,Stroke", "--repeats", 1, "--decompose", "--out", "run"]
+    flags = ["--targets", "Sepsis,Stroke", "--repeats", 1, "--methods", "modern", "--out", "run"]
     answer = cli.json("evaluate", "cohort.csv", *flags)
     page = visit(cli.folder / "run/report.html")
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Use {answer['pick']}.")
-    for chart in ["ROC curve for Sepsis", "Calibration for Stroke"]:
+    for chart in ["ROC curve for Sepsis", "Calibration for Stroke", "Weight in the blend"]:
         expect(page.get_by_role("img", name=chart)).to_be_visible()
     expect(page.locator(".scores tbody tr").first).to_contain_text(f"Sepsis300{labels[:, 0].sum()}")
-    expect(page.locator("#cohort tbody tr").first).to_contain_text(f"{labels[:, 0].mean():.1%}age")
+    expect(page.locator("#cohort")).to_contain_text("Sepsisage (0.")
     source = page.content()
     assert not any(cell in source for row in rows for cell in row[:4])
     assert_readable(page)

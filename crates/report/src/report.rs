@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::grid::Grid;
 use crate::page::layout::Section;
+use crate::words::notes;
 use crate::words::verdict::Verdict;
 
 /// A result, ready to be written in any format.
@@ -54,7 +55,16 @@ impl<'a> Report<'a> {
         Self { notes, ..self }
     }
 
+    /// What should worry the reader, for a front end to word with its own names for settings.
+    pub fn warnings(&self) -> Vec<Message> {
+        self.verdict().warnings
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
-        self.cohort.map_or_else(|| Verdict::of(self.selection, "task"), Cohort::verdict)
+        self.cohort.map(Cohort::verdict).unwrap_or_else(|| {
+            let mut verdict = Verdict::of(self.selection, "task");
+            verdict.remarks.extend(notes::left_out(self.selection));
+            verdict
+        })
     }
 }

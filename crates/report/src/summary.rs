@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use regretless_error::Message;
 use regretless_select::Selection;
 use serde::Serialize;
 use serde_json::Value;
@@ -23,7 +24,7 @@ struct Json<'a> {
     #[serde(flatten)]
     selection: &'a Selection,
     verdict: String,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cohort: Option<Value>,
 }
@@ -49,7 +50,9 @@ impl Report<'_> {
         let verdict = self.verdict();
         let json = Json {
             selection: self.selection,
-            verdict: [verdict.headline, verdict.claim, verdict.certainty].join(" "),
+            verdict: [vec![verdict.headline, verdict.claim, verdict.certainty], verdict.advice]
+                .concat()
+                .join(" "),
             warnings: verdict.warnings,
             cohort: self.cohort.map(Cohort::to_json),
         };
@@ -84,7 +87,7 @@ impl Report<'_> {
             .map(Cohort::scores)
             .into_iter()
             .fold(document, with_table)
-            .list(verdict.warnings.into_iter().chain(verdict.remarks))
+            .list(verdict.warnings.iter().map(Message::text).chain(verdict.remarks))
             .paragraph(used.into_iter().chain([verdict.basis]))
             .grid(ranking::chosen(selection, methods, &[]))
             .paragraph(rest(selection.ranking.len(), methods, "more method", "the CSV format"))

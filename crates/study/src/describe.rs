@@ -6,6 +6,11 @@ use regretless_learn::{Learner, Menu};
 use crate::aggregators::Aggregator;
 use crate::manifest::Manifest;
 
+/// The model that a built-in base method fits to this kind of outcome, as a noun phrase.
+pub fn describe_model(method: &str, kind: Kind) -> Option<String> {
+    Some(Learner::named(method.split(':').next()?)?.describe(kind))
+}
+
 impl Manifest {
     /// A built-in method of this run as a noun phrase, for outcomes of these kinds.
     pub(crate) fn describe(
@@ -21,8 +26,9 @@ impl Manifest {
                 self.members
             }));
         }
-        let (learner, mut phrases) = (Learner::named(method.split(':').next()?)?, Vec::new());
-        for phrase in kinds.map(|kind| learner.describe(kind)) {
+        let mut phrases = Vec::new();
+        for kind in kinds {
+            let phrase = describe_model(method, kind)?;
             if !phrases.contains(&phrase) {
                 phrases.push(phrase);
             }

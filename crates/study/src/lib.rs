@@ -55,6 +55,7 @@ pub use aggregators::{
 };
 pub use checkpoint::BadCheckpoint;
 pub use cohort::{Coding, Cohort};
+pub use describe::describe_model;
 pub use encoder::{CategoryRule, Encoder, NumberRule};
 pub use evaluation::{
     Decomposition, Estimate, Evaluation, Failure, FeatureStrength, Input, MethodCurves,

@@ -71,6 +71,10 @@ impl Paint {
         Self { stroke: Some((colour, width)), ..self }
     }
 
+    pub(crate) const fn solid(self) -> Self {
+        Self { dash: None, ..self }
+    }
+
     pub(crate) const fn dashed(self, pattern: &'static str) -> Self {
         Self { dash: Some(pattern), ..self }
     }

@@ -1,10 +1,14 @@
 //! What a cohort adds to the report on its scores.
 
-mod curves;
+mod blend;
+mod outcomes;
+mod pictures;
 mod protocol;
 mod tables;
 
-use regretless_study::{Evaluation, Note};
+use regretless_error::Message;
+use regretless_metrics::Metric;
+use regretless_study::{Evaluation, Note, TaskReport};
 use serde_json::{Value, json};
 
 use crate::grid::Grid;
@@ -12,8 +16,11 @@ use crate::page::layout::{Panel, Section};
 use crate::report::{Cohort, Report};
 use crate::words::verdict::Verdict;
 
+const CONCORDANCE: &str = "For a number or a grade, AUROC is the share of pairs of patients whom the predictions put in \
+    the right order. For classes, it is the mean AUROC of each against the rest.";
+
 impl<'a> Report<'a> {
-    /// The report on a cohort, which adds its warnings, sizes and curves.
+    /// The report on a cohort, which adds its warnings, measures and curves.
     pub fn of_evaluation(evaluation: &'a Evaluation) -> Self {
         let report = Self { cohort: Some(evaluation), ..Self::new(&evaluation.selection) };
         report.with_input(&evaluation.input.name, &evaluation.input.hash)
@@ -33,10 +40,14 @@ impl Cohort for Evaluation {
             verdict.warnings.clear();
         } else {
             let description = self.pick_description.iter().map(|what| format!("{pick} is {what}."));
-            verdict.advice.splice(0..0, description);
+            verdict.advice.splice(0..0, description.chain(blend::weights(self)));
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
-        verdict.warnings.splice(0..0, warnings.map(|note| note.message().text()));
+        verdict.warnings.splice(0..0, warnings.map(Message::from));
+        verdict.remarks.extend(protocol::labels(self));
+        if self.metric == Metric::Auroc && self.tasks.iter().any(|task| !task.kind.is_risk()) {
+            verdict.remarks.push(CONCORDANCE.to_owned());
+        }
         verdict
     }
 
@@ -49,18 +60,17 @@ impl Cohort for Evaluation {
     }
 
     fn sections(&self) -> Vec<Option<Section>> {
-        let introduction = "An aggregator learns how to combine the base models. Its estimation regret is the part of its \
-            regret that more rows for that step would remove. Its structural regret is the part that would remain.";
-        let finding = "On each aggregator's worst task, with standard errors. Both parts are extrapolated, and either can be negative by chance.";
-        let parts = tables::decomposition(self)
-            .map(|grid| Panel::new("Structural and estimation regret", finding).wide().with(grid));
-        let decomposition =
-            Section::of("decomposition", "Would more rows help?", introduction, [parts]);
-        vec![curves::section(self), decomposition.map(Section::folded)]
+        vec![
+            outcomes::section(self),
+            blend::section(self),
+            decomposition(self).map(Section::folded),
+        ]
     }
 
     fn record(&self) -> Vec<String> {
-        self.notes.iter().filter(|note| !note.is_warning()).map(Note::finding).collect()
+        let done =
+            self.notes.iter().filter(|note| !note.is_warning() && !protocol::is_about_labels(note));
+        done.map(Note::finding).collect()
     }
 
     fn protocol(&self) -> Vec<String> {
@@ -72,10 +82,33 @@ impl Cohort for Evaluation {
     }
 
     fn to_json(&self) -> Value {
-        let tasks = self
-            .tasks
-            .iter()
-            .map(|task| json!({"task": task.name, "rows": task.rows, "positives": task.positives}));
-        json!({"tasks": Value::from_iter(tasks), "notes": self.notes, "decomposition": self.decomposition})
+        let task = |task: &TaskReport| {
+            json!({
+                "task": task.name,
+                "rows": task.rows,
+                "positives": task.kind.is_risk().then_some(task.positives),
+                "kind": task.kind,
+                "horizon": task.horizon,
+                "classes": task.classes,
+                "calibration": task.pick.curves.calibration,
+                "picture": task.picture,
+            })
+        };
+        json!({
+            "tasks": Value::from_iter(self.tasks.iter().map(task)),
+            "notes": self.notes,
+            "decomposition": self.decomposition,
+            "blend": self.blend,
+        })
     }
+}
+
+fn decomposition(evaluation: &Evaluation) -> Option<Section> {
+    let introduction = "An aggregator learns how to combine the base models. Its estimation regret is the part of its \
+        regret that more rows for that step would remove. Its structural regret is the part that would remain.";
+    let finding = "On each aggregator's worst task, with standard errors. Both parts are extrapolated, and either can be negative by chance.";
+    let parts = Panel::new("Structural and estimation regret", finding)
+        .wide()
+        .with(tables::decomposition(evaluation)?);
+    Section::of("decomposition", "Would more rows help?", introduction, [Some(parts)])
 }

@@ -1,11 +1,23 @@
-//! How a cohort's scores were made, in sentences for a manuscript.
+//! How a cohort's scores were made, in sentences.
 
+use regretless_data::Kind;
 use regretless_select::Family;
 use regretless_study::{ClassWeight, Evaluation, Note, Settings};
 
+use super::tables::kinds;
 use crate::number::{count, counted};
 use crate::words::grammar::joined;
 
+pub(super) fn is_about_labels(note: &Note) -> bool {
+    matches!(note, Note::Labels { .. } | Note::Classes { .. })
+}
+
+/// Which values count as positive, negative and missing.
+pub(super) fn labels(evaluation: &Evaluation) -> impl Iterator<Item = String> {
+    evaluation.notes.iter().filter(|note| is_about_labels(note)).map(Note::finding)
+}
+
+/// For a manuscript.
 pub(super) fn sentences(evaluation: &Evaluation) -> Vec<String> {
     let input = &evaluation.input;
     let groups = input.groups.map(|groups| format!(" in {}", counted(groups, "group")));
@@ -38,11 +50,18 @@ pub(super) fn sentences(evaluation: &Evaluation) -> Vec<String> {
     sentences.extend(settings.tasks_by.as_ref().map(|column| {
         format!("Each outcome was scored within each value of {column}, as a task of its own.")
     }));
+    sentences.extend(labels(evaluation));
+    if kinds(evaluation).any(|kind| kind == Kind::Event) {
+        sentences.push(
+            "Scores at a time horizon were weighted by the inverse probability of censoring."
+                .to_owned(),
+        );
+    }
     if settings.class_weight == ClassWeight::Balanced {
         sentences.push("The two classes were weighted equally in fitting.".to_owned());
     }
     if !settings.methods.is_empty() {
-        sentences.push(format!("The candidates were {}.", joined(&settings.methods)));
+        sentences.push(format!("The candidates were {}.", joined(&evaluation.selection.methods)));
     }
     sentences
 }

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use regretless_study::{Estimate, Evaluation, TaskReport};
+use regretless_data::Kind;
+use regretless_select::Family;
+use regretless_study::{Estimate, Evaluation, TaskReport, describe_model};
 
-use crate::grid::{Cell, Grid};
-use crate::number::{beside, fine_percent};
+use crate::grid::{Cell, Grid, GridOf};
+use crate::number::beside;
 use crate::words::grammar::capitalised;
 use crate::words::terms;
 
@@ -20,35 +22,69 @@ pub(super) fn task_noun(evaluation: &Evaluation) -> &'static str {
 /// Each task's size, and how the pick does on it.
 pub(super) fn scores(evaluation: &Evaluation) -> Grid {
     let selection = &evaluation.selection;
-    let by_task: HashMap<_, _> =
-        selection.by_task.iter().map(|scores| (&scores.task, scores)).collect();
-    Grid::of(evaluation.tasks.iter().map(|task| (task, by_task.get(&task.name).copied())))
-        .column(&capitalised(task_noun(evaluation)), |(task, _)| &task.name)
-        .column("Rows", |(task, _)| Cell::Count(task.rows))
-        .column("Positives", |(task, _)| Cell::Count(task.positives))
-        .column(&capitalised(terms::score(selection)), |(_, scores)| scores?.pick_score)
-        .column(&format!("{} interval", terms::level(selection)), |(_, scores)| {
-            scores?.pick_interval.map(Cell::interval)
+    let summaries: HashMap<_, _> =
+        selection.by_task.iter().map(|summary| (&summary.task, summary)).collect();
+    let summary = |task: &TaskReport| summaries.get(&task.name).copied();
+    let positives =
+        if kinds(evaluation).any(|kind| kind == Kind::Event) { "Events" } else { "Positives" };
+    by_task(evaluation)
+        .column("Rows", |task| Cell::Count(task.rows))
+        .column(positives, |task| task.kind.is_risk().then_some(Cell::Count(task.positives)))
+        .column(&capitalised(terms::score(selection)), |task| summary(task)?.pick_score)
+        .column(&format!("{} interval", terms::level(selection)), |task| {
+            summary(task)?.pick_interval.map(Cell::interval)
         })
-        .column("Behind the best by", |(_, scores)| Some(scores?.pick_regret))
-        .column("Best method", |(_, scores)| Some(&scores?.oracle))
+        .column("Behind the best by", |task| Some(summary(task)?.pick_regret))
+        .column("Best method", |task| {
+            Cell::text(summary(task).map_or("(left out)", |summary| &summary.oracle))
+        })
         .finish()
 }
 
-pub(super) fn features(evaluation: &Evaluation) -> Grid {
+pub(super) fn strongest_features(evaluation: &Evaluation) -> Option<Grid> {
+    evaluation.tasks.iter().find(|task| !task.strongest_features.is_empty())?;
     let strongest = |task: &TaskReport| {
         let features = task.strongest_features.iter().take(STRONGEST_FEATURES);
-        let named: Vec<_> =
-            features.map(|feature| format!("{} ({:.2})", feature.name, feature.auroc)).collect();
-        (!named.is_empty()).then(|| Cell::text(named.join(", ")))
+        let named = features.map(|feature| format!("{} ({:.2})", feature.name, feature.auroc));
+        Cell::text(Vec::from_iter(named).join(", "))
     };
-    Grid::of(&evaluation.tasks)
-        .column(&capitalised(task_noun(evaluation)), |task| &task.name)
-        .column("Prevalence", |task| {
-            Cell::number(task.positives as f64 / task.rows as f64, fine_percent)
+    Some(by_task(evaluation).column("Feature (its AUROC alone)", strongest).finish())
+}
+
+/// What each single method fits to each kind of outcome, unless all are yes or no.
+pub(super) fn models(evaluation: &Evaluation) -> Option<Grid> {
+    evaluation
+        .tasks
+        .iter()
+        .find(|task| task.kind != Kind::Binary && evaluation.settings.is_some())?;
+    let singles =
+        evaluation.selection.ranking.iter().filter(|line| line.family == Some(Family::Base));
+    let grid = Grid::of(singles).column("Method", |line| &line.method);
+    let grid = kinds(evaluation).fold(grid, |grid, kind| {
+        grid.column(&format!("For {}", kind_name(kind)), |line| {
+            describe_model(&line.method, kind).map(Cell::Text)
         })
-        .column("Strongest single features (AUROC alone)", strongest)
-        .finish()
+    });
+    Some(grid.finish())
+}
+
+/// The kinds of outcome in the run.
+pub(super) fn kinds(evaluation: &Evaluation) -> impl Iterator<Item = Kind> {
+    Kind::ALL.into_iter().filter(|kind| evaluation.tasks.iter().any(|task| task.kind == *kind))
+}
+
+fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Binary => "yes or no",
+        Kind::Classes => "classes",
+        Kind::Ordinal => "a grade",
+        Kind::Numeric => "a number",
+        Kind::Event => "time to an event",
+    }
+}
+
+fn by_task(evaluation: &Evaluation) -> GridOf<&TaskReport> {
+    Grid::of(&evaluation.tasks).column(&capitalised(task_noun(evaluation)), |task| &task.name)
 }
 
 /// The parts of each aggregator's regret on its worst task, if they were asked for.

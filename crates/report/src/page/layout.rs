@@ -81,15 +81,27 @@ pub(crate) struct Panel {
     finding: String,
     parts: Vec<Part>,
     is_wide: bool,
+    is_closed: bool,
 }
 
 impl Panel {
     pub(crate) fn new(title: impl Into<String>, finding: impl Into<String>) -> Self {
-        Self { title: title.into(), finding: finding.into(), parts: Vec::new(), is_wide: false }
+        Self {
+            title: title.into(),
+            finding: finding.into(),
+            parts: Vec::new(),
+            is_wide: false,
+            is_closed: false,
+        }
     }
 
     pub(crate) fn wide(self) -> Self {
         Self { is_wide: true, ..self }
+    }
+
+    /// Shows only its title until the reader asks for more.
+    pub(crate) fn closed(self) -> Self {
+        Self { is_closed: true, ..self }
     }
 
     pub(crate) fn with(mut self, part: impl Into<Part>) -> Self {

@@ -8,9 +8,11 @@ pub(crate) mod layout;
 mod path;
 mod ranks;
 mod regret;
+pub(crate) mod shares;
 mod stability;
 mod weights;
 
+use regretless_error::Message;
 use regretless_select::Selection;
 
 use self::layout::{Page, Panel, Part, Section};
@@ -52,7 +54,7 @@ impl Report<'_> {
             lead: [verdict.claim, verdict.certainty].into_iter().chain(verdict.advice).collect(),
             scores: Part::table(scores, OPEN_TASKS),
             key_figures: Vec::new(),
-            warnings: verdict.warnings,
+            warnings: verdict.warnings.iter().map(Message::text).collect(),
             remarks: verdict
                 .remarks
                 .into_iter()

@@ -66,8 +66,8 @@ fn worst_regret(selection: &Selection) -> Panel {
         None => panel,
         Some(noise) => panel.note(format!(
             "With {} confidence, no method's true {} is beyond the end of its bar. A plausible method is one \
-             that may truly be the safest. Both come from {}. {}", terms::confidence(selection), terms::worst_regret(selection),
-            terms::source(noise.source),
+             that may truly be the safest. Both come from {}.{} {}", terms::confidence(selection), terms::worst_regret(selection),
+            terms::source(noise.source), if terms::blend_is_pick(selection) { " The blend was named in advance, so it has a narrower bound of its own." } else { "" },
             findings::resampling(selection).unwrap_or_default()
         )),
     }

@@ -4,11 +4,12 @@ use regretless_select::{Divergence, Selection};
 
 use super::emphasis::painted;
 use super::layout::{Panel, Section};
+use super::shares::share_chart;
 use super::weights;
 use crate::chart::paint::{self, Marker, Paint};
-use crate::chart::{Axis, COLUMN_WIDTH, Chart, Key, Plot};
+use crate::chart::{Axis, COLUMN_WIDTH, Key, Plot};
 use crate::grid::{Cell, Grid};
-use crate::number::{count, lower, percent, plain};
+use crate::number::{lower, plain};
 use crate::words::grammar::{capitalised, joined};
 use crate::words::{findings, terms};
 
@@ -29,6 +30,10 @@ pub(super) fn section(selection: &Selection) -> Option<Section> {
     ];
     let introduction = "A pick is worth more if it survives other assumptions. Each panel changes one. \
         All take the scores as they were observed, and make no allowance for chance.";
+    let leader = selection.observed_winner.as_ref().map(|winner| {
+        format!(" So they follow the leader, {winner}, although the blend is the pick.")
+    });
+    let introduction = introduction.to_owned() + &leader.unwrap_or_default();
     Section::of("stability", "What would change the answer", introduction, panels)
 }
 
@@ -73,7 +78,7 @@ fn radius(selection: &Selection) -> Panel {
 
 fn without_task(selection: &Selection) -> Option<Panel> {
     let mut outcomes: Vec<_> = selection.without_task.iter().collect();
-    let keeps_pick = |pick: &String| *pick == selection.pick;
+    let keeps_pick = |pick: &String| pick == terms::leader(selection);
     outcomes.sort_by(|(_, a), (_, b)| {
         keeps_pick(&a.pick)
             .cmp(&keeps_pick(&b.pick))
@@ -81,7 +86,7 @@ fn without_task(selection: &Selection) -> Option<Panel> {
     });
     let grid = Grid::of(outcomes)
         .column("Without", |(task, _)| Cell::text(task))
-        .column("The pick is", |(_, rest)| {
+        .column("The leader is", |(_, rest)| {
             Cell::text(if keeps_pick(&rest.pick) { "the same" } else { &rest.pick })
         })
         .column("Worst on the rest", |(_, rest)| rest.max_regret)
@@ -94,11 +99,11 @@ fn without_task(selection: &Selection) -> Option<Panel> {
 
 fn other_tasks(selection: &Selection) -> Panel {
     let finding = findings::without_method(selection)
-        .unwrap_or_else(|| "Leaving out any one other method keeps the pick.".to_owned());
+        .unwrap_or_else(|| "No one other method decides who leads.".to_owned());
     let shares =
         selection.ranking.iter().map(|line| (line.method.as_str(), line.task_pick_frequency));
     Panel::new("If a method is left out, or the tasks were others", finding)
-.with(share_chart("How often picked when the tasks are resampled", shares, Some(&selection.pick)))
+.with(share_chart("How often first when the tasks are resampled", shares, Some(&selection.pick)))
 .note("Regret is measured from the best method on offer, so it depends on what else was compared.")
 }
 
@@ -113,34 +118,6 @@ fn least_favourable_prior(selection: &Selection) -> Panel {
     Panel::new("The least favourable mix of tasks", finding)
         .with(chart)
         .note(findings::game(selection))
-}
-
-/// Bars for the largest shares.
-fn share_chart<'a>(
-    title: &str,
-    shares: impl Iterator<Item = (&'a str, f64)>,
-    pick: Option<&str>,
-) -> Chart {
-    let mut shares: Vec<(&str, f64)> =
-        shares.filter(|(name, share)| *share > 0.0 || Some(*name) == pick).collect();
-    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let shown = if shares.len() > ROWS { ROWS - 1 } else { shares.len() };
-    let rest = shares.split_off(shown);
-    let others = format!("{} others", count(rest.len()));
-    shares.extend(
-        (!rest.is_empty()).then(|| (others.as_str(), rest.iter().map(|(_, share)| share).sum())),
-    );
-    let names: Vec<&str> = shares.iter().map(|(name, _)| *name).collect();
-    let pick = names.iter().position(|name| Some(*name) == pick);
-    let axis =
-        Axis::from_zero(&format!("{title} (%)"), shares.iter().map(|(_, share)| 100.0 * share));
-    let mut plot = Plot::rows(title, &names, pick, axis, 46.0);
-    for (row, (_, share)) in shares.iter().enumerate() {
-        let colour = if pick == Some(row) { paint::PICK } else { paint::GREY };
-        plot.bar(row, (0.0, 100.0 * share), 12.0, Paint::fill(colour));
-        plot.value(row, &percent(*share));
-    }
-    plot.chart
 }
 
 fn portfolios(selection: &Selection) -> Option<Panel> {

@@ -10,7 +10,7 @@ pub(crate) fn weight_tolerance(selection: &Selection) -> String {
     let tolerance = &selection.weight_tolerance;
     let subject = match tolerance.method == selection.pick {
         true if terms::is_minimax(selection) => "The pick".to_owned(),
-        _ => format!("The minimax pick, {},", tolerance.method),
+        _ => format!("The leader by worst regret, {},", tolerance.method),
     };
     let (Some(ratio), Some(task), Some(rival)) =
         (tolerance.ratio, &tolerance.task, &tolerance.rival)
@@ -53,13 +53,14 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
         outcomes.iter().max_by(|a, b| a.1.held_out_regret.total_cmp(&b.1.held_out_regret))?;
     let deciding: Vec<&str> = outcomes
         .iter()
-        .filter(|(_, outcome)| outcome.pick != selection.pick)
+        .filter(|(_, outcome)| outcome.pick != *terms::leader(selection))
         .map(|(task, _)| task)
         .collect();
+    let leader = terms::leader(selection);
     let change = match deciding.as_slice() {
-        [] => "Leaving out any one task keeps the pick.".to_owned(),
-        [only] => format!("Leaving out {only} changes the pick to {}.", outcomes.get(only)?.pick),
-        many => format!("Leaving out any one of these changes the pick: {}.", listed(many)),
+        [] => format!("{leader} leads whichever one task is left out."),
+        [only] => format!("Without {only}, {} would lead.", outcomes.get(only)?.pick),
+        many => format!("{leader} would lose the lead without any one of these: {}.", listed(many)),
     };
     Some(match worst.held_out_regret {
         0.0 => change,
@@ -71,14 +72,15 @@ pub(crate) fn without_task(selection: &Selection) -> Option<String> {
 }
 
 pub(crate) fn without_method(selection: &Selection) -> Option<String> {
-    let changes = selection.without_method.iter().filter(|(_, pick)| **pick != selection.pick);
+    let changes =
+        selection.without_method.iter().filter(|(_, pick)| *pick != terms::leader(selection));
     match changes.collect::<Vec<_>>().as_slice() {
         [] => None,
         [(removed, pick)] => {
-            Some(format!("Without {removed} in the comparison, the pick would be {pick}."))
+            Some(format!("Without {removed} in the comparison, {pick} would lead."))
         }
         many => Some(format!(
-            "The pick changes without any one of these in the comparison: {}.",
+            "The lead changes without any one of these in the comparison: {}.",
             listed(many.iter().map(|(removed, _)| removed))
         )),
     }
@@ -118,8 +120,8 @@ pub(crate) fn portfolio(selection: &Selection, portfolio: &Portfolio) -> String 
 pub(crate) fn resampling(selection: &Selection) -> Option<String> {
     let noise = selection.uncertainty.as_ref()?;
     Some(format!(
-        "The same method is picked in {} of {} resamples of the data. On the data that each resample \
-         leaves out, the {} of its pick averages {}.",
+        "The pick comes first in {} of {} resamples of the data. On the data that each resample \
+         leaves out, the {} of its leader averages {}.",
         percent(selection.best().pick_frequency?),
         count(noise.resamples),
         terms::worst_regret(selection),

@@ -35,10 +35,15 @@ fn task_weights(selection: &Selection) -> Option<String> {
 fn uncertainty(selection: &Selection) -> Option<String> {
     let noise = selection.uncertainty.as_ref()?;
     Some(format!(
-        "{} {} upper bounds on {}, simultaneous over methods, and the set of plausible methods were derived from {} ({}).",
+        "{} {} upper bounds on {}, simultaneous over methods{}, and the set of plausible methods were derived from {} ({}).",
         if noise.approximate { "Approximate" } else { "One-sided" },
         terms::level(selection),
         terms::worst_regret(selection),
+        if terms::blend_is_pick(selection) {
+            " (but for that of the blend, which was specified in advance)"
+        } else {
+            ""
+        },
         terms::source(noise.source),
         counted(noise.resamples, "resample")
     ))

@@ -1,5 +1,6 @@
 //! Every sentence about a selection, worded once for the terminal, the documents and the page.
 
+pub(crate) mod comparisons;
 pub(crate) mod criteria;
 pub(crate) mod findings;
 pub(crate) mod grammar;

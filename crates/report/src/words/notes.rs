@@ -1,6 +1,7 @@
 //! A selection's notes, in words.
 
-use regretless_select::{Note, Selection};
+use regretless_error::{message, setting};
+use regretless_select::{LeftOut, Note, Selection};
 
 use super::grammar::{agreeing, listed};
 use super::terms;
@@ -41,14 +42,12 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
             "{pick} is tied with {}. It comes first only for being simpler, or by its name.",
             listed(methods)
         ),
-        Note::NoisyTask { task, pick_without, .. } => format!(
-            "The pick rests on {task}, where its lead may be chance. Without {task}, the pick would be \
-             {pick_without}."
-        ),
-        Note::SimplerIsPlausible { method } => format!(
-            "The simpler {method} may be just as good: the data do not show that the complexity of \
-             {pick} earns its place."
-        ),
+        Note::NoisyTask { task, pick_without, .. } if selection.observed_winner.is_none() => {
+            format!(
+                "The lead of {pick} rests on {task}, and may be chance. Without that task, {pick_without} \
+             would lead."
+            )
+        }
         Note::PickLacksRepeats { tasks } => format!(
             "{pick} lacks some folds or runs on {}. Its score there is the mean of the rest, which \
              may flatter it.",
@@ -91,10 +90,26 @@ fn remark(selection: &Selection, note: &Note) -> Option<String> {
             "{} had no repeat or standard error. Each was taken to be as noisy as the noisiest on its task.",
             counted(*cells, "score")
         ),
-        Note::RerunsOnly => "The bound allows for another run on these same data, but not for other data. If the runs are \
-             train/test splits, give --test-fraction."
-            .to_owned(),
+        Note::RerunsOnly => message!(
+            "The bound allows for another run on these same data, but not for other data. If the \
+             runs are train/test splits, give {}.",
+            setting("test_fraction")
+        )
+        .text(),
         _ => return None,
+    })
+}
+
+/// The tasks that had no say, for a reader who lacks the notes of the run that set them aside.
+pub(crate) fn left_out(selection: &Selection) -> impl Iterator<Item = String> {
+    let reasons = [
+        (LeftOut::NoSignal, "nothing beats chance there"),
+        (LeftOut::TooFewCases, "there are too few cases to tell methods apart"),
+    ];
+    reasons.into_iter().filter_map(|(reason, because)| {
+        let tasks = selection.left_out.iter().filter(|(_, why)| **why == reason);
+        let tasks = listed(tasks.map(|(task, _)| task));
+        (!tasks.is_empty()).then(|| format!("Left out of the pick, because {because}: {tasks}."))
     })
 }
 

@@ -51,6 +51,15 @@ pub(crate) fn is_minimax(selection: &Selection) -> bool {
     matches!(selection.criterion, Criterion::MinimaxRegret | Criterion::WeightedMinimaxRegret)
 }
 
+/// The method that ranks first by the observed scores. It is the pick, unless the blend was kept.
+pub(crate) fn leader(selection: &Selection) -> &String {
+    selection.observed_winner.as_ref().unwrap_or(&selection.pick)
+}
+
+pub(crate) fn blend_is_pick(selection: &Selection) -> bool {
+    selection.blend.as_ref().is_some_and(|blend| blend.kept)
+}
+
 /// Whether one method or one task leaves nothing to trade off.
 pub(crate) fn is_trivial(selection: &Selection) -> bool {
     selection.ranking.len() < 2 || selection.tasks.len() < 2

@@ -1,7 +1,9 @@
 //! The answer, how sure it is, and what should worry the reader.
 
-use regretless_select::{Better, Criterion, Direction, Scale, Selection};
+use regretless_error::Message;
+use regretless_select::{BLEND, Better, Criterion, Direction, Scale, Selection};
 
+use super::comparisons;
 use super::grammar::listed;
 use super::notes::{self, unscored_tasks};
 use super::terms;
@@ -19,7 +21,7 @@ pub(crate) struct Verdict {
     pub(crate) advice: Vec<String>,
     /// What regret means here, and what the ranking goes by.
     pub(crate) basis: String,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Message>,
     pub(crate) remarks: Vec<String>,
 }
 
@@ -27,23 +29,38 @@ impl Verdict {
     /// The verdict for a reader to whom a task is a `noun`, such as "outcome".
     pub(crate) fn of(selection: &Selection, noun: &str) -> Self {
         let (warnings, remarks) = notes::worded(selection);
+        let advice = [comparisons::blend_kept(selection), comparisons::simpler(selection, noun)];
+        let noun = &if selection.left_out.0.is_empty() {
+            noun.to_owned()
+        } else {
+            format!("{noun} that counts")
+        };
         Self {
             headline: format!("Use {}.", selection.pick),
             result: format!("{} was selected.", selection.pick),
             claim: claim(selection, noun),
             certainty: certainty(selection, noun),
-            advice: Vec::new(),
-            basis: format!(
-                "Regret is {} ({} scale; {}). Methods are ranked by their {}.",
-                terms::regret_definition(selection.scale),
-                selection.scale,
-                terms::direction(selection),
-                terms::measure(selection.criterion)
-            ),
-            warnings,
+            advice: advice.into_iter().flatten().collect(),
+            basis: basis(selection),
+            warnings: warnings.into_iter().map(Message::from).collect(),
             remarks,
         }
     }
+}
+
+fn basis(selection: &Selection) -> String {
+    let exception = selection
+        .blend
+        .as_ref()
+        .map(|_| format!(", but {BLEND} comes first unless another leads it by more than chance"));
+    format!(
+        "Regret is {} ({} scale; {}). Methods are ranked by their {}{}.",
+        terms::regret_definition(selection.scale),
+        selection.scale,
+        terms::direction(selection),
+        terms::measure(selection.criterion),
+        exception.unwrap_or_default()
+    )
 }
 
 fn claim(selection: &Selection, noun: &str) -> String {
@@ -52,7 +69,10 @@ fn claim(selection: &Selection, noun: &str) -> String {
         return observed;
     }
     let (objective, value) = (terms::objective(selection), plain(selection.best().value));
-    format!("It has the least {objective}: {value}. {observed}")
+    match selection.observed_winner {
+        Some(_) => format!("Its {objective} is {value}. {observed}"),
+        None => format!("It has the least {objective}: {value}. {observed}"),
+    }
 }
 
 /// How far the pick ever fell from the best, without weights.
@@ -66,7 +86,8 @@ fn observed_gap(selection: &Selection, noun: &str) -> String {
         _ if !unscored_tasks(selection).is_empty() => {
             format!("On every {noun} for which it has a score, its")
         }
-        1 => "Its".to_owned(),
+        1 if selection.left_out.0.is_empty() => "Its".to_owned(),
+        1 => format!("On {}, its", selection.tasks[0]),
         _ => format!("On every {noun}, its"),
     };
     match selection.scale {

@@ -1,5 +1,7 @@
-use regretless_metrics::{Curves, Metric};
+use regretless_data::Kind;
+use regretless_metrics::{Curves, Metric, Picture, ResidualBin, RiskGroup};
 use regretless_report::{Format, Report};
+use regretless_select::{Family, LeftOut};
 use regretless_study::*;
 
 use crate::tables::*;
@@ -45,6 +47,7 @@ fn evaluation(notes: Vec<Note>) -> Evaluation {
         failures: Vec::new(),
         decomposition: vec![Decomposition { method: "AdaptiveSelect".into(), tasks: vec![parts] }],
         seconds: Vec::new(),
+        blend: None,
     }
 }
 
@@ -86,4 +89,83 @@ fn the_page_shows_the_cohort_and_how_it_was_run() {
     ] {
         assert!(page.contains(phrase), "{phrase}");
     }
+}
+
+#[test]
+fn every_format_says_which_labels_count_as_positive() {
+    let words = |label: &str| vec![label.to_owned()];
+    let labels = Note::Labels {
+        columns: words("status"),
+        positive: words("Dead"),
+        negative: words("Alive"),
+        missing: words("Lost"),
+    };
+    let evaluation = evaluation(vec![labels]);
+    let report = Report::of_evaluation(&evaluation);
+    let formats = [Format::Text, Format::Json, Format::Markdown, Format::Latex];
+    for output in formats.map(|format| report.render(format)).into_iter().chain([report.html()]) {
+        ["Dead", "Alive", "Lost"].into_iter().for_each(|label| assert_says(&output, label));
+    }
+}
+
+#[test]
+fn a_task_that_is_left_out_gets_no_other_tasks_scores() {
+    let mut evaluation = evaluation(Vec::new());
+    let mut scores = with_errors(worked_example(), 0.01);
+    scores.tasks[0].left_out = Some(LeftOut::NoSignal);
+    evaluation.selection = selected(&scores);
+    let text = unwrapped(&Report::of_evaluation(&evaluation).render(Format::Text));
+    assert_says(&text, "On every outcome that counts");
+    assert_says(&text, "Myeloid 546 31 (left out) Mixed 546 31 0.8080");
+}
+
+#[test]
+fn the_blend_shows_its_weights_its_hardest_tasks_and_its_gap() {
+    let mut evaluation = evaluation(Vec::new());
+    evaluation.selection = selected(&with_errors(blend_and_members(), 0.01));
+    let shares = |shares: &[(&str, f64)]| {
+        Vec::from_iter(shares.iter().map(|&(name, share)| (name.to_owned(), share)))
+    };
+    evaluation.blend = Some(Blend {
+        weights: shares(&[("Linear", 0.3), ("Kernel", 0.0), ("Forest", 0.7)]),
+        mix: shares(&[("x", 0.25), ("y", 0.75)]),
+        regret: 0.004,
+        gap: 2.5e-9,
+    });
+    let report = Report::of_evaluation(&evaluation);
+    assert_says(&unwrapped(&report.render(Format::Text)), "weights are Forest 70% and Linear 30%.");
+    for phrase in ["best single member is Forest", ">75%<", "more than 2.5e-9 (the duality gap)"] {
+        assert_says(&report.html(), phrase);
+    }
+}
+
+#[test]
+fn each_kind_of_outcome_has_its_own_picture() {
+    let mut evaluation = evaluation(Vec::new());
+    evaluation.selection.ranking[1].method = "Linear".into();
+    evaluation.selection.ranking[1].family = Some(Family::Base);
+    let group = RiskGroup { predicted: 0.25, rows: 80, incidence: vec![[0.0, 0.0], [365.0, 0.3]] };
+    let bin = ResidualBin { predicted: 7.0, mean: -0.5, deviation: 2.0, rows: 40 };
+    let kinds = [
+        (Kind::Event, Picture::RiskGroups(vec![group])),
+        (Kind::Numeric, Picture::Residuals(vec![bin])),
+        (Kind::Ordinal, Picture::Confusion(vec![vec![50, 7], vec![3, 40]])),
+    ];
+    for (task, (kind, picture)) in evaluation.tasks.iter_mut().zip(kinds) {
+        (task.kind, task.picture) = (kind, Some(picture));
+    }
+    evaluation.tasks[0].horizon = Some(365.0);
+    evaluation.tasks[2].classes = vec!["mild".into(), "severe".into()];
+    let page = Report::of_evaluation(&evaluation).html();
+    for phrase in [
+        "Risk groups for Myeloid",
+        "80 rows with a predicted risk of 25.0%",
+        "Residuals for Mixed",
+        "40 rows: -0.5 ± 2",
+        r#"<td>mild</td><td class="number">50</td><td class="number">7</td>"#,
+        "Cox",
+    ] {
+        assert!(page.contains(phrase), "{phrase}");
+    }
+    assert!(!page.contains("ROC curve for Mixed"));
 }

@@ -1,7 +1,7 @@
 //! The score tables that the tests share.
 
 use regretless_report::{Format, Report};
-use regretless_select::{Better, Cell, Options, Scores, Selection, select};
+use regretless_select::{BLEND, Better, Cell, Options, Scores, Selection, select};
 
 /// The leukaemia study's worked example.
 pub fn worked_example() -> Scores {
@@ -19,6 +19,15 @@ pub fn worked_example() -> Scores {
     for task in &mut scores.tasks {
         task.metric = Some("AUROC".into());
     }
+    scores
+}
+
+/// A blend that one member leads by a little, and another trails by a little more.
+pub fn blend_and_members() -> Scores {
+    let rows = [[0.800, 0.700], [0.804, 0.699], [0.790, 0.680]];
+    let mut scores =
+        Scores::from_rows(&[BLEND, "Forest", "Linear"], &["x", "y"], Better::Higher, &rows);
+    scores.blend_members = vec!["Forest".into(), "Linear".into()];
     scores
 }
 

@@ -1,5 +1,5 @@
 use regretless_report::{Format, Report, number};
-use regretless_select::{Better, Missing, Options, Scale, Scores};
+use regretless_select::{Better, LeftOut, Missing, Options, Scale, Scores};
 
 use crate::tables::*;
 
@@ -104,6 +104,29 @@ fn the_bound_is_worded_in_the_scores_own_direction_and_scale() {
     };
     assert_says(&on(Scale::Absolute), "its true score is no more than 3 above the best method's");
     assert_says(&on(Scale::Relative), "gap to the best is no more than 25% of its own score");
+}
+
+#[test]
+fn it_says_that_the_blend_was_kept_and_what_a_simpler_method_costs() {
+    let text = text_of(&with_errors(blend_and_members(), 0.01), Options::default());
+    assert!(text.starts_with("Use MinimaxBlend."));
+    assert_says(&text, "Forest stayed closer to the best (0.001 against 0.004), but chance");
+    assert_says(&text, "The simplest method that may be nearly as good is Linear.");
+    // Four independent errors of .01 give the mean of two differences a standard error of .01.
+    assert_says(&text, "0.015 worse than the pick's (95% interval: 0.0046 better to 0.0346 worse)");
+    assert_says(&text, "least well on y: 0.02 worse.");
+
+    let exact = text_of(&with_errors(blend_and_members(), 1e-5), Options::default());
+    assert!(exact.starts_with("Use Forest.") && !exact.contains("is kept"));
+}
+
+#[test]
+fn it_names_the_tasks_that_had_no_say() {
+    let mut scores = worked_example();
+    scores.tasks[1].left_out = Some(LeftOut::NoSignal);
+    let text = text_of(&scores, Options::default());
+    assert_says(&text, "Left out of the pick, because nothing beats chance there: Mixed.");
+    assert_says(&text, "Compared on 2 tasks: Myeloid, AnyBlast.");
 }
 
 #[test]

@@ -1,0 +1,58 @@
+//! What the blend is made of, and what blending gains.
+
+use regretless_select::BLEND;
+use regretless_study::Evaluation;
+
+use super::tables::task_noun;
+use crate::number::{percent, plain, trimmed, upper};
+use crate::page::layout::{Panel, Section};
+use crate::page::shares::share_chart;
+use crate::words::comparisons::paired;
+use crate::words::grammar::joined;
+
+/// The least weight that the verdict mentions.
+const NOTABLE_WEIGHT: f64 = 0.005;
+
+/// The members from the heaviest, if the blend is the pick.
+pub(super) fn weights(evaluation: &Evaluation) -> Option<String> {
+    let blend = evaluation.blend.as_ref().filter(|_| evaluation.selection.pick == BLEND)?;
+    let mut members =
+        Vec::from_iter(blend.weights.iter().filter(|(_, weight)| *weight >= NOTABLE_WEIGHT));
+    members.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let members = members.iter().map(|(member, weight)| format!("{member} {}", percent(*weight)));
+    Some(format!("Its weights are {}.", joined(&Vec::from_iter(members))))
+}
+
+pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
+    let (blend, selection, noun) =
+        (evaluation.blend.as_ref()?, &evaluation.selection, task_noun(evaluation));
+    let chart = |title, shares: &[(String, f64)]| {
+        share_chart(title, shares.iter().map(|(name, share)| (name.as_str(), *share)), None)
+    };
+    let gain = selection.blend.as_ref().and_then(|standing| standing.gain.as_ref());
+    let gain = gain.map(|gain| {
+        format!(
+            "Its best single member is {}. {}",
+            gain.method,
+            paired(selection, gain, noun, "the blend")
+        )
+    });
+    let weights = Panel::new("The weights", gain.unwrap_or_default())
+        .with(chart("Weight in the blend", &blend.weights))
+        .note("Each fold fits weights of its own, and these are their means. Members that predict alike can stand in for each other, so a small weight does not mark a poor model.");
+    let mix = (blend.mix.len() > 1).then(|| {
+        let finding = format!("These {noun}s are the hardest to serve with one set of weights, and so they decide it.");
+        Panel::new(format!("The least favourable mix of {noun}s"), finding)
+            .with(chart("Share of the blend's least favourable mix", &blend.mix))
+            .note(format!(
+                "On the rows that fitted the weights, the worst regret in skill is {}. No other weights could lower it by more than {} (the duality gap).",
+                plain(blend.regret), trimmed(&upper(blend.gap))
+            ))
+    });
+    let introduction = format!(
+        "{BLEND} averages its members' predictions, with one set of weights for all {noun}s. The weights keep \
+         each {noun} as close as possible to the best blend for that {noun} alone."
+    );
+    let section = Section::of("blend", "Inside the blend", introduction, [Some(weights), mix])?;
+    Some(if selection.pick == BLEND { section } else { section.folded() })
+}
