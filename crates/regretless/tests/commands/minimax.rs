@@ -384,9 +384,11 @@ fn it_reads_labels_and_stops_at_a_leak_as_fit_does() {
     let fit = sandbox.json(&format!("{CURED} --positive yes --lambda 0.1 --out model.rgl"));
     assert_eq!((&fit["rows"], &fit["classes"]), (&json!(180), &json!(["no", "yes"])));
 
-    let leaky = "minimax data.csv --target cured --ignore stage --lambda 0.1";
-    sandbox.refuses(leaky, &["days", "--trust"]);
-    sandbox.succeeds(&format!("{leaky} --trust days"));
+    rows.iter_mut().for_each(|row| row[6] = row[5].clone());
+    let sandbox = with_rows(&rows);
+    let leaky = "minimax data.csv --target cured --ignore days --lambda 0.1";
+    sandbox.refuses(leaky, &["stage", "--trust"]);
+    sandbox.succeeds(&format!("{leaky} --trust stage"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use regretless_kernels::Seed;
 use regretless_table::quoted;
 
 pub use self::given::GivenSplit;
-pub(crate) use self::minimum::{fewest_to_evaluate, fewest_to_fit};
+use self::minimum::{fewest_to_evaluate, fewest_to_fit};
 pub(crate) use self::split::{Role, Split};
 use crate::cohort::Sites;
 use crate::{Cohort, Error, Note, Settings, parallel};
