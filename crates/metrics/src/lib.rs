@@ -12,6 +12,7 @@
 mod bootstrap;
 mod concordance;
 mod curves;
+mod measures;
 mod metric;
 mod order;
 mod picture;
@@ -25,6 +26,7 @@ mod threshold;
 
 pub use bootstrap::Bootstrap;
 pub use curves::{Calibration, CalibrationBin, Curves};
+pub use measures::{Interval, Measure, Measures, Sample};
 pub use metric::{LOG_LOSS_CLIP, Metric, UnknownMetric};
 pub use picture::{Picture, ResidualBin, RiskGroup};
 pub use pooled::Pooled;

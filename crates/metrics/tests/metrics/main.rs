@@ -1,6 +1,7 @@
 //! The metrics against their definitions, and the bootstrap against known variances.
 
 mod kinds;
+mod measures;
 mod resampling;
 mod scores;
 mod thresholds;

@@ -1,0 +1,86 @@
+//! What can be measured of a model on labelled rows.
+
+use regretless_data::Kind;
+use serde::{Deserialize, Serialize};
+
+use super::interval::Range;
+
+/// Something that is measured, in the order of the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "`label` names each")]
+pub enum Measure {
+    Auroc,
+    Concordance,
+    HarrellC,
+    UnoC,
+    AveragePrecision,
+    LogLoss,
+    Brier,
+    Skill,
+    RSquared,
+    Rmse,
+    Mae,
+    Bias,
+    ObservedToExpected,
+    CalibrationSlope,
+    Coverage,
+    Sensitivity,
+    Specificity,
+    Ppv,
+    Npv,
+    ErrorRate,
+    MeanSquaredError,
+}
+
+use Measure::*;
+
+impl Measure {
+    /// What is reported for every model of this kind of outcome, its concordance first.
+    pub fn of_kind(kind: Kind) -> Vec<Self> {
+        let of_risks =
+            [Auroc, AveragePrecision, LogLoss, Brier, Skill, ObservedToExpected, CalibrationSlope];
+        match kind {
+            Kind::Binary => of_risks.into(),
+            Kind::Event => [&of_risks[..], &[HarrellC, UnoC]].concat(),
+            Kind::Numeric => vec![Concordance, RSquared, Rmse, Mae, Bias, CalibrationSlope],
+            Kind::Classes | Kind::Ordinal => vec![Concordance, Skill],
+        }
+    }
+
+    /// Its name for people.
+    pub fn label(self) -> &'static str {
+        match self {
+            Auroc => "AUROC",
+            Concordance => "Concordance",
+            HarrellC => "Harrell's C",
+            UnoC => "Uno's C",
+            AveragePrecision => "Average precision",
+            LogLoss => "Log loss",
+            Brier => "Brier score",
+            Skill => "Skill (scaled Brier score)",
+            RSquared => "R²",
+            Rmse => "Root mean squared error",
+            Mae => "Mean absolute error",
+            Bias => "Bias (predicted - observed)",
+            ObservedToExpected => "Observed / expected",
+            CalibrationSlope => "Calibration slope",
+            Coverage => "Coverage of the intervals",
+            Sensitivity => "Sensitivity",
+            Specificity => "Specificity",
+            Ppv => "Positive predictive value",
+            Npv => "Negative predictive value",
+            ErrorRate => "Error rate",
+            MeanSquaredError => "Mean squared error",
+        }
+    }
+
+    pub(super) fn range(self) -> Range {
+        match self {
+            LogLoss | Rmse | Mae | ObservedToExpected | MeanSquaredError => Range::Positive,
+            Skill | RSquared => Range::AtMostOne,
+            Bias | CalibrationSlope => Range::Any,
+            _ => Range::Share,
+        }
+    }
+}
