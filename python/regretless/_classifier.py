@@ -77,7 +77,7 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     divergence: Literal["tv", "kl"] = defaults("decision")["divergence"]
     tail: float | None = None
     alpha: float = defaults("decision")["alpha"]
-    calibrate: bool = False
+    calibrate: bool = True
     random_state: RandomState = defaults("study")["seed"]
     n_jobs: int | None = None
     out: str | os.PathLike[str] | None = None
@@ -121,6 +121,11 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     def predict(self, X: Data) -> NDArray[Any]:
         """The likeliest class; or for a 2-D `y`, 1 for each outcome that is likelier than not."""
         found = self.predict_proba(X)
+        if unscored := np.flatnonzero(np.isnan(found).any(axis=1)).tolist():
+            raise InputError(
+                f"row {unscored[0]} has no prediction, for the reason in the warning. Correct it, "
+                "or call predict_proba, which gives NaN for such rows"
+            )
         if self._class_columns is None:
             return (found > 0.5).astype(int)
         return np.asarray(self.classes_[found.argmax(axis=1)])

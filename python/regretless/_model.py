@@ -19,9 +19,10 @@ from regretless._progress import progress_bar
 
 
 class _Deploying(TypedDict, total=False):
-    calibrate: bool
+    calibrate: bool | None
     sensitivity: float | None
     specificity: float | None
+    coverage: float | None
 
 
 class FitOptions(Protocol, _Deploying, total=False):
@@ -32,6 +33,7 @@ class ValidateOptions(TypedDict, total=False):
     """The flags of `regretless validate`."""
 
     group: str | None
+    trust: Names
     alpha: float
 
 
@@ -60,25 +62,28 @@ class Model:
         X: Data,
         *,
         trust: Names = (),
+        notes: bool = False,
         randomised: bool = False,
         seed: int = defaults("predict")["seed"],
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
         """What `regretless predict` prints: for a classifier, a column of probabilities per target.
 
-        A value far beyond the training rows is refused, unless `trust` names its column. With
+        A row with an impossible value gets NaN and a warning, and a column in another unit is
+        refused, unless `trust` names the column. With `notes`, a last column says why a row is
+        doubtful or has no prediction. With
         `randomised`, a minimax classifier draws each class by its rule, from `seed`.
         """
         rows = as_pandas(X, "x")
-        if is_unnamed(X, rows):
-            self._check_width(rows.shape[1])
-        options = to_json({"trust": names(trust), "randomised": randomised, "seed": seed})
-        columns = self._model.predict(_frame(rows), options, threads(n_jobs))
-        answers = pd.DataFrame(dict(columns), index=rows.index)
-        if not self._model.positives():
-            return answers
-        # A classifier's only labels are its calls, 0 or 1.
-        return answers.astype({name: int for name, cells in columns if isinstance(cells, list)})
+        options = {"trust": names(trust), "notes": notes, "randomised": randomised, "seed": seed}
+        columns = dict(self._model.predict(_frame(rows), to_json(options), threads(n_jobs)))
+        answers = pd.DataFrame(columns, index=rows.index)
+        for name, cells in columns.items():
+            if isinstance(cells, list) and not (notes and name == "notes"):
+                labels = answers[name].mask(answers[name] == "")
+                is_call = name.endswith("_call") and name.removesuffix("_call") in columns
+                answers[name] = pd.to_numeric(labels) if is_call else labels
+        return answers
 
     def validate(
         self, cohort: Data, *, n_jobs: int | None = None, **options: Unpack[ValidateOptions]

@@ -20,23 +20,31 @@
 //! ```
 
 mod classifier;
+mod conformal;
 mod file;
+mod findings;
 mod fit;
+mod limits;
 mod model;
+mod moments;
 mod overlap;
 mod performance;
 mod predict;
-mod shift;
+mod screen;
+mod target;
 mod training;
 mod validate;
 
-pub use classifier::{Classifier, Target, Threshold};
+pub use classifier::Classifier;
+pub use conformal::Conformal;
 pub use file::FORMAT;
 pub use fit::{FitOptions, FitSummary, Fitted, Run, fit};
 pub use model::{Minimax, Model};
-pub use performance::{DEFAULT_ALPHA, Interval, Measure, Performance};
-pub use predict::{PredictOptions, call_column};
+pub use performance::{DEFAULT_ALPHA, Performance};
+pub use predict::PredictOptions;
+pub use regretless_error::Error;
 pub use regretless_learn::Recalibration;
-pub use regretless_study::Error;
+pub use regretless_metrics::{Interval, Measure};
 pub use regretless_study::minimax::{Predicted, Predictions};
+pub use target::{Target, Threshold, call_column};
 pub use validate::{ValidateOptions, Validation};

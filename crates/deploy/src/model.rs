@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use regretless_error::{Error, listed, nearest, quoted};
 use regretless_study::Encoder;
-use regretless_table::{Table, listed, nearest, quoted};
+use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
+use crate::classifier::Classifier;
 use crate::training::Training;
-use crate::{Classifier, Error};
 
 /// A fitted model with its preprocessing.
 #[derive(Debug)]
@@ -33,13 +34,15 @@ impl From<Classifier> for Model {
 }
 
 impl Model {
-    /// The minimax model that `settings` gave on `table`.
+    /// The minimax model that `settings` gave on `table`, with the values in `na` taken for missing.
     pub fn minimax(
         model: regretless_study::minimax::Model,
         table: &Table,
+        na: &[String],
         settings: &regretless_study::minimax::Settings,
     ) -> Result<Self, Error> {
-        let training = Training::new(table, &[&model.encoder], settings.group.clone(), settings)?;
+        let training =
+            Training::new(table, na, &[&model.encoder], settings.group.clone(), settings)?;
         Ok(Self::Minimax(Box::new(Minimax { model, training })))
     }
 

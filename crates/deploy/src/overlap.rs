@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use regretless_error::Error;
 use regretless_study::Encoder;
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
-
-use crate::Error;
 
 /// With fewer different rows, another cohort could have the same fingerprint by chance.
 const FEWEST_DISTINCT_ROWS: usize = 20;

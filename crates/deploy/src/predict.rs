@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use regretless_study::minimax::Rule;
-use regretless_table::{Column, CsvWriter, Table, quoted};
+use regretless_data::Prediction;
+use regretless_error::{Error, Message, quoted, setting};
+use regretless_study::minimax::{Predicted, Predictions, Rule};
+use regretless_table::{Column, CsvWriter, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::shift::Shift;
-use crate::{Classifier, Error, Model, Predicted, Predictions};
+use crate::classifier::Classifier;
+use crate::model::Model;
+use crate::screen::{Batch, Screen};
+use crate::target::Target;
 
 /// What to predict, and what to put beside it. The fields are named as the flags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +22,8 @@ pub struct PredictOptions {
     pub id: Vec<String>,
     /// Columns whose values are right, however far they lie from the training rows.
     pub trust: Vec<String>,
+    /// Whether a last column, `notes`, says why a row is doubtful or has no prediction.
+    pub notes: bool,
     /// Whether a minimax model draws each class by its randomised rule, or takes the top score.
     pub randomised: bool,
     /// The seed of those draws.
@@ -27,106 +33,137 @@ pub struct PredictOptions {
 impl Model {
     /// The answers for each row, and warnings on how the rows differ from the training cohort.
     ///
-    /// A classifier gives a column of probabilities for each target, and then `TARGET_call` for each
-    /// threshold. A value that no patient like the training ones could have is refused.
+    /// A classifier gives each target's risks, numbers or probabilities of classes, and then any
+    /// calls, intervals and likeliest classes. A row with an impossible value gets NaN and empty
+    /// labels. A whole column in another unit is an error.
     pub fn predict(
         &self,
         rows: &Table,
         options: &PredictOptions,
-    ) -> Result<(Predictions, Vec<String>), Error> {
-        let mut predictor = Predictor::new(self, options);
-        Ok((predictor.predict(rows)?, predictor.shift.warnings()))
+    ) -> Result<(Predictions, Vec<Message>), Error> {
+        let mut screen = Screen::new(self, rows, &options.trust)?;
+        Ok((self.predict_batch(rows, options, &mut screen)?, screen.finish()?))
     }
 
     /// Writes the answers as CSV, holding one batch at a time, and gives the warnings, the reader's
-    /// among them. After an error, `out` has the rows of the earlier batches.
+    /// among them. After an error, what `out` holds must not be used.
     pub fn predict_to_csv(
         &self,
-        batches: impl Iterator<Item = Result<Table, regretless_table::Error>>,
+        batches: impl Iterator<Item = Result<Table, Error>>,
         options: &PredictOptions,
         out: impl Write,
-    ) -> Result<Vec<String>, Error> {
-        let unwritten = |cause| regretless_table::Error::writing("the predictions", cause);
-        let (mut predictor, mut csv) = (Predictor::new(self, options), CsvWriter::new(out));
-        let mut notes = Vec::new();
-        for (at, batch) in batches.enumerate() {
-            let batch = batch?;
-            let predictions = predictor.predict(&batch)?;
-            write_rows(&mut csv, &predictions, batch.rows(), at == 0).map_err(unwritten)?;
-            notes.extend_from_slice(batch.notes());
+    ) -> Result<Vec<Message>, Error> {
+        let unwritten = |cause| Error::writing("the predictions", cause);
+        let (mut csv, mut screen, mut notes) = (CsvWriter::new(out), None, Vec::new());
+        for rows in batches {
+            let (rows, is_first) = (rows?, screen.is_none());
+            let screen = match &mut screen {
+                Some(screen) => screen,
+                None => screen.insert(Screen::new(self, &rows, &options.trust)?),
+            };
+            let predictions = self.predict_batch(&rows, options, screen)?;
+            write_rows(&mut csv, &predictions, rows.rows(), is_first).map_err(unwritten)?;
+            notes.extend(rows.notes().iter().map(Message::from));
         }
         csv.finish().map_err(unwritten)?;
-        notes.extend(predictor.shift.warnings());
+        notes.extend(screen.map_or(Ok(Vec::new()), |screen| screen.finish())?);
         Ok(notes)
     }
-}
 
-struct Predictor<'a> {
-    model: &'a Model,
-    options: &'a PredictOptions,
-    rows_done: u64,
-    shift: Shift<'a>,
-}
-
-impl<'a> Predictor<'a> {
-    fn new(model: &'a Model, options: &'a PredictOptions) -> Self {
-        Self { model, options, rows_done: 0, shift: Shift::new(model) }
-    }
-
-    fn predict(&mut self, rows: &Table) -> Result<Predictions, Error> {
-        self.model.check_columns(rows)?;
-        let mut predictions = identifiers(rows, &self.options.id)?;
-        let answers = self.answers(rows)?;
-        predictions.names.extend(answers.names);
-        predictions.columns.extend(answers.columns);
-        let mut seen = BTreeSet::new();
-        if let Some(twice) = predictions.names.iter().find(|&name| !seen.insert(name)) {
-            let problem = format!("the output has its own column {}. Leave it out", quoted(twice));
-            return Err(Error::at("--id", problem));
+    fn predict_batch(
+        &self,
+        rows: &Table,
+        options: &PredictOptions,
+        screen: &mut Screen,
+    ) -> Result<Predictions, Error> {
+        let mut columns = identifiers(rows, &options.id)?;
+        let first_row = screen.rows() as u64;
+        let Batch { table, mut notes, withheld } = screen.add(rows)?;
+        let mut answers = self.answers(&table, options, first_row)?;
+        for (_, column) in &mut answers {
+            match column {
+                Predicted::Numbers(cells) => withheld.iter().for_each(|&row| cells[row] = f64::NAN),
+                Predicted::Labels(cells) => withheld.iter().for_each(|&row| cells[row].clear()),
+            }
         }
-        self.shift.add(rows)?;
-        self.shift.refuse_wild_values(rows, &self.options.trust)?;
-        self.rows_done += rows.rows() as u64;
-        Ok(predictions)
+        if options.notes {
+            if answers.iter().any(|(name, _)| name == "notes") {
+                return Err(Error::at(
+                    setting("notes"),
+                    "a target has that name too. Leave it out",
+                ));
+            }
+            let cells = (0..rows.rows()).map(|row| notes.remove(&row).unwrap_or_default());
+            answers.push(("notes".into(), Predicted::Labels(cells.collect())));
+        }
+        columns.extend(answers);
+        let mut seen = BTreeSet::new();
+        if let Some((twice, _)) = columns.iter().find(|(name, _)| !seen.insert(name)) {
+            let cause = format!("the output has its own column {}. Leave it out", quoted(twice));
+            return Err(Error::at(setting("id"), cause));
+        }
+        let (names, columns) = columns.into_iter().unzip();
+        Ok(Predictions { names, columns })
     }
 
-    fn answers(&self, rows: &Table) -> Result<Predictions, Error> {
-        let PredictOptions { randomised, seed, .. } = *self.options;
-        match self.model {
-            Model::Classifier(_) if randomised => Err(Error::at(
-                "--randomised",
-                "only a model from regretless minimax has a randomised rule. Leave the flag out",
+    fn answers(
+        &self,
+        rows: &Table,
+        options: &PredictOptions,
+        first_row: u64,
+    ) -> Result<Columns, Error> {
+        let PredictOptions { randomised, seed, .. } = *options;
+        match self {
+            Self::Classifier(_) if randomised => Err(Error::at(
+                setting("randomised"),
+                "only a minimax model has a randomised rule. Leave it out",
             )),
-            Model::Classifier(classifier) => probabilities_and_calls(classifier, rows),
-            Model::Minimax(minimax) => {
+            Self::Classifier(classifier) => classifier_columns(classifier, rows),
+            Self::Minimax(minimax) => {
                 let rule = if randomised { Rule::Randomised { seed } } else { Rule::TopScore };
-                minimax.model.predict(rows, rule, self.rows_done)
+                let Predictions { names, columns } =
+                    minimax.model.predict(rows, rule, first_row)?;
+                Ok(names.into_iter().zip(columns).collect())
             }
         }
     }
 }
 
-/// The name of the column that says whether a target's probability reaches its threshold.
-pub fn call_column(target: &str) -> String {
-    format!("{target}_call")
+type Columns = Vec<(String, Predicted)>;
+
+/// The calls come after all the targets' other columns.
+fn classifier_columns(classifier: &Classifier, rows: &Table) -> Result<Columns, Error> {
+    let (mut columns, mut calls) = (Vec::new(), Vec::new());
+    for (target, prediction) in classifier.targets.iter().zip(classifier.predictions(rows)?) {
+        let output = |(at, name)| (name, Predicted::Numbers(prediction.column(at).collect()));
+        columns.extend(target.coding.outputs().into_iter().enumerate().map(output));
+        let derived = target.derived_columns().into_iter().enumerate();
+        let derived = derived.map(|(at, name)| (name, derive(target, &prediction, at)));
+        if target.thresholds.is_empty() { columns.extend(derived) } else { calls.extend(derived) }
+    }
+    columns.extend(calls);
+    Ok(columns)
 }
 
-fn probabilities_and_calls(classifier: &Classifier, rows: &Table) -> Result<Predictions, Error> {
-    let probabilities = classifier.probabilities(rows)?;
-    let calls = classifier.targets.iter().zip(&probabilities).filter_map(|(target, column)| {
-        let threshold = target.threshold?.value;
-        let call = |&probability: &f64| if probability >= threshold { "1" } else { "0" }.to_owned();
-        Some((call_column(&target.name), Predicted::Labels(column.iter().map(call).collect())))
-    });
-    let calls: Vec<_> = calls.collect();
-    let names = classifier.targets.iter().map(|target| target.name.clone());
-    let (names, columns) =
-        names.zip(probabilities.into_iter().map(Predicted::Numbers)).chain(calls).unzip();
-    Ok(Predictions { names, columns })
+/// The column that is at this place among the target's [derived ones](Target::derived_columns).
+fn derive(target: &Target, prediction: &Prediction, at: usize) -> Predicted {
+    let rows = prediction.iter_rows();
+    if let Some(intervals) = &target.intervals {
+        return Predicted::Numbers(rows.map(|row| intervals.interval(row[0])[at]).collect());
+    }
+    let label = |row: &[f64]| match target.thresholds.get(at) {
+        Some(threshold) => u8::from(row[at] >= threshold.value).to_string(),
+        None => {
+            let likeliest = (1..row.len())
+                .fold(0, |best, class| if row[class] > row[best] { class } else { best });
+            target.coding.values[likeliest].clone()
+        }
+    };
+    Predicted::Labels(rows.map(label).collect())
 }
 
 /// The columns that `choices` name. The unnamed row labels of pandas and R answer to `index`.
-fn identifiers(rows: &Table, choices: &[String]) -> Result<Predictions, Error> {
+fn identifiers(rows: &Table, choices: &[String]) -> Result<Columns, Error> {
     let is_index = |choice: &str| {
         rows.index().is_some_and(|index| index.name() == choice) && rows.find(choice).is_none()
     };
@@ -136,9 +173,7 @@ fn identifiers(rows: &Table, choices: &[String]) -> Result<Predictions, Error> {
         let cells = (0..rows.rows()).map(|row| column.cell(row).into_owned());
         (column.name().to_owned(), Predicted::Labels(cells.collect()))
     };
-    let (names, columns) =
-        rows.index().filter(|_| !index.is_empty()).into_iter().chain(named).map(copy).unzip();
-    Ok(Predictions { names, columns })
+    Ok(rows.index().filter(|_| !index.is_empty()).into_iter().chain(named).map(copy).collect())
 }
 
 fn write_rows(

@@ -2,20 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+use regretless_error::Error;
 use regretless_kernels::{Matrix, Scaler};
 use regretless_study::{Encoder, NumberRule};
 use regretless_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::limits::{IMPOSSIBLE, OUTLIER};
+use crate::moments::Moments;
 use crate::overlap::Fingerprints;
-
-/// A value within this many standard deviations of the mean is never far out.
-const LEAST_REACH: f64 = 10.0;
-/// A value is wild if it is this many times as far from the mean as a limit…
-const WILD_FACTOR: f64 = 3.0;
-/// …or is negative, unlike any training value, and this many standard deviations below the mean.
-const WILD_NEGATIVE: f64 = 5.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Training {
@@ -25,36 +21,46 @@ pub(crate) struct Training {
     pub group: Option<String>,
     /// Of the rows as the model's first encoder gives them.
     pub fingerprints: Fingerprints,
-    pub numbers: Vec<Moments>,
+    pub numbers: Vec<Profile>,
     /// For each text column, the rows that have a value.
     pub texts: BTreeMap<String, usize>,
+    /// The codes that meant missing, as `CODE` or `COLUMN=CODE`.
+    #[serde(default)]
+    pub na: Vec<String>,
     /// For the record only, so that no later change to the settings can keep a file from opening.
     pub settings: serde_json::Value,
 }
 
 /// A numeric column, over the rows that have a value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Moments {
+pub(crate) struct Profile {
     pub name: String,
     pub count: usize,
     pub mean: f64,
     pub deviation: f64,
-    /// A value outside these is likelier a code or another unit than a patient's.
+    /// A value outside these is an outlier.
     pub limits: [f64; 2],
+    /// A value outside these is impossible. Format 1 lacks them, as it does the magnitudes.
+    possible: Option<[f64; 2]>,
+    pub magnitudes: Option<Moments>,
     /// What was written beside the numbers, if anything.
     pub unit: Option<String>,
 }
 
 impl Training {
+    /// The record of a `table` in which the guards took these `sentinels` for missing.
     pub fn new(
         table: &Table,
+        sentinels: &[String],
         encoders: &[&Encoder],
         group: Option<String>,
         settings: &impl Serialize,
     ) -> Result<Self, Error> {
-        let mut seen = BTreeSet::new();
+        let (table, mut seen) = (&*table.with_missing(sentinels), BTreeSet::new());
         let numbers = encoders.iter().flat_map(|encoder| &encoder.numbers);
-        let numbers = numbers.filter(|rule| seen.insert(&rule.name));
+        let numbers: Vec<_> = numbers.filter(|rule| seen.insert(&rule.name)).collect();
+        let numbers: Vec<_> =
+            numbers.par_iter().map(|rule| Profile::of(table, &rule.name)).collect();
         let texts = encoders.iter().flat_map(|encoder| &encoder.categories).map(|rule| {
             let filled = table.column(&rule.name)?.categories().counts().iter().sum();
             Ok((rule.name.clone(), filled))
@@ -63,32 +69,44 @@ impl Training {
             rows: table.rows(),
             group,
             fingerprints: Fingerprints::new(encoders[0], table)?,
-            numbers: numbers
-                .map(|rule| Moments::of(table, &rule.name))
-                .collect::<Result<_, _>>()?,
+            numbers: numbers.into_iter().collect::<Result<_, _>>()?,
             texts: texts.collect::<Result<_, Error>>()?,
+            na: table.na().to_vec(),
             settings: serde_json::json!(settings),
         })
     }
 
     /// For complete numeric rows that are no longer at hand, and so have no fingerprints.
     pub fn of_summaries(rows: usize, encoder: &Encoder, columns: &[[f64; 4]]) -> Self {
-        let moments = |(rule, &[mean, deviation, least, most]): (&NumberRule, &[f64; 4])| Moments {
-            name: rule.name.clone(),
-            count: rows,
-            mean,
-            deviation,
-            limits: limits(mean, deviation, [least, most]),
-            unit: None,
+        let profile = |(rule, &[mean, deviation, least, most]): (&NumberRule, &[f64; 4])| {
+            let reach = |gap: f64| (2.0 * (gap / deviation).ceil()).max(10.0) * deviation;
+            let low = if least < 0.0 { mean - reach(mean - least) } else { 0.0 };
+            Profile {
+                name: rule.name.clone(),
+                count: rows,
+                mean,
+                deviation,
+                limits: [low.max(f64::MIN), (mean + reach(most - mean)).min(f64::MAX)],
+                possible: None,
+                magnitudes: None,
+                unit: None,
+            }
         };
         Self {
             rows,
             group: None,
             fingerprints: Fingerprints::default(),
-            numbers: encoder.numbers.iter().zip(columns).map(moments).collect(),
+            numbers: encoder.numbers.iter().zip(columns).map(profile).collect(),
             texts: BTreeMap::new(),
+            na: Vec::new(),
             settings: serde_json::Value::Null,
         }
+    }
+
+    /// Whether some column had a value in every row.
+    pub fn has_complete_column(&self) -> bool {
+        let numbers = self.numbers.iter().map(|profile| &profile.count);
+        numbers.chain(self.texts.values()).any(|&count| count == self.rows)
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -99,46 +117,39 @@ impl Training {
     }
 }
 
-impl Moments {
-    /// Whether a value is not only outside the limits, as a long tail's may be, but past belief.
-    pub fn is_wild(&self, value: f64) -> bool {
+impl Profile {
+    /// The limits outside which a value is impossible.
+    pub fn possible(&self) -> [f64; 2] {
         let Self { mean, deviation, limits: [low, high], .. } = *self;
-        let was_never_negative = low > -4.0 * deviation;
-        // Were its values free to be negative, so many so near to zero would have included some.
-        let stops_at_zero = self.count >= 100 && mean < 1.5 * deviation;
-        let floor = match was_never_negative {
-            true if stops_at_zero => low.min(0.0),
-            true => low.min(0.0).min(mean - WILD_NEGATIVE * deviation),
-            false => mean - WILD_FACTOR * (mean - low),
-        };
-        deviation > 0.0 && (value < floor || value > mean + WILD_FACTOR * (high - mean))
+        // Where the tails were not recorded, a wide spread is the only sign of a long one.
+        let has_long_tail = low >= 0.0 && deviation > mean / 2.0;
+        let ceiling = mean + if has_long_tail { 1000.0 } else { 3.0 } * (high - mean);
+        self.possible.unwrap_or([if low < 0.0 { mean - 3.0 * (mean - low) } else { 0.0 }, ceiling])
+    }
+
+    /// Whether its values were 0 and 1, as only then the variance is `mean (1 − mean)`.
+    pub fn is_indicator(&self) -> bool {
+        (self.deviation.powi(2) - self.mean * (1.0 - self.mean)).abs() < 1e-9
     }
 
     fn of(table: &Table, name: &str) -> Result<Self, Error> {
         let column = table.column(name)?;
         let mut values = column.numbers()?.to_vec();
         values.retain(|value| !value.is_nan());
-        let (count, all) = (values.len(), values.iter().copied());
-        let extremes = [all.clone().fold(f64::MAX, f64::min), all.fold(f64::MIN, f64::max)];
+        values.sort_unstable_by(f64::total_cmp);
+        let (count, mut magnitudes) = (values.len(), Moments::default());
+        values.iter().for_each(|&value| magnitudes.add_magnitude(value));
+        let [limits, possible] = [OUTLIER, IMPOSSIBLE].map(|surprise| surprise.limits(&values));
         let scaler = Scaler::fit(&Matrix::from_vec(count, 1, values));
-        let mean = scaler.mean[0] / scaler.prescale[0];
-        let deviation = scaler.deviation(0).min(f64::MAX);
-        let limits = limits(mean, deviation, extremes);
-        let unit = column.unit().map(|(_, unit)| unit.into());
-        Ok(Self { name: name.into(), count, mean, deviation, limits, unit })
+        Ok(Self {
+            name: name.into(),
+            count,
+            mean: scaler.mean[0] / scaler.prescale[0],
+            deviation: scaler.deviation(0).min(f64::MAX),
+            limits,
+            possible: Some(possible),
+            magnitudes: Some(magnitudes),
+            unit: column.unit().map(|(_, unit)| unit.into()),
+        })
     }
-}
-
-/// Twice as far out as any training row, so that flags and long tails pass. The limits are rounded, and
-/// so give no patient's value away.
-fn limits(mean: f64, deviation: f64, [least, most]: [f64; 2]) -> [f64; 2] {
-    let reach = |gap: f64| (2.0 * (gap / deviation).ceil()).max(LEAST_REACH) * deviation;
-    // A smaller unit puts a positive quantity near zero, which is only a few deviations away.
-    let floor = match least {
-        _ if least > deviation / 2.0 => (least / 8.0).log2().floor().exp2(),
-        0.0.. => 0.0,
-        _ => f64::MIN,
-    };
-    let (low, high) = (mean - reach(mean - least), mean + reach(most - mean));
-    [low.max(floor).max(f64::MIN), high.min(f64::MAX)]
 }

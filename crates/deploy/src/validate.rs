@@ -1,16 +1,18 @@
 //! A saved model on a later or an outside cohort.
 
-use regretless_table::figures::count;
-use regretless_table::{Table, listed, quoted};
+use regretless_data::{Kind, Outcome, Prediction};
+use regretless_error::{Error, Message, count, listed, message, quoted, setting};
+use regretless_metrics::{Measure, Sample};
+use regretless_study::minimax;
+use regretless_table::{Levels, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::performance::{DEFAULT_ALPHA, Sample};
-use crate::shift::Shift;
+use crate::classifier::Classifier;
+use crate::model::Model;
+use crate::performance::{DEFAULT_ALPHA, Performance};
+use crate::screen::{Batch, Screen};
+use crate::target::Target;
 use crate::training::Training;
-use crate::{Classifier, Error, Measure, Model, Performance, Target};
-
-const SCORES: [Measure; 4] =
-    [Measure::Auroc, Measure::AveragePrecision, Measure::LogLoss, Measure::Brier];
 
 /// How to measure. The fields are named as the flags.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,13 +20,15 @@ const SCORES: [Measure; 4] =
 pub struct ValidateOptions {
     /// The column whose equal values mark one patient's rows; by default the one that the model was fitted with.
     pub group: Option<String>,
+    /// Columns whose values are right, however far they lie from the training rows.
+    pub trust: Vec<String>,
     /// The chance that an interval may miss.
     pub alpha: f64,
 }
 
 impl Default for ValidateOptions {
     fn default() -> Self {
-        Self { group: None, alpha: DEFAULT_ALPHA }
+        Self { group: None, trust: Vec::new(), alpha: DEFAULT_ALPHA }
     }
 }
 
@@ -39,142 +43,205 @@ pub struct Validation {
     pub group: Option<String>,
     /// The chance that an interval may miss.
     pub alpha: f64,
-    /// Each target that has labels here.
+    /// Each task that has labels here.
     pub targets: Vec<Performance>,
     /// What speaks against the model, or against this cohort as a test of it.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Model {
-    /// Measures the model on labelled rows.
+    /// Measures the model on the labelled rows for which [`predict`](Self::predict) has an answer.
     pub fn validate(&self, cohort: &Table, options: &ValidateOptions) -> Result<Validation, Error> {
         let alpha = options.alpha;
         if !(1e-6..=0.5).contains(&alpha) {
-            return Err(Error::at(
-                "--alpha",
-                format!("{alpha} is out of range. Give a number from 0.000001 to 0.5"),
-            ));
+            let cause = format!("{alpha} is out of range. Give a number from 0.000001 to 0.5");
+            return Err(Error::at(setting("alpha"), cause));
         }
-        self.check_columns(cohort)?;
-        let (method, group) = ("the minimax model".into(), options.group.clone());
-        let mut validation = Validation {
-            method,
-            rows: cohort.rows(),
-            group,
-            alpha,
-            targets: Vec::new(),
-            warnings: Vec::new(),
+        let cohort = &*cohort.with_missing(&self.training().na);
+        let mut screen = Screen::new(self, cohort, &options.trust)?;
+        let batch = screen.add(cohort)?;
+        let of_features = screen.finish()?;
+
+        let mut warnings = Vec::from_iter(self.overlap(&batch.table)?);
+        let group = self.group(cohort, options, &mut warnings);
+        let rows = Rows { cohort, batch, group: group.as_deref(), alpha };
+        let (method, targets) = match self {
+            Self::Classifier(classifier) => {
+                (classifier.method.clone(), rows.of_classifier(classifier, &mut warnings)?)
+            }
+            Self::Minimax(minimax) => {
+                ("the minimax model".into(), vec![rows.of_minimax(&minimax.model)?])
+            }
         };
-        validation.warnings.extend(self.overlap(cohort)?);
-        validation.choose_group(self.training().group.as_deref(), cohort);
-        match self {
-            Self::Classifier(classifier) => validation.measure_classifier(classifier, cohort)?,
-            Self::Minimax(minimax) => validation.measure_minimax(&minimax.model, cohort)?,
-        }
-        let mut shift = Shift::new(self);
-        shift.add(cohort)?;
-        validation.warnings.extend(validation.targets.iter().flat_map(Performance::warnings));
-        validation.warnings.extend(shift.warnings());
-        Ok(validation)
+        warnings.extend(targets.iter().flat_map(Performance::warnings).chain(of_features));
+        Ok(Validation { method, rows: cohort.rows(), group, alpha, targets, warnings })
     }
 
-    fn overlap(&self, cohort: &Table) -> Result<Option<String>, Error> {
+    fn overlap(&self, cohort: &Table) -> Result<Option<Message>, Error> {
         let Training { rows, fingerprints, .. } = self.training();
         Ok(fingerprints.overlap(*rows, self.encoders()[0], cohort)?.map(|shared| {
             let part =
                 if shared >= *rows { "all".into() } else { format!("about {} of", count(shared)) };
-            format!(
+            message!(
                 "This is no validation: the cohort includes {part} the {} rows that the model was \
                  fitted to, so the measures flatter it. Use other patients.",
                 count(*rows)
             )
         }))
     }
-}
 
-impl Validation {
-    fn measure_classifier(&mut self, classifier: &Classifier, cohort: &Table) -> Result<(), Error> {
-        let targets = &classifier.targets;
-        self.method = classifier.method.clone();
-        let has_labels = |target: &Target| {
-            cohort.column(&target.column).is_ok_and(|column| !column.is_all_missing())
-        };
-        if !targets.iter().any(has_labels) {
-            return Err(no_labels(
-                cohort,
-                targets.iter().map(|target| target.column.as_str()).collect(),
-            ));
-        }
-        for (target, all) in targets.iter().zip(classifier.probabilities(cohort)?) {
-            if !has_labels(target) {
-                self.warnings
-                    .push(format!("{}: the cohort has no labels for it.", quoted(&target.name)));
-                continue;
-            }
-            let sample = Sample::new(
-                cohort,
-                &target.read_labels(cohort)?,
-                self.group.as_deref(),
-                self.alpha,
-            )?;
-            let probabilities: Vec<f64> = sample.rows.iter().map(|&row| all[row]).collect();
-            let mut performance = Performance::new(&target.name, &sample);
-            performance.add_scores(&sample, &probabilities, &SCORES);
-            performance.add_calibration(&sample, &probabilities);
-            performance.add_threshold(&sample, &probabilities, target.threshold);
-            self.targets.push(performance);
-        }
-        Ok(())
-    }
-
-    fn choose_group(&mut self, in_training: Option<&str>, cohort: &Table) {
-        match in_training.filter(|_| self.group.is_none()) {
-            Some(name) if cohort.find(name).is_some() => self.group = Some(name.into()),
-            Some(name) => self.warnings.push(format!(
-                "The model was fitted with the groups in {}, which this cohort lacks, so each row counts as a \
-                 patient. If some share one, name their column in --group.",
-                quoted(name)
-            )),
-            None => {}
-        }
-    }
-
-    fn measure_minimax(
-        &mut self,
-        model: &regretless_study::minimax::Model,
+    fn group(
+        &self,
         cohort: &Table,
-    ) -> Result<(), Error> {
-        let losses = model.losses(cohort)?;
-        let is_wrong: Vec<_> = losses.iter().map(|loss| loss.map(|loss| loss > 0.0)).collect();
-        let sample = Sample::new(cohort, &is_wrong, self.group.as_deref(), self.alpha)?;
-        let rows = sample.rows.len();
-        if rows == 0 {
-            return Err(no_labels(cohort, vec![&model.target]));
+        options: &ValidateOptions,
+        warnings: &mut Vec<Message>,
+    ) -> Option<String> {
+        let group = options.group.as_ref().or(self.training().group.as_ref())?;
+        if options.group.is_some() || cohort.find(group).is_some() {
+            return Some(group.clone());
         }
-        let measure = if model.is_numeric() {
-            let shares = losses.iter().flatten().map(|loss| loss / rows as f64);
-            let mean: f64 = shares.clone().sum();
-            let noise = sample.noise(shares.map(|share| share - mean / rows as f64).enumerate());
-            (Measure::MeanSquaredError, mean.is_finite().then(|| sample.positive(mean, noise)))
-        } else {
-            (Measure::ErrorRate, sample.proportion(|_| true, |at| sample.labels[at]))
-        };
-        let name = model.target.clone();
-        self.targets.push(Performance {
-            name,
-            rows,
-            measures: [measure].into(),
-            ..Performance::default()
-        });
-        Ok(())
+        warnings.push(message!(
+            "The model was fitted with the groups in {}, which this cohort lacks, so each row counts \
+             as a patient. If some share one, name their column in {}.",
+            quoted(group),
+            setting("group")
+        ));
+        None
     }
 }
 
-fn no_labels(cohort: &Table, mut columns: Vec<&str>) -> Error {
-    columns.dedup();
-    let problem = format!(
-        "it has no labels in {}. Add them, or use predict for unlabelled rows",
-        listed(columns)
-    );
-    Error::at(cohort.source(), problem)
+/// A cohort beside its screened features.
+struct Rows<'a> {
+    cohort: &'a Table,
+    batch: Batch<'a>,
+    group: Option<&'a str>,
+    alpha: f64,
+}
+
+impl Rows<'_> {
+    fn of_classifier(
+        &self,
+        classifier: &Classifier,
+        warnings: &mut Vec<Message>,
+    ) -> Result<Vec<Performance>, Error> {
+        let mut tasks = Vec::new();
+        for (target, all) in
+            classifier.targets.iter().zip(classifier.predictions(&self.batch.table)?)
+        {
+            let Some((rows, outcome)) = self.labelled(target)? else {
+                warnings.push(message!(
+                    "{}: the cohort has no labels for it.",
+                    quoted(&target.coding.name)
+                ));
+                continue;
+            };
+            let (prediction, groups) = (all.select(&rows), self.groups(&rows)?);
+            let sample = Sample {
+                outcome: &outcome,
+                prediction: &prediction,
+                groups: groups.as_deref(),
+                alpha: self.alpha,
+            };
+            for (at, task) in Performance::in_full(target, sample).into_iter().enumerate() {
+                match unreached_horizon(&outcome, at) {
+                    None => tasks.push(task),
+                    Some(longest) => warnings.push(message!(
+                        "{}: it cannot be measured, as follow-up ends at {longest}, before its horizon.",
+                        quoted(&task.name)
+                    )),
+                }
+            }
+        }
+        match tasks.is_empty() {
+            false => Ok(tasks),
+            true if classifier
+                .targets
+                .iter()
+                .any(|target| matches!(self.labelled(target), Ok(Some(_)))) =>
+            {
+                let cause = "follow-up ends before the model's first horizon. Write the times in the \
+                             training cohort's unit, or use a cohort that was followed for longer";
+                Err(Error::at(self.cohort.source(), cause))
+            }
+            true => Err(self.no_labels(
+                classifier.targets.iter().map(|target| &*target.coding.column).collect(),
+            )),
+        }
+    }
+
+    /// The rows with both a label and a prediction, if there are any, and their outcome.
+    fn labelled(&self, target: &Target) -> Result<Option<(Vec<usize>, Outcome)>, Error> {
+        if self.cohort.find(&target.coding.column).is_none() {
+            return Ok(None);
+        }
+        let labels = target.coding.read(self.cohort)?;
+        let rows: Vec<usize> =
+            labels.rows().filter(|row| !self.batch.withheld.contains(row)).collect();
+        let outcome = labels.outcome_of(&rows);
+        Ok((!rows.is_empty()).then_some((rows, outcome)))
+    }
+
+    fn of_minimax(&self, model: &minimax::Model) -> Result<Performance, Error> {
+        let losses = model.losses(&self.batch.table, self.cohort)?.into_iter().enumerate();
+        let (rows, losses): (Vec<usize>, Vec<f64>) = losses
+            .filter_map(|(row, loss)| {
+                Some((row, loss.filter(|_| !self.batch.withheld.contains(&row))?))
+            })
+            .unzip();
+        if rows.is_empty() {
+            return Err(self.no_labels(vec![&model.target]));
+        }
+        // The errors of a prediction of 0 are the outcomes themselves.
+        let outcome = Outcome::Numeric(losses.iter().map(|loss| loss.sqrt()).collect());
+        let (prediction, groups) = (Prediction::new(vec![0.0; rows.len()], 1), self.groups(&rows)?);
+        let sample = Sample {
+            outcome: &outcome,
+            prediction: &prediction,
+            groups: groups.as_deref(),
+            alpha: self.alpha,
+        };
+        let (kind, measures) = match model.is_numeric() {
+            true => (Kind::Numeric, sample.only(&[Measure::MeanSquaredError]).remove(0)),
+            false => (
+                Kind::Classes,
+                [(Measure::ErrorRate, sample.share(|_| 1.0, |at| losses[at] > 0.0))].into(),
+            ),
+        };
+        Ok(Performance {
+            name: model.target.clone(),
+            kind,
+            rows: rows.len(),
+            measures,
+            ..Performance::default()
+        })
+    }
+
+    fn groups(&self, rows: &[usize]) -> Result<Option<Vec<u32>>, Error> {
+        let Some(group) = self.group else { return Ok(None) };
+        let column = self.cohort.column(group)?;
+        let code = |&row: &usize| match column.categories().codes[row] {
+            Levels::MISSING => {
+                Err(column.error(row, "the group is missing. Fill it in, or remove the row"))
+            }
+            code => Ok(code),
+        };
+        rows.iter().map(code).collect::<Result<_, _>>().map(Some)
+    }
+
+    fn no_labels(&self, mut columns: Vec<&str>) -> Error {
+        columns.dedup();
+        let cause = format!(
+            "no row that the model can score has a label in {}. Add them, or use predict for unlabelled rows",
+            listed(columns)
+        );
+        Error::at(self.cohort.source(), cause)
+    }
+}
+
+/// The longest follow-up, if it ends before the horizon at this place.
+fn unreached_horizon(outcome: &Outcome, at: usize) -> Option<f64> {
+    let Outcome::Event(follow_up) = outcome else { return None };
+    let (horizon, longest) =
+        (follow_up.horizons[at], follow_up.time.iter().copied().fold(0.0, f64::max));
+    (longest < horizon).then_some(longest)
 }

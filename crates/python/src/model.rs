@@ -96,7 +96,7 @@ impl Model {
     /// For each of a classifier's targets, the labels that count as positive.
     fn positives(&self) -> Vec<&[String]> {
         let deploy::Model::Classifier(classifier) = &*self.0 else { return Vec::new() };
-        classifier.targets().iter().map(|target| target.positive.as_slice()).collect()
+        classifier.targets().iter().map(|target| target.coding.values.as_slice()).collect()
     }
 
     /// The named columns.

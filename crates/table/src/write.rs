@@ -73,8 +73,12 @@ impl<W: Write> CsvWriter<W> {
         self.cell(itoa::Buffer::new().format(value))
     }
 
-    /// Ends the row.
+    /// Ends the row. A lone empty cell is quoted, since readers skip a blank line.
     pub fn end_row(&mut self) -> io::Result<()> {
+        if self.pending[self.row_start..] == *b"," {
+            self.pending.pop();
+            self.cell("\"\"");
+        }
         self.pending.truncate(self.pending.len().saturating_sub(1).max(self.row_start));
         self.pending.push(b'\n');
         if self.pending.len() >= 1 << 16 {

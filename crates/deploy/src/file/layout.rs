@@ -11,14 +11,15 @@ use regretless_study::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::classifier::combiner_of;
+use crate::classifier::{Classifier, combiner_of};
+use crate::target::{Target, read_stored};
 use crate::training::Training;
-use crate::{Classifier, Target};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredClassifier {
     method: String,
     training: Training,
+    #[serde(deserialize_with = "read_stored")]
     targets: Vec<Target>,
     parts: Vec<StoredPart>,
     /// Each built-in model's kind, and the number of columns that it reads.
@@ -114,9 +115,16 @@ impl StoredClassifier {
         served.sort_unstable();
         let is_complete = !served.is_empty() && served.into_iter().eq(0..self.targets.len());
         require(is_complete, "not every target has exactly one model")?;
+        let agrees = |stored: &StoredTarget| {
+            let coding = &self.targets[stored.target].coding;
+            (stored.kind, stored.outputs) == (coding.kind, coding.outputs().len())
+        };
+        require(
+            self.parts.iter().flat_map(|part| &part.targets).all(agrees),
+            "a model does not fit its target",
+        )?;
         self.parts.iter().try_for_each(|part| part.encoder.check())?;
-        let mut calibrations = self.targets.iter().filter_map(|target| target.calibration);
-        require(calibrations.all(|curve| curve.is_sound()), "a calibration is out of range")
+        require(self.targets.iter().all(Target::is_sound), "a target's parts are out of range")
     }
 }
 

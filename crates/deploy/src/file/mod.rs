@@ -17,7 +17,7 @@ use self::layout::StoredClassifier;
 use crate::{Error, Minimax, Model};
 
 /// The version of the model file that this release writes, and the latest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Description {

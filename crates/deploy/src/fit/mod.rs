@@ -1,28 +1,31 @@
 //! Fitting one method to a whole cohort, past the same guards as an evaluation.
 
-mod held_out;
+mod finish;
 mod options;
+mod run;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use regretless_metrics::Goal;
+use regretless_data::{Kind, Prediction};
+use regretless_error::{Error, Message, message, quoted, setting};
+use regretless_select::BLEND;
 use regretless_study::{
-    Attempt, ClassWeight, Coding, Cohort, Input, OutsideLearner, Pipeline, Settings, TargetModel,
-    Watch,
+    Blend, ClassWeight, Cohort, Input, OutsideLearner, Pipeline, Rule, Settings, TargetModel, Watch,
 };
-use regretless_table::{Table, quoted};
+use regretless_table::Table;
 use serde::Serialize;
 
-pub use self::options::{FitOptions, Run};
-use crate::performance::{DEFAULT_ALPHA, Sample};
-use crate::predict::call_column;
+use self::finish::Finisher;
+pub use self::options::FitOptions;
+pub use self::run::Run;
+use crate::classifier::{Classifier, combiner_of};
+use crate::performance::Performance;
+use crate::target::Target;
 use crate::training::Training;
-use crate::{Classifier, Error, Measure, Performance, Recalibration, Target, Threshold};
 
 const HOLDS_ROWS: &str = "This model contains the training patients' rows, as nearest neighbours and \
     support vectors do. Store and share its file as you would the cohort itself.";
-const WEIGHTED: &str = "With balanced class weights the probabilities overstate the rarer class. Add \
-    --calibrate to read them as risks.";
 
 /// A new classifier, and what its maker should know.
 #[derive(Debug)]
@@ -44,12 +47,15 @@ pub struct FitSummary {
     pub calibrated: bool,
     /// Whether the model keeps training rows.
     pub holds_rows: bool,
-    /// Each target's size and, after calibration or the choice of a threshold, its out-of-fold measures.
+    /// Each task's size and, after calibration or the choice of a threshold, its cross-validated measures.
     pub targets: Vec<Performance>,
+    /// The weights of `MinimaxBlend`, if that is the method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blend: Option<Blend>,
     /// What may limit the model's use.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
     /// What was left out.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Fits a method to every target on all the rows, exactly as an evaluation fits it to a fold's training rows.
@@ -60,143 +66,102 @@ pub fn fit(
     outside: &[Arc<dyn OutsideLearner>],
     watch: Watch,
 ) -> Result<Fitted, Error> {
-    let (goal, mut recipe) = (options.goal(settings)?, options.recipe(settings, outside)?);
-    let holds_out = options.calibrate || goal.is_some();
-    if holds_out {
-        recipe = recipe.with_out_of_fold();
-    }
-    let cohort = Cohort::new(table, settings)?;
+    let (goal, recipe) = (options.goal(settings)?, options.recipe(settings, outside)?);
+    let (cohort, method) = (Cohort::new(table, settings)?, recipe.methods()[0].to_owned());
     recipe.check_kinds(&cohort)?;
-    check_names(table, cohort.codings(), goal)?;
-    let mut parts = Pipeline::fit(&cohort, &recipe, watch).parts;
+    let has = |holds: fn(Kind) -> bool| cohort.codings().iter().any(|coding| holds(coding.kind));
+    let (has_numbers, has_risks) =
+        (has(|kind| kind == Kind::Numeric), has(|kind| kind != Kind::Numeric));
+    let is_weighted = settings.class_weight == ClassWeight::Balanced;
+    let calibrate = options.calibrate.unwrap_or(is_weighted) && has_risks && method != BLEND;
+    let finisher = Finisher::new(&cohort, calibrate, goal, options.coverage)?;
 
-    let method = recipe.methods()[0].to_owned();
-    let finisher =
-        Finisher { table, settings, method: &method, calibrate: options.calibrate, goal };
+    let Pipeline { mut parts, blend } = Pipeline::fit(&cohort, &recipe, watch);
     let mut models: Vec<_> = parts.iter_mut().flat_map(|part| &mut part.targets).collect();
     models.sort_by_key(|model| model.target);
-    let held_out = holds_out.then(|| held_out::predictions(&models, &cohort, &recipe, watch));
-    let mut held_out = held_out.into_iter().flatten();
-    let finished = models.into_iter().zip(cohort.codings());
-    let finished =
-        finished.map(|(model, outcome)| finisher.finish(model, outcome, held_out.next()));
-    let (targets, performances) = finished.collect::<Result<_, _>>()?;
+    let failed = |place: String, reason: &String| {
+        Error::at(
+            place,
+            format!("{method} failed: {reason}. Change its settings, or fit another method"),
+        )
+    };
+    for (model, coding) in models.iter().zip(cohort.codings()) {
+        if let Err(reason) = &model.methods[0] {
+            return Err(failed(
+                format!("{}, target {}", table.source(), quoted(&coding.name)),
+                reason,
+            ));
+        }
+    }
+
+    let (is_measured, chosen) = (
+        calibrate || goal.is_some(),
+        models.iter().map(|model| held_out(model)).collect::<Option<Vec<_>>>(),
+    );
+    // Only a cross-validation of the whole fit predicts rows that had no say in any of its choices.
+    let cross_validates = is_measured || (has_numbers && chosen.is_none());
+    let nested = cross_validates.then(|| {
+        Pipeline::cross_predict(&cohort, &recipe, watch).into_iter().collect::<Result<Vec<_>, _>>()
+    });
+    let own = chosen.map(Ok).or_else(|| nested.clone()).transpose();
+    let targets = finisher.targets(own.map_err(|reason| failed(table.source().into(), &reason))?);
+    check_names(table, &targets)?;
+    let performances = finisher.measure(&targets, nested.and_then(Result::ok));
+    models.into_iter().for_each(TargetModel::trim);
 
     let encoders: Vec<_> = parts.iter().map(|part| &part.encoder).collect();
-    let training = Training::new(table, &encoders, settings.group.clone(), settings)?;
+    let training = Training::new(table, &cohort.na(), &encoders, settings.group.clone(), settings)?;
+    let calibrated = calibrate || (has_risks && blend.is_some());
     let classifier = Classifier { method, training, targets, parts };
-    let summary = summarise(&classifier, &cohort, settings, performances);
+    let mut summary = summarise(&classifier, &cohort, calibrated, blend, performances);
+    summary.warnings.extend((is_weighted && has_risks && !calibrated).then(|| {
+        message!(
+            "These probabilities are not risks: {} makes them overstate the rarer class.",
+            setting("class_weight")
+        )
+    }));
     Ok(Fitted { classifier, summary })
 }
 
-fn check_names(table: &Table, targets: &[Coding], goal: Option<Goal>) -> Result<(), Error> {
-    let is_taken = |name: &String| targets.iter().any(|other| other.name == *name);
-    match targets.iter().map(|target| call_column(&target.name)).find(is_taken) {
-        Some(name) if goal.is_some() => Err(Error::at(
-            format!("{}, target {}", table.source(), quoted(&name)),
-            "another target's calls will be written under this name. Rename it",
-        )),
-        _ => Ok(()),
-    }
+fn check_names(table: &Table, targets: &[Target]) -> Result<(), Error> {
+    let mut seen = BTreeSet::new();
+    let names =
+        targets.iter().flat_map(|target| [target.coding.outputs(), target.derived_columns()]);
+    names.flatten().find(|name| !seen.insert(name.clone())).map_or(Ok(()), |name| {
+        let cause = "another target's predictions will be written under this name. Rename it";
+        Err(Error::at(format!("{}, target {}", table.source(), quoted(&name)), cause))
+    })
 }
 
-/// Turns a fitted target into one that can be deployed.
-struct Finisher<'a> {
-    table: &'a Table,
-    settings: &'a Settings,
-    method: &'a str,
-    calibrate: bool,
-    goal: Option<Goal>,
-}
-
-impl Finisher<'_> {
-    fn finish(
-        &self,
-        model: &mut TargetModel,
-        outcome: &Coding,
-        held_out: Option<Attempt<Vec<f64>>>,
-    ) -> Result<(Target, Performance), Error> {
-        let failed = |reason: String| {
-            let problem = format!(
-                "{} failed: {reason}. Change its settings, or fit another method",
-                self.method
-            );
-            Error::at(format!("{}, target {}", self.table.source(), quoted(&outcome.name)), problem)
-        };
-        if let Some(reason) = model
-            .bases
-            .iter()
-            .find_map(|base| base.as_ref().err())
-            .or(model.methods[0].as_ref().err())
-        {
-            return Err(failed(reason.clone()));
-        }
-        let mut target = Target {
-            name: outcome.name.clone(),
-            column: outcome.column.clone(),
-            positive: outcome.values.clone(),
-            labels: [&outcome.negative[..], &outcome.values].concat(),
-            calibration: None,
-            threshold: None,
-        };
-        // In their first order, the labels would tell of the first patients.
-        target.labels.sort_unstable();
-        let sample = Sample::new(
-            self.table,
-            &target.read_labels(self.table)?,
-            self.settings.group.as_deref(),
-            DEFAULT_ALPHA,
-        )?;
-        let mut performance = Performance::new(&target.name, &sample);
-        if let Some(own) = held_out.transpose().map_err(failed)? {
-            target.calibration = self.calibrate.then(|| {
-                Recalibration::fit_all(
-                    &regretless_data::Outcome::Binary(sample.labels.clone()),
-                    &regretless_data::Prediction::new(own.clone(), 1),
-                )[0]
-            });
-            let probabilities = target.calibrated(own);
-            let threshold = |goal: Goal| {
-                Some(Threshold { value: goal.threshold(&sample.labels, &probabilities)?, goal })
-            };
-            target.threshold = self.goal.and_then(threshold);
-            performance.add_scores(&sample, &probabilities, &[Measure::Auroc]);
-            performance.add_threshold(&sample, &probabilities, target.threshold);
-        }
-        model.trim();
-        Ok((target, performance))
-    }
+/// Of a method that chose or weighed base models: that very choice, on their out-of-fold predictions.
+///
+/// These flatter the method, but are on the model's scale, which another fold's choice need not be.
+/// A stacker has learned too much from them for any use.
+fn held_out(model: &TargetModel) -> Option<Prediction> {
+    let combiner = combiner_of(model);
+    model.held_out(combiner).ok().filter(|_| !matches!(combiner.rule, Rule::Stacked(_)))
 }
 
 fn summarise(
     classifier: &Classifier,
     cohort: &Cohort,
-    settings: &Settings,
+    calibrated: bool,
+    blend: Option<Blend>,
     targets: Vec<Performance>,
 ) -> FitSummary {
     let notes = |warns: bool| {
-        cohort
-            .notes()
-            .iter()
-            .filter(move |note| note.is_warning() == warns)
-            .map(|note| note.message().text())
+        cohort.notes().iter().filter(move |note| note.is_warning() == warns).map(Message::from)
     };
-    let calibrated = classifier.targets.iter().all(|target| target.calibration.is_some());
     let holds_rows = classifier.holds_rows();
-    let mut warnings: Vec<String> = notes(true).collect();
-    warnings.extend(targets.iter().flat_map(Performance::warnings));
-    warnings.extend(
-        (settings.class_weight == ClassWeight::Balanced && !calibrated).then(|| WEIGHTED.into()),
-    );
-    warnings.extend(holds_rows.then(|| HOLDS_ROWS.into()));
-    let method = classifier.method.clone();
+    let warnings = notes(true).chain(targets.iter().flat_map(Performance::warnings));
     FitSummary {
-        method,
+        method: classifier.method.clone(),
         input: cohort.input(),
         calibrated,
         holds_rows,
+        blend,
+        warnings: warnings.chain(holds_rows.then(|| HOLDS_ROWS.into())).collect(),
         targets,
-        warnings,
         notes: notes(false).collect(),
     }
 }

@@ -1,15 +1,12 @@
-//! What to fit: a method by name, or a run's pick.
+//! What to fit: a method by name, and what to add to it.
 
-use std::path::Path;
 use std::sync::Arc;
 
+use regretless_error::{Error, message, setting};
 use regretless_metrics::Goal;
-use regretless_study::{AGGREGATORS, Input, OutsideLearner, Recipe, RunRecord, Settings};
-use regretless_table::figures::counted;
-use regretless_table::{Names, Table};
+use regretless_study::{AGGREGATORS, OutsideLearner, Recipe, Settings};
+use regretless_table::Names;
 use serde::{Deserialize, Serialize};
-
-use crate::Error;
 
 /// What [`fit`](crate::fit) adds to a study's [`Settings`]. The fields are named as the flags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,34 +14,33 @@ use crate::Error;
 pub struct FitOptions {
     /// `NAME` or `NAME:key=value`. An aggregator combines the base models in the settings, or all nine.
     pub method: String,
-    /// Whether to calibrate the probabilities on out-of-fold predictions.
-    pub calibrate: bool,
+    /// Whether to calibrate the probabilities on out-of-fold predictions; by default, only if
+    /// class weights have distorted them. The blend is always calibrated.
+    pub calibrate: Option<bool>,
     /// Choose a threshold that finds at least this share of the positives.
     pub sensitivity: Option<f64>,
     /// Choose a threshold that clears at least this share of the negatives.
     pub specificity: Option<f64>,
+    /// The share of a numeric outcome's values that its prediction intervals hold; by default 0.9.
+    pub coverage: Option<f64>,
 }
 
 impl FitOptions {
     /// What the threshold aims at: what was asked for, or else what the metric measures.
     pub(super) fn goal(&self, settings: &Settings) -> Result<Option<Goal>, Error> {
-        let (flag, share, goal) = match (self.sensitivity, self.specificity) {
+        let (name, share, goal) = match (self.sensitivity, self.specificity) {
             (None, None) => return Ok(settings.metric.goal()),
-            (Some(share), None) => ("--sensitivity", share, Goal::Sensitivity(share)),
-            (None, Some(share)) => ("--specificity", share, Goal::Specificity(share)),
+            (Some(share), None) => ("sensitivity", share, Goal::Sensitivity(share)),
+            (None, Some(share)) => ("specificity", share, Goal::Specificity(share)),
             (Some(_), Some(_)) => {
-                let problem =
-                    "one threshold cannot also aim at a --specificity. Give one of the two";
-                return Err(Error::at("--sensitivity", problem));
+                let cause = message!(
+                    "one threshold cannot also aim at {}. Give one of the two",
+                    setting("specificity")
+                );
+                return Err(Error::at(setting("sensitivity"), cause));
             }
         };
-        if share > 0.0 && share < 1.0 {
-            return Ok(Some(goal));
-        }
-        Err(Error::at(
-            flag,
-            format!("{share} is out of range. Give a share between 0 and 1, such as 0.9"),
-        ))
+        check_share(name, share).map(|()| Some(goal))
     }
 
     /// The recipe of this one method, whether or not the settings list it.
@@ -65,61 +61,24 @@ impl FitOptions {
         }
         let starts_method = |piece: &str| piece.contains(':') || !piece.contains('=');
         if self.method.trim().is_empty() || self.method.split(',').skip(1).any(starts_method) {
-            let problem = "name one method. An aggregator's base models go in --methods";
-            return Err(Error::at("--method", problem));
+            let cause = message!(
+                "name one method. An aggregator's base models go in {}",
+                setting("methods")
+            );
+            return Err(Error::at(setting("method"), cause));
         }
         let methods = self.method.split(',').map(Into::into).collect();
         let alone = Recipe::new(&Settings { methods, ..settings.clone() }, &[]);
         alone
             .and_then(|alone| alone.only(alone.methods()[0]))
-            .map_err(|error| error.moved_to("--method"))
+            .map_err(|error| error.moved_to(setting("method")))
     }
 }
 
-/// A finished run of `evaluate`, whose pick is to be fitted.
-#[derive(Clone, Debug)]
-pub struct Run {
-    /// The method that it picked.
-    pub pick: String,
-    settings: Settings,
-    categorical: Vec<String>,
-    input: Input,
-}
-
-impl Run {
-    /// Reads the run in `folder`.
-    pub fn read(folder: &Path) -> Result<Self, Error> {
-        let RunRecord { pick, settings, categorical, input, .. } = RunRecord::read(folder)?;
-        let problem = match (pick, settings) {
-            (Some(pick), Some(settings)) => return Ok(Self { pick, settings, categorical, input }),
-            (_, None) => "its predictions came from another tool, so fit its pick with that tool",
-            (None, _) => "the run has no pick yet. Resume it, or merge its shards",
-        };
-        Err(Error::at(folder.display(), problem))
+pub(super) fn check_share(name: &'static str, share: f64) -> Result<(), Error> {
+    if share > 0.0 && share < 1.0 {
+        return Ok(());
     }
-
-    /// Reads as categories the columns that the run did, and gives the settings to fit `cohort` with.
-    pub fn settings_for(&self, cohort: &mut Table) -> Result<Settings, Error> {
-        cohort.mark_categorical(&self.categorical)?;
-        // Folds play no part in the final fit, but their column must not become a feature.
-        let fold_column =
-            self.settings.fold_column.clone().filter(|name| cohort.find(name).is_some());
-        Ok(Settings { fold_column, ..self.settings.clone() })
-    }
-
-    /// A warning if a model was `fitted` to other data than the run measured.
-    pub fn difference(&self, fitted: &Input) -> Option<String> {
-        let size = |input: &Input| {
-            format!("{}, {}", counted(input.rows, "row"), counted(input.features, "feature"))
-        };
-        (fitted.hash != self.input.hash).then(|| {
-            format!(
-                "This cohort ({}) differs from the one that the run measured ({}: {}), so the run's scores \
-                 may not hold for this model.",
-                size(fitted),
-                self.input.name,
-                size(&self.input)
-            )
-        })
-    }
+    let cause = format!("{share} is out of range. Give a share between 0 and 1, such as 0.9");
+    Err(Error::at(setting(name), cause))
 }

@@ -1,6 +1,6 @@
 use regretless_deploy::{FitOptions, Measure, Model, fit};
 use regretless_metrics::Metric;
-use regretless_study::{Plan, Settings, Watch};
+use regretless_study::{ClassWeight, Plan, Settings, Watch};
 
 use crate::ward::*;
 
@@ -12,6 +12,7 @@ fn fitting_a_folds_training_rows_gives_what_evaluate_measured() {
     let settings = Settings {
         fold_column: Some("fold".into()),
         inner_folds: 3,
+        methods: vec!["classic".into()],
         ..settings(&["death", "relapse"])
     };
     let plan = Plan::new(&table(&header, &lines), &settings).unwrap();
@@ -21,12 +22,12 @@ fn fitting_a_folds_training_rows_gives_what_evaluate_measured() {
     let training = table(&header, &lines.iter().skip(1).step_by(2).collect::<Vec<_>>());
     for (at, candidate) in measured.methods.iter().enumerate() {
         let classifier = fitted(&training, &settings, &method(&candidate.name)).classifier;
-        let predicted = classifier.probabilities(&table(&header, &lines)).unwrap();
+        let predicted = classifier.predictions(&table(&header, &lines)).unwrap();
         let blocks: Vec<_> = measured.blocks.iter().filter(|block| block.fold == 0).collect();
         assert_eq!(blocks.len(), 2);
         for block in blocks {
             let held_out: Vec<f64> =
-                block.rows.iter().map(|&row| predicted[block.task][row as usize]).collect();
+                block.rows.iter().map(|&row| predicted[block.task][(row as usize, 0)]).collect();
             assert_eq!(
                 held_out,
                 block.predictions[at].as_ref().unwrap().values.as_slice(),
@@ -41,8 +42,9 @@ fn fitting_a_folds_training_rows_gives_what_evaluate_measured() {
 fn calibration_mends_the_risks_and_keeps_their_order() {
     let later = cohort(4000, 9);
     for name in ["KNN_5", "RF_100:n_estimators=10", "LogReg:C=0.002"] {
-        let [raw, calibrated] =
-            [false, true].map(|calibrate| model(1500, &FitOptions { calibrate, ..method(name) }));
+        let [raw, calibrated] = [false, true].map(|calibrate| {
+            model(1500, &FitOptions { calibrate: Some(calibrate), ..method(name) })
+        });
         let [raw, calibrated] =
             [raw, calibrated].map(|model| model.validate(&later, &Default::default()).unwrap());
         let value = |validation: &regretless_deploy::Validation, measure| {
@@ -64,7 +66,10 @@ fn a_threshold_holds_on_new_rows() {
     let forest = method("RF_100:n_estimators=30");
     let wanted = [
         (Measure::Sensitivity, FitOptions { sensitivity: Some(0.85), ..forest.clone() }),
-        (Measure::Specificity, FitOptions { specificity: Some(0.85), calibrate: true, ..forest }),
+        (
+            Measure::Specificity,
+            FitOptions { specificity: Some(0.85), calibrate: Some(true), ..forest },
+        ),
     ];
     for (measure, options) in wanted {
         let fitted = fitted(&cohort(1500, 1), &settings(&["death"]), &options);
@@ -83,7 +88,7 @@ fn a_threshold_holds_on_new_rows() {
 /// Cross-validating the stacker alone, on fixed out-of-fold predictions, averages an AUROC of .59 here.
 #[test]
 fn a_stacker_finds_no_signal_in_noise() {
-    let options = FitOptions { calibrate: true, ..method("MetaStack_Ridge") };
+    let options = FitOptions { calibrate: Some(true), ..method("MetaStack_Ridge") };
     let summaries =
         (0..8).map(|seed| fitted(&cohort(120, seed), &settings(&["coin"]), &options).summary);
     let summaries: Vec<_> = summaries.collect();
@@ -155,4 +160,32 @@ fn bad_options_are_named() {
     );
     let both = FitOptions { sensitivity: Some(0.9), specificity: Some(0.9), ..method("LogReg") };
     assert_refused(attempt(both), &["one of the two"]);
+}
+
+/// The best of many guesses on the inner folds averages an AUROC of .57 there.
+#[test]
+fn a_choice_among_base_models_is_measured_on_rows_that_had_no_say_in_it() {
+    let guess = |neighbours| format!("KNN_5:n_neighbors={neighbours}");
+    let methods =
+        [1, 3, 7, 15, 31].map(guess).into_iter().chain(["NaiveBayes".into(), "LogReg".into()]);
+    let settings = Settings { methods: methods.collect(), ..settings(&["coin"]) };
+    let options = FitOptions { calibrate: Some(true), ..method("AdaptiveSelect") };
+    let auroc = |seed| {
+        let summary = fitted(&cohort(100, seed), &settings, &options).summary;
+        summary.targets[0].get(Measure::Auroc).unwrap().value
+    };
+    let mean = (0..16).map(auroc).sum::<f64>() / 16.0;
+    assert!((0.44..0.53).contains(&mean), "{mean}");
+}
+
+#[test]
+fn class_weights_still_give_risks() {
+    let settings = Settings { class_weight: ClassWeight::Balanced, ..settings(&["death"]) };
+    let ratio = |calibrate| {
+        let options = FitOptions { calibrate, ..method("LogReg") };
+        let model = Model::from(fitted(&cohort(1000, 1), &settings, &options).classifier);
+        let validation = model.validate(&cohort(2000, 2), &Default::default()).unwrap();
+        validation.targets[0].get(Measure::ObservedToExpected).unwrap().value
+    };
+    assert!((ratio(None) - 1.0).abs() < 0.1 && ratio(Some(false)) < 0.8);
 }

@@ -1,4 +1,6 @@
-use regretless_deploy::{FitOptions, Model, PredictOptions};
+use regretless_deploy::{FitOptions, Model, PredictOptions, Predicted, Predictions};
+use regretless_error::Message;
+use regretless_study::Settings;
 use regretless_table::Table;
 
 use crate::ward::*;
@@ -21,7 +23,7 @@ fn trusting(columns: &str) -> PredictOptions {
     PredictOptions { trust: vec![columns.into()], ..Default::default() }
 }
 
-fn warnings(model: &Model, rows: &Table) -> Vec<String> {
+fn warnings(model: &Model, rows: &Table) -> Vec<Message> {
     model.predict(rows, &trusting("*")).unwrap().1
 }
 
@@ -87,56 +89,150 @@ fn other_units_and_empty_columns_are_pointed_out() {
     assert!(mentions(&warnings, r#"No row has a value in "marker""#));
 }
 
-#[test]
-fn one_row_in_other_units_or_with_a_code_for_missing_is_pointed_out() {
-    for model in [model(300, &method("LogReg")), minimax(300)] {
-        for (line, finding) in [
-            ("852,0,0,east", r#""age" (852 at ward.csv, line 2;"#),
-            ("0.71,0,0,east", r#""age" (0.71 at"#),
-            ("71,-999,0,east", r#""marker" (-999 at"#),
-        ] {
-            assert!(mentions(&warnings(&model, &table(FEATURES, &[line])), finding), "{line}");
-        }
-        assert_eq!(warnings(&model, &table(FEATURES, &["105,-5,5,east"])), [""; 0]);
-    }
+/// Each row's note, and whether it has a prediction.
+fn notes(model: &Model, rows: &Table) -> Vec<(String, bool)> {
+    let options = PredictOptions { notes: true, ..Default::default() };
+    let Predictions { names, columns } = model.predict(rows, &options).unwrap().0;
+    let Some(Predicted::Labels(notes)) = columns.last() else { panic!("the notes come last") };
+    assert_eq!(names.last().unwrap(), "notes");
+    let is_scored = |row: usize| match &columns[0] {
+        Predicted::Numbers(numbers) => !numbers[row].is_nan(),
+        Predicted::Labels(labels) => !labels[row].is_empty(),
+    };
+    notes.iter().enumerate().map(|(row, note)| (note.clone(), is_scored(row))).collect()
 }
 
 #[test]
-fn a_wild_value_gets_no_answer_unless_its_column_is_trusted() {
+fn a_bad_cell_costs_only_its_own_row() {
+    let cases = [
+        ("852,0,0,east", "age: 852 is impossible", false),
+        ("-1,0,0,east", "age: -1 is impossible", false),
+        ("71,-999,0,east", "marker: -999 is likely a code for missing", false),
+        ("71,high,0,east", "marker: \"high\" is not a number", false),
+        (",,,", "every feature is missing", false),
+        ("71,-8.5,0,east", "marker: -8.5 is far outside", true),
+        ("71,0,0,south", "unit: \"south\" is unknown", true),
+    ];
     for model in [model(300, &method("LogReg")), minimax(300)] {
-        let attempt = |line, trusted| {
-            model.predict(&table(FEATURES, &["71,0,0,east", line]), &trusting(trusted))
-        };
-        for line in ["852,0,0,east", "999,0,0,east", "-1,0,0,east"] {
-            assert_refused(attempt(line, "noise"), &["line 3", "\"age\"", "--trust"]);
-            assert!(attempt(line, "age").is_ok());
+        for (line, reason, is_scored) in cases {
+            let rows = table(&format!("id,{FEATURES}"), &["a,105,-4,4,east", &format!("b,{line}")]);
+            let notes = notes(&model, &rows);
+            assert_eq!(notes[0], (String::new(), true));
+            assert!(notes[1].0.starts_with(reason) && notes[1].1 == is_scored, "{notes:?}");
+            let warnings = model.predict(&rows, &Default::default()).unwrap().1;
+            assert_eq!(mentions(&warnings, "line 3 has no prediction"), !is_scored, "{line}");
         }
-        assert_refused(attempt("71,-99,0,east", "age"), &["\"marker\"", "-99"]);
-        assert!(mentions(&attempt("71,-12,0,east", "age").unwrap().1, "far outside"));
     }
 }
 
-/// A model of `death` that also reads `crp`, a skewed laboratory value written in mg/L.
-fn with_crp() -> Model {
-    let crp =
-        |(row, line): (usize, String)| format!("{line},{} mg/L", 300.0 / (1 + row % 75) as f64);
-    let lines: Vec<_> = lines(300, 1).into_iter().enumerate().map(crp).collect();
-    let cohort = table(&format!("{HEADER},crp"), &lines);
+/// Most readers skip a blank line, which would give every later risk to the wrong patient.
+#[test]
+fn an_empty_prediction_is_no_blank_line() {
+    let rows = table(FEATURES, &["852,0,0,east", "71,0,0,east"]);
+    let output = csv(&model(300, &method("LogReg")), vec![rows], &[]).unwrap();
+    assert!(output.starts_with("death\n\"\"\n0."), "{output}");
+}
+
+#[test]
+fn a_trusted_column_is_scored_whatever_it_holds() {
+    let (model, rows) = (model(300, &method("LogReg")), table(FEATURES, &["852,0,0,east"; 3]));
+    assert_refused(model.predict(&rows, &trusting("noise")), &["\"age\"", "line 2", "--trust age"]);
+    assert!(mentions(&model.predict(&rows, &trusting("age")).unwrap().1, "far outside"));
+}
+
+#[test]
+fn a_column_is_judged_over_all_the_batches() {
+    let model = model(300, &method("LogReg"));
+    let batches =
+        |ages: [u32; 4]| ages.map(|age| table(FEATURES, &[format!("{age},0,0,east")])).into();
+    assert!(csv(&model, batches([852, 720, 71, 60]), &[]).is_ok());
+    assert_refused(csv(&model, batches([852, 720, 600, 900]), &[]), &["4 of its 4 values"]);
+}
+
+/// A model of `death` that also reads `extra`, whose cell in each row is given.
+fn with_column(cell: impl Fn(usize, bool) -> String) -> Model {
+    let extend = |(row, line): (usize, String)| {
+        format!("{line},{}", cell(row, (line.split(',').nth(5) == Some("1")) != (row % 3 == 0)))
+    };
+    let lines: Vec<_> = lines(300, 1).into_iter().enumerate().map(extend).collect();
+    let cohort = table(&format!("{HEADER},extra"), &lines);
     let model: Model = fitted(&cohort, &settings(&["death"]), &method("LogReg")).classifier.into();
     Model::from_bytes("model", &model.to_bytes().unwrap()).unwrap()
 }
 
+fn extra(cells: &[&str]) -> Table {
+    table(
+        &format!("{FEATURES},extra"),
+        &Vec::from_iter(cells.iter().map(|cell| format!("71,0,0,east,{cell}"))),
+    )
+}
+
 #[test]
-fn another_written_unit_or_a_negative_concentration_is_refused() {
-    let model = with_crp();
-    let row = |crp: &str| table(&format!("{FEATURES},crp"), &[format!("71,0,0,east,{crp}")]);
-    for same in ["60 mg/l", "60"] {
-        assert_eq!(risks(&model, &row(same)), risks(&model, &row("60 mg/L")));
+fn true_and_1_are_the_same_value() {
+    let spellings = [["0", "1"], ["False", "True"], ["no", "yes"], ["0.0", "1.0"], ["FALSE", "1"]];
+    for fitted_to in [spellings[0], spellings[1], spellings[2], ["", "1"]] {
+        let model = with_column(|_, is| fitted_to[usize::from(is)].into());
+        let expected = risks(&model, &extra(&fitted_to));
+        assert_ne!(expected[0], expected[1]);
+        for spelling in spellings {
+            assert_eq!(risks(&model, &extra(&spelling)), expected, "{fitted_to:?} {spelling:?}");
+            assert_eq!(warnings(&model, &extra(&spelling)), []);
+        }
     }
-    let attempt = |crp| model.predict(&row(crp), &Default::default());
-    assert_refused(attempt("6 mg/dL"), &["\"crp\"", "\"mg/dL\"", "\"mg/L\""]);
-    assert_refused(attempt("-1"), &["\"crp\"", "code for missing"]);
-    assert!(attempt("0").is_ok());
+}
+
+#[test]
+fn a_column_in_another_coding_is_refused() {
+    let attempt = |fitted_to: [&str; 2], cells| {
+        with_column(|_, is| fitted_to[usize::from(is)].into())
+            .predict(&extra(cells), &Default::default())
+    };
+    assert_refused(
+        attempt(["0", "1"], &["1", "2", "1", "1", "2", "1", "2"]),
+        &["\"extra\"", "coding"],
+    );
+    assert_refused(attempt(["0", "1"], &["M", "F", "M"]), &["\"extra\"", "not numbers"]);
+    assert_refused(
+        attempt(["left", "right"], &["L", "R"]),
+        &["\"L\", \"R\"", "\"left\", \"right\""],
+    );
+    assert!(attempt(["left", "right"], &["both", "both"]).is_ok());
+}
+
+#[test]
+fn a_code_for_missing_is_a_gap_as_it_was_in_training() {
+    let model = with_column(|row, is| {
+        if row % 20 == 0 { -999 } else { 100 + row as i32 % 37 + 10 * i32::from(is) }.to_string()
+    });
+    let (coded, blank) = (extra(&["-999", "-999.0", "120"]), extra(&["", "", "120"]));
+    assert_eq!(risks(&model, &coded), risks(&model, &blank));
+    assert_eq!(
+        notes(&model, &coded)[0],
+        ("extra: -999 means missing, as in training".into(), true)
+    );
+    assert!(!notes(&model, &extra(&["-50", "120"]))[0].1);
+}
+
+#[test]
+fn a_rows_classes_sum_to_1() {
+    let settings = Settings { targets: vec!["unit".into()], ..settings(&[]) };
+    for calibrate in [None, Some(true)] {
+        let options = FitOptions { calibrate, ..method("KNN_5") };
+        let classifier = fitted(&cohort(200, 1), &settings, &options).classifier;
+        let classes = classifier.predictions(&cohort(50, 2)).unwrap();
+        let sum = |row| classes.iter().map(|class| class[(row, 0)]).sum::<f64>();
+        assert!(classes.len() == 3 && (0..50).all(|row| (sum(row) - 1.0).abs() < 1e-12));
+    }
+}
+
+#[test]
+fn another_written_unit_is_refused() {
+    let model = with_column(|row, _| format!("{} mg/L", 300.0 / (1 + row % 75) as f64));
+    for same in ["60 mg/l", "60"] {
+        assert_eq!(risks(&model, &extra(&[same])), risks(&model, &extra(&["60 mg/L"])));
+    }
+    let attempt = model.predict(&extra(&["6 mg/dL"]), &Default::default());
+    assert_refused(attempt, &["\"extra\"", "\"mg/dL\"", "\"mg/L\""]);
 }
 
 #[test]
@@ -146,7 +242,7 @@ fn a_rare_flag_is_not_far_out() {
     let header = format!("{HEADER},flag");
     let model =
         fitted(&table(&header, &lines), &settings(&["death"]), &method("LogReg")).classifier.into();
-    assert_eq!(warnings(&model, &table(&header, &lines[7..8])), [""; 0]);
+    assert_eq!(warnings(&model, &table(&header, &lines[7..8])), []);
 }
 
 #[test]
@@ -158,17 +254,11 @@ fn new_gaps_are_pointed_out() {
 }
 
 #[test]
-fn a_row_without_any_value_is_pointed_out() {
-    let rows = table("id,age,marker,noise,unit", &["units,-,-,-,", "a,71,0,0,east", "b,,,,west"]);
-    assert!(mentions(&warnings(&model(100, &method("LogReg")), &rows), "missing in 1 row,"));
-}
-
-#[test]
 fn extreme_values_give_probabilities() {
     let rows = table(FEATURES, &["1e308,-1e308,1e-308,east", "-1e308,1e308,0,", ",,,west"]);
-    let model = model(150, &FitOptions { calibrate: true, ..method("MetaStack_Ridge") });
+    let model = model(150, &FitOptions { calibrate: Some(true), ..method("MetaStack_Ridge") });
     let Model::Classifier(classifier) = model else { panic!("fit makes a classifier") };
-    let risks = classifier.probabilities(&rows).unwrap().concat();
+    let risks = classifier.predictions(&rows).unwrap()[0].as_slice().to_vec();
     assert!(risks.len() == 3 && risks.iter().all(|risk| (0.0..=1.0).contains(risk)));
 }
 
@@ -191,7 +281,6 @@ fn bad_rows_are_refused_by_name() {
         attempt("age,markr,unit", "71,0,east", &[]),
         &["2 of the 4", r#""marker", "noise""#, "markr"],
     );
-    assert_refused(attempt(FEATURES, "71,pending,0,east", &[]), &["line 2", "marker", "pending"]);
     assert_refused(attempt(HEADER, "P1,71,0,0,east,1,,0", &["death"]), &["--id", "death"]);
     let randomised = PredictOptions { randomised: true, ..Default::default() };
     assert_refused(model.predict(&cohort(5, 1), &randomised), &["minimax"]);

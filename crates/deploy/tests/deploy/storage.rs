@@ -12,10 +12,10 @@ fn every_method_predicts_exactly_as_before_it_was_saved() {
     let (training, rows) = (cohort(90, 1), cohort(60, 2));
     let settings = Settings { inner_folds: 2, ..settings(&["death", "relapse"]) };
     let recipe = Recipe::new(&settings, &[]).unwrap();
-    assert_eq!(recipe.methods().len(), 24);
+    assert_eq!(recipe.methods().len(), 33);
     for (at, name) in recipe.methods().into_iter().enumerate() {
         let options = FitOptions {
-            calibrate: at % 3 == 0,
+            calibrate: Some(at % 3 == 0),
             sensitivity: (at % 2 == 0).then_some(0.9),
             ..method(name)
         };
@@ -30,7 +30,7 @@ fn every_method_predicts_exactly_as_before_it_was_saved() {
 
 #[test]
 fn the_file_is_the_same_on_any_number_of_threads() {
-    let options = FitOptions { calibrate: true, ..method("NeuralMeta_MLP") };
+    let options = FitOptions { calibrate: Some(true), ..method("NeuralMeta_MLP") };
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| model(100, &options).to_bytes().unwrap())
@@ -67,8 +67,9 @@ fn rewritten(bytes: &[u8], pointer: &str, value: Value) -> Vec<u8> {
 
 #[test]
 fn parts_that_do_not_fit_are_refused_despite_a_good_checksum() {
-    let bytes =
-        model(100, &FitOptions { calibrate: true, ..method("TrimmedMean") }).to_bytes().unwrap();
+    let bytes = model(100, &FitOptions { calibrate: Some(true), ..method("TrimmedMean") })
+        .to_bytes()
+        .unwrap();
     assert!(Model::from_bytes("m", &rewritten(&bytes, "/version", json!("0.0.1"))).is_ok());
     assert_refused(
         Model::from_bytes("m", &rewritten(&bytes, "/format", json!(FORMAT + 1))),
@@ -86,7 +87,8 @@ fn parts_that_do_not_fit_are_refused_despite_a_good_checksum() {
         ("parts/0/targets/0/combiner", json!({"weighted": [1.0]})),
         ("parts/0/targets/0/combiner", json!({"weighted": vec![0.0; 9]})),
         ("parts/0/targets/0/combiner", json!("stacked")),
-        ("targets/0/calibration/margin", json!(0.0)),
+        ("targets/0/calibration/0/margin", json!(0.0)),
+        ("targets/0/coding/kind", json!("numeric")),
         ("models/0/0", json!("Forest")),
         ("models/3/1", json!(2)),
     ];

@@ -18,7 +18,7 @@ fn coverage(
     options: &ValidateOptions,
 ) -> Vec<(Measure, f64)> {
     let model = with_threshold();
-    let truth = validated(&model, &cohort(60_000, 0)).targets.remove(0);
+    let truth = validated(&model, &cohort(30_000, 0)).targets.remove(0);
     let found: Vec<_> =
         cohorts.map(|cohort| model.validate(&cohort, options).unwrap().targets.remove(0)).collect();
     let share = |&measure: &Measure| {
@@ -27,7 +27,7 @@ fn coverage(
         let hits = found.iter().filter_map(|one| one.get(measure)).filter(holds).count();
         (measure, hits as f64 / found.len() as f64)
     };
-    assert_eq!(truth.measures.len(), 10);
+    assert_eq!(truth.measures.len(), 11);
     truth.measures.keys().map(share).collect()
 }
 
@@ -43,7 +43,7 @@ fn intervals_cover_with_four_rows_for_each_patient() {
     let repeated = |seed| table(HEADER, &vec![lines(100, seed); 4].concat());
     let coverage = coverage(
         (100..300).map(repeated),
-        &ValidateOptions { group: Some("id".into()), alpha: 0.05 },
+        &ValidateOptions { group: Some("id".into()), ..Default::default() },
     );
     assert!(coverage.iter().all(|(_, share)| (0.9..0.995).contains(share)), "{coverage:?}");
 }
@@ -51,7 +51,7 @@ fn intervals_cover_with_four_rows_for_each_patient() {
 #[test]
 fn a_sound_model_draws_no_warning_and_a_shifted_outcome_does() {
     let model = with_threshold();
-    assert_eq!(validated(&model, &cohort(500, 7)).warnings, [""; 0]);
+    assert_eq!(validated(&model, &cohort(500, 7)).warnings, []);
     let swapped = table("id,age,marker,noise,unit,was,relapse,death", &lines(500, 7));
     let warnings = validated(&model, &swapped).warnings;
     assert!(
@@ -69,9 +69,9 @@ fn a_sound_model_draws_no_warning_and_a_shifted_outcome_does() {
 fn the_training_cohort_is_recognised() {
     let (model, mut rows) = (model(200, &method("RF_100")), lines(200, 1));
     rows.reverse();
-    assert!(validated(&model, &table(HEADER, &rows)).warnings[0].contains("no validation"));
+    assert!(validated(&model, &table(HEADER, &rows)).warnings[0].text().contains("no validation"));
     rows.extend(lines(50, 3));
-    assert!(validated(&model, &table(HEADER, &rows)).warnings[0].contains("no validation"));
+    assert!(validated(&model, &table(HEADER, &rows)).warnings[0].text().contains("no validation"));
     assert!(!mentions(&validated(&model, &cohort(200, 3)).warnings, "no validation"));
 }
 
@@ -82,7 +82,11 @@ fn a_part_of_the_training_cohort_is_recognised() {
         let model = Model::from_bytes("model", &model.to_bytes().unwrap()).unwrap();
         let mixed = [&lines(300, 3)[..], &training[..60]].concat();
         for rows in [&training[..], &training[1..], &training[100..140], &mixed] {
-            assert!(validated(&model, &table(HEADER, rows)).warnings[0].contains("no validation"));
+            assert!(
+                validated(&model, &table(HEADER, rows)).warnings[0]
+                    .text()
+                    .contains("no validation")
+            );
         }
         assert!(!mentions(&validated(&model, &cohort(400, 3)).warnings, "no validation"));
     }
@@ -155,5 +159,24 @@ fn labels_may_be_spelt_otherwise_but_not_be_new() {
     let renamed = |header| model.validate(&table(header, &lines(50, 2)), &Default::default());
     let partial = renamed("id,age,marker,noise,unit,death,b,c").unwrap();
     assert!(partial.targets.len() == 1 && mentions(&partial.warnings, "no labels"));
-    assert_refused(renamed("id,age,marker,noise,unit,a,b,c"), &["no labels", "predict"]);
+    assert_refused(renamed("id,age,marker,noise,unit,a,b,c"), &["has a label", "predict"]);
+}
+
+#[test]
+fn a_row_without_a_prediction_is_left_out_and_another_unit_is_refused() {
+    let (model, honest) = (model(300, &method("LogReg")), lines(200, 2));
+    let planted = [&honest[..], &["P,-999,0,0,east,1,no,0".into()]].concat();
+    let found = validated(&model, &table(HEADER, &planted));
+    assert_eq!(
+        found.targets[0].measures,
+        validated(&model, &table(HEADER, &honest)).targets[0].measures
+    );
+    assert!(mentions(&found.warnings, "line 202 has no prediction"));
+
+    let in_months: Vec<_> =
+        (0..40).map(|row| format!("{},0,0,east,{}", 12 * (40 + row), row % 2)).collect();
+    let in_months = table("age,marker,noise,unit,death", &in_months);
+    assert_refused(model.validate(&in_months, &Default::default()), &["\"age\"", "--trust age"]);
+    let trusting = ValidateOptions { trust: vec!["age".into()], ..Default::default() };
+    assert_eq!(model.validate(&in_months, &trusting).unwrap().targets[0].rows, 40);
 }

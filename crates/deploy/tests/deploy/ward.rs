@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use regretless_deploy::{FitOptions, Fitted, Model, Predicted, fit};
+use regretless_error::Message;
 use regretless_kernels::Seed;
 use regretless_kernels::math::sigmoid;
 use regretless_study::{Settings, Watch};
@@ -78,7 +79,7 @@ pub fn minimax(rows: usize) -> Model {
     };
     let cohort = cohort(rows, 1);
     let fitted = regretless_study::minimax::fit(&cohort, &settings, Watch::default()).unwrap();
-    Model::minimax(fitted.model, &cohort, &settings).unwrap()
+    Model::minimax(fitted.model, &cohort, &fitted.na, &settings).unwrap()
 }
 
 /// The first column of predictions.
@@ -97,6 +98,6 @@ pub fn assert_refused<T>(result: Result<T, regretless_deploy::Error>, phrases: &
     }
 }
 
-pub fn mentions(warnings: &[String], phrase: &str) -> bool {
-    warnings.iter().any(|warning| warning.contains(phrase))
+pub fn mentions(warnings: &[Message], phrase: &str) -> bool {
+    warnings.iter().any(|warning| warning.text().contains(phrase))
 }

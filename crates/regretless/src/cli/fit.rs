@@ -31,15 +31,21 @@ pub(crate) struct Args {
     /// The method, as NAME or NAME:key=value; with --from, in place of the pick
     #[arg(long, value_name = "NAME", required_unless_present = "from")]
     method: Option<String>,
-    /// Turn the probabilities into risks, by a curve fitted to out-of-fold predictions
+    /// Turn the probabilities into risks, by a curve fitted to out-of-fold predictions [default: with --from or class weights]
     #[arg(long)]
     calibrate: bool,
+    /// Keep the method's own probabilities
+    #[arg(long, conflicts_with = "calibrate")]
+    no_calibrate: bool,
     /// Choose a threshold that finds this share of the positives
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     sensitivity: Option<f64>,
     /// Choose a threshold that clears this share of the negatives
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     specificity: Option<f64>,
+    /// The share of a numeric outcome's values that its prediction intervals hold [default: 0.9]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    coverage: Option<f64>,
     #[command(flatten)]
     study: StudyFlags,
     #[command(flatten)]
@@ -49,9 +55,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<(), Error> {
-    let Args { calibrate, sensitivity, specificity, .. } = args;
+    let Args { sensitivity, specificity, coverage, .. } = args;
+    let calibrate = (args.calibrate || args.no_calibrate).then_some(args.calibrate);
     let method = args.method.unwrap_or_default();
-    let options = FitOptions { method, calibrate, sensitivity, specificity };
+    let options = FitOptions { method, calibrate, sensitivity, specificity, coverage };
     let (settings, from, out) = (args.study.settings(), args.from, Some(args.out));
     let job = FitJob { settings, options, from, out, ..FitJob::default() };
     let cohort = Source::file(args.cohort, args.input.options());

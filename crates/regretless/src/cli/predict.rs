@@ -18,11 +18,12 @@ const HELD_BYTES: usize = 8 << 20;
 /// Apply a saved model to new rows
 ///
 /// The output has a row for each input row, and a column of probabilities named after each target. Columns
-/// are found by name, in any order; others are passed over. If any row is refused, nothing is written.
+/// are found by name, in any order; others are passed over. A row with an impossible value is left empty
+/// and named. If a whole column is in another unit, nothing is written.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  regretless predict model.rgl new-patients.csv --id patient_id
+  regretless predict model.rgl new-patients.csv --id patient_id --notes
   regretless predict model.rgl registry.parquet --out risks.csv
   regretless predict minimax.rgl rows.csv --randomised --seed 7")]
 pub(crate) struct Args {
@@ -36,6 +37,9 @@ pub(crate) struct Args {
     /// Columns whose values are right, however far they lie from the training rows
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     trust: Vec<String>,
+    /// Add a column that says why a row is doubtful or has no prediction
+    #[arg(long)]
+    notes: bool,
     /// For a minimax model: draw each class by the randomised rule [default: the top score]
     #[arg(long, alias = "randomized")]
     randomised: bool,
@@ -54,8 +58,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<(), Error> {
     refuse_to_overwrite("out", args.out.as_deref(), &[&args.model, &args.rows])?;
-    let Args { id, trust, randomised, seed, .. } = args;
-    let options = PredictOptions { id, trust, randomised, seed };
+    let Args { id, trust, notes, randomised, seed, .. } = args;
+    let options = PredictOptions { id, trust, notes, randomised, seed };
     let mut held = tempfile::spooled_tempfile(HELD_BYTES);
     let (model, rows) = (Model::load(&args.model)?, Source::file(args.rows, args.input.options()));
     progress::watch(|control| match args.format {

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// The column that marks one patient's rows, for the intervals [default: the one given to fit]
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// Columns whose values are right, however far they lie from the training rows
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    trust: Vec<String>,
     /// The chance that an interval may miss
     #[arg(long, value_name = "A", default_value_t = ValidateOptions::default().alpha, allow_negative_numbers = true)]
     alpha: f64,
@@ -34,7 +37,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<(), Error> {
     let (model, format) = (Model::load(&args.model)?, args.format.format);
-    let options = ValidateOptions { group: args.group, alpha: args.alpha };
+    let options = ValidateOptions { group: args.group, trust: args.trust, alpha: args.alpha };
     let cohort = Source::file(args.cohort, args.input.options());
     let validation = progress::watch(|control| crate::validate(&model, cohort, &options, control))?;
     // Every format for people starts with the warnings.

@@ -22,7 +22,8 @@ pub struct FitJob {
     pub settings: Settings,
     /// The method, its calibration and its threshold.
     pub options: FitOptions,
-    /// A run folder, whose settings replace these. Its pick is fitted unless a method is named.
+    /// A run folder, whose settings replace these. Its pick is fitted unless a method is named,
+    /// and is calibrated unless the options say not.
     pub from: Option<PathBuf>,
     /// Base models from another library.
     pub outside: Vec<Arc<dyn OutsideLearner>>,
@@ -45,6 +46,7 @@ pub fn fit(
         let (mut settings, mut options) = (job.settings.clone(), job.options.clone());
         if let Some(run) = &run {
             settings = run.settings_for(&mut table)?;
+            options.calibrate.get_or_insert(true);
             if options.method.is_empty() {
                 options.method.clone_from(&run.pick);
             }
@@ -80,7 +82,7 @@ pub fn predict(
 
 /// As [`predict`], but writes CSV, and holds only a batch of a file's rows at a time.
 ///
-/// After an error, `out` has the rows of the earlier batches.
+/// After an error, what `out` holds must not be used.
 pub fn predict_to_csv(
     model: &Model,
     rows: impl Into<Source>,

@@ -43,7 +43,7 @@ pub fn minimax(
             settings.groups = Group::read(&groups, &table)?;
         }
         let fitted = regretless_study::minimax::fit(&table, &settings, control.watch())?;
-        let model = Model::minimax(fitted.model, &table, &settings)?;
+        let model = Model::minimax(fitted.model, &table, &fitted.na, &settings)?;
         if let Some(path) = &job.adversary {
             write_atomically(path, |out| fitted.adversary.write_csv(out))?;
         }

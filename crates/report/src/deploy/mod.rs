@@ -1,14 +1,20 @@
 //! A fit's summary, a validation and predictions, in every format.
 
+use regretless_data::Kind;
 use regretless_deploy::{
     DEFAULT_ALPHA, FitSummary, Interval, Measure, Performance, Predicted, Predictions, Threshold,
     Validation, call_column,
 };
-use regretless_metrics::{CalibrationBin, Goal};
+use regretless_metrics::{CalibrationBin, Goal, Picture, ResidualBin};
+use regretless_study::Blend;
 use serde::Serialize;
 
 use crate::number::{self, counted, exact_percent, plain};
 use crate::{Cell, Document, Format, Grid, Markup};
+
+const MEASURED: &str = "The measures are from cross-validating the whole fit.";
+const THRESHOLD_CAVEAT: &str = "The threshold was set to meet its aim on these rows, and the \
+    predictive values hold at their prevalence. Confirm them with validate on other patients.";
 
 /// The summary, ending in a newline. Only JSON includes the warnings and the notes.
 pub fn render_fit(summary: &FitSummary, format: Format) -> String {
@@ -17,15 +23,13 @@ pub fn render_fit(summary: &FitSummary, format: Format) -> String {
         let (rows, features) =
             (counted(summary.input.rows, "row"), counted(summary.input.features, "feature"));
         let headline = format!("Fitted {} to {rows} with {features}{calibrated}.", summary.method);
-        let document = Document::default().paragraph([headline]);
+        let document = Document::default()
+            .paragraph([headline].into_iter().chain(summary.blend.as_ref().map(weights)));
         if summary.targets.iter().all(|target| target.measures.is_empty()) {
             return document.list(summary.targets.iter().map(size));
         }
-        let caveat = summary.targets.iter().any(|target| target.threshold.is_some()).then_some(
-                "The threshold was chosen on these same predictions, and the predictive values hold at this \
-                 cohort's prevalence. Confirm them with validate on other patients.",
-            );
-        let source = ["The measures are from out-of-fold predictions."].into_iter().chain(caveat);
+        let has_threshold = summary.targets.iter().any(|target| target.threshold.is_some());
+        let source = [MEASURED].into_iter().chain(has_threshold.then_some(THRESHOLD_CAVEAT));
         let section = |document, target| section(document, target, DEFAULT_ALPHA);
         summary.targets.iter().fold(document, section).paragraph(source)
     })
@@ -56,7 +60,11 @@ pub fn render_predictions(predictions: &Predictions, format: Format) -> String {
         Predicted::Numbers(numbers) => {
             grid.column(name, name, numbers.iter().copied().map(Cell::figure))
         }
-        Predicted::Labels(labels) => grid.column(name, name, labels.iter().map(Cell::text)),
+        Predicted::Labels(labels) => {
+            let cell =
+                |label: &String| if label.is_empty() { Cell::Missing } else { Cell::text(label) };
+            grid.column(name, name, labels.iter().map(cell))
+        }
     };
     predictions.names.iter().zip(&predictions.columns).fold(Grid::default(), add).render(format)
 }
@@ -76,11 +84,22 @@ fn render(
     }
 }
 
+fn weights(blend: &Blend) -> String {
+    let mut members = Vec::from_iter(blend.weights.iter().filter(|(_, weight)| *weight > 0.0));
+    members.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let shares =
+        members.iter().map(|(name, weight)| format!("{name} {}", number::percent(*weight)));
+    format!("Its weights are {}.", Vec::from_iter(shares).join(", "))
+}
+
 fn size(target: &Performance) -> String {
-    let positives = target
-        .positives
-        .map_or(String::new(), |count| format!(", {} positive", number::count(count)));
-    format!("{}: {}{positives}.", target.name, counted(target.rows, "row"))
+    let cases = if target.kind == Kind::Event { "with the event" } else { "positive" };
+    let cases = target.positives.map(|count| format!(", {} {cases}", number::count(count)));
+    let intervals = target
+        .coverage
+        .map(|share| format!(" Its prediction intervals are at {}.", exact_percent(share)));
+    let [cases, intervals] = [cases, intervals].map(Option::unwrap_or_default);
+    format!("{}: {}{cases}.{intervals}", target.name, counted(target.rows, "row"))
 }
 
 fn section(document: Document, target: &Performance, alpha: f64) -> Document {
@@ -90,7 +109,13 @@ fn section(document: Document, target: &Performance, alpha: f64) -> Document {
     let estimates: Vec<_> = target.measures.values().copied().collect();
     let document = document.paragraph([size(target)].into_iter().chain(threshold));
     let document = document.grid(with_estimates(measures, &estimates, alpha));
-    if target.calibration.is_empty() { document } else { document.grid(bins(&target.calibration)) }
+    let document = match &target.picture {
+        Some(Picture::Residuals(bins)) => document.grid(residuals(bins)),
+        Some(Picture::Confusion(counts)) => document.grid(confusion(counts, target)),
+        _ if target.calibration.is_empty() => document,
+        _ => document.grid(bins(&target.calibration)),
+    };
+    target.classes.iter().fold(document, |document, class| section(document, class, alpha))
 }
 
 fn describe(Threshold { value, goal }: Threshold, target: &str) -> String {
@@ -130,12 +155,36 @@ fn bins(bins: &[CalibrationBin]) -> Grid {
         .column("rows", "Rows", bins.iter().map(|bin| Cell::Count(bin.rows)))
 }
 
+fn residuals(bins: &[ResidualBin]) -> Grid {
+    let cells = |of: fn(&ResidualBin) -> f64| bins.iter().map(move |bin| Cell::figure(of(bin)));
+    Grid::default()
+        .column("predicted", "Predicted", cells(|bin| bin.predicted))
+        .column("observed", "Observed", cells(|bin| bin.predicted + bin.mean))
+        .column("deviation", "SD of the residuals", cells(|bin| bin.deviation))
+        .column("rows", "Rows", bins.iter().map(|bin| Cell::Count(bin.rows)))
+}
+
+/// A row for each true class, and a column for each likeliest one.
+fn confusion(counts: &[Vec<usize>], target: &Performance) -> Grid {
+    let prefix = format!("{}=", target.name);
+    let names =
+        target.classes.iter().map(|class| class.name.strip_prefix(&prefix).unwrap_or(&class.name));
+    let observed = Grid::default().column("observed", "Observed", names.clone().map(Cell::text));
+    names.enumerate().fold(observed, |grid, (class, name)| {
+        grid.column(
+            name,
+            format!("Predicted {name}"),
+            counts.iter().map(|row| Cell::Count(row[class])),
+        )
+    })
+}
+
 /// A row for each target and measure, under the keys that JSON has.
 fn long_table(targets: &[Performance]) -> Grid {
     let exact = |value: f64| Some(Interval { value, lower: None, upper: None });
     let key = |measure: Measure| serde_json::json!(measure).as_str().unwrap_or_default().to_owned();
     let (mut names, mut keys, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
-    for target in targets {
+    for target in targets.iter().flat_map(|target| [target].into_iter().chain(&target.classes)) {
         let facts = [
             ("rows", Some(target.rows as f64)),
             ("positives", target.positives.map(|count| count as f64)),

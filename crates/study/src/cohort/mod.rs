@@ -66,6 +66,11 @@ impl Cohort {
         self.features.values.column(self.features.position(feature))
     }
 
+    /// Each row's patient, if a column names them.
+    pub fn groups(&self) -> Option<&[u32]> {
+        self.groups.as_deref()
+    }
+
     /// What the guards did and found.
     pub fn notes(&self) -> &[Note] {
         &self.notes

@@ -31,6 +31,8 @@ pub struct Fitted {
     pub model: Model,
     /// The labels that are worst for any rule.
     pub adversary: Adversary,
+    /// The values that the guards read as missing, each as `column=value`.
+    pub na: Vec<String>,
 }
 
 /// The distribution in the uncertainty set that has the most entropy.
@@ -88,12 +90,13 @@ pub fn fit(table: &Table, settings: &Settings, watch: Watch) -> Result<Fitted, E
     let summary = job.summary(&fit, &data);
 
     let (rows, missing) = (cohort.table_rows.clone(), cohort.codings()[0].missing.clone());
+    let na = cohort.na();
     let (Job { classes, encoder, .. }, target) = (job, summary.target.clone());
     let mut names: Vec<String> =
         classes.iter().map(|class| format!("{target}={}", class.name)).collect();
     names.extend(classes.is_empty().then(|| target.clone()));
     let model = Model { target, classes, missing, encoder, rule: fit.model }.narrowed();
-    Ok(Fitted { summary, model, adversary: Adversary { rows, names, values: fit.adversary } })
+    Ok(Fitted { summary, model, na, adversary: Adversary { rows, names, values: fit.adversary } })
 }
 
 struct Job<'a> {

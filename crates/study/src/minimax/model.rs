@@ -152,9 +152,9 @@ impl Model {
     }
 
     /// For each row that has a label: the squared error if the model [is numeric](Self::is_numeric), and
-    /// otherwise 1 where the top score names the wrong class.
-    pub fn losses(&self, table: &Table) -> Result<Vec<Option<f64>>, Error> {
-        let (target, features) = (self.coding().read(table)?, self.encoder.encode_table(table)?);
+    /// otherwise 1 where the top score names the wrong class. The two tables have the same rows.
+    pub fn losses(&self, table: &Table, labels: &Table) -> Result<Vec<Option<f64>>, Error> {
+        let (target, features) = (self.coding().read(labels)?, self.encoder.encode_table(table)?);
         let guesses = match self.is_numeric() {
             true => self.rule.predict_values(&features),
             false => (self.rule.predict_classes(&features))

@@ -1,0 +1,62 @@
+//! The pick and the settings of a finished evaluation.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use regretless_error::{Error, counted};
+use regretless_study::{Input, RunRecord, Settings};
+use regretless_table::Table;
+
+/// A finished run of `evaluate`, whose pick is to be fitted.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The method that it picked.
+    pub pick: String,
+    settings: Settings,
+    categorical: Vec<String>,
+    na: Vec<String>,
+    input: Input,
+}
+
+impl Run {
+    /// Reads the run in `folder`.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let RunRecord { pick, settings, categorical, na, input, .. } = RunRecord::read(folder)?;
+        let problem = match (pick, settings) {
+            (Some(pick), Some(settings)) => {
+                return Ok(Self { pick, settings, categorical, na, input });
+            }
+            (_, None) => "its predictions came from another tool, so fit its pick with that tool",
+            (None, _) => "the run has no pick yet. Resume it, or merge its shards",
+        };
+        Err(Error::at(folder.display(), problem))
+    }
+
+    /// Reads as missing and as categories what the run did, and gives the settings to fit `cohort` with.
+    pub fn settings_for(&self, cohort: &mut Table) -> Result<Settings, Error> {
+        if let Cow::Owned(marked) = cohort.with_missing(&self.na) {
+            *cohort = marked;
+        }
+        cohort.mark_categorical(&self.categorical)?;
+        // Folds play no part in the final fit, but their column must not become a feature.
+        let fold_column =
+            self.settings.fold_column.clone().filter(|name| cohort.find(name).is_some());
+        Ok(Settings { fold_column, ..self.settings.clone() })
+    }
+
+    /// A warning if a model was `fitted` to other data than the run measured.
+    pub fn difference(&self, fitted: &Input) -> Option<String> {
+        let size = |input: &Input| {
+            format!("{}, {}", counted(input.rows, "row"), counted(input.features, "feature"))
+        };
+        (fitted.hash != self.input.hash).then(|| {
+            format!(
+                "This cohort ({}) differs from the one that the run measured ({}: {}), so the run's scores \
+                 may not hold for this model.",
+                size(fitted),
+                self.input.name,
+                size(&self.input)
+            )
+        })
+    }
+}

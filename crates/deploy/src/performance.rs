@@ -1,0 +1,151 @@
+//! What a fit or a validation says of each task.
+
+use regretless_data::{FollowUp, Kind, Outcome, Prediction, Truth};
+use regretless_metrics::{
+    Calibration, Confusion, Interval, Measure, Measures, Picture, Pooled, Sample,
+};
+use serde::Serialize;
+
+use crate::target::{Target, Threshold};
+
+/// The chance that an interval may miss, unless another is asked for.
+pub const DEFAULT_ALPHA: f64 = 0.05;
+
+/// One task's measures on some labelled rows.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Performance {
+    /// The task's name.
+    pub name: String,
+    /// The kind of its outcome.
+    pub kind: Kind,
+    /// The rows with a label.
+    pub rows: usize,
+    /// The positive ones, or those with the event by the horizon.
+    pub positives: Option<usize>,
+    /// What was measured; `None` where these rows leave it undefined.
+    pub measures: Measures,
+    /// The model's threshold.
+    pub threshold: Option<Threshold>,
+    /// The counts at that threshold, for a yes-or-no outcome.
+    pub confusion: Option<Confusion>,
+    /// Predicted against observed risk.
+    pub calibration: Calibration,
+    /// The share of outcomes that the model's prediction intervals aim to hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<f64>,
+    /// The risk groups, the residuals or the confusion table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
+    /// Each class or level against the rest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<Performance>,
+}
+
+impl Performance {
+    /// A measure's estimate, if it was taken and is defined.
+    pub fn get(&self, measure: Measure) -> Option<Interval> {
+        *self.measures.get(&measure)?
+    }
+
+    /// The size of each of a target's tasks, and no measure yet.
+    pub(crate) fn sizes(target: &Target, outcome: &Outcome) -> Vec<Self> {
+        let (kind, outputs) = (outcome.kind(), target.coding.outputs());
+        let size = |(at, truth): (usize, Truth)| Self {
+            name: if kind.has_classes() { &target.coding.name } else { &outputs[at] }.clone(),
+            kind,
+            rows: outcome.rows(),
+            positives: kind.is_risk().then(|| truth.y.iter().filter(|&&y| y == 1.0).count()),
+            threshold: target.thresholds.get(at).copied(),
+            coverage: target.intervals.as_ref().map(|intervals| intervals.coverage),
+            ..Self::default()
+        };
+        outcome.tasks().into_iter().enumerate().map(size).collect()
+    }
+
+    /// For each of a target's tasks, these `measures` and those at its entry in `thresholds`.
+    pub(crate) fn measure(
+        target: &Target,
+        sample: Sample,
+        measures: &[Measure],
+        thresholds: &[Threshold],
+    ) -> Vec<Self> {
+        let mut tasks = Self::sizes(target, sample.outcome);
+        tasks.iter_mut().zip(sample.only(measures)).for_each(|(task, all)| task.measures = all);
+        for ((task, truth), threshold) in
+            tasks.iter_mut().zip(sample.outcome.tasks()).zip(thresholds)
+        {
+            task.add_calls(sample, &truth, threshold.value);
+        }
+        tasks
+    }
+
+    /// All that a validation says of a target's tasks.
+    pub(crate) fn in_full(target: &Target, sample: Sample) -> Vec<Self> {
+        let kind = sample.outcome.kind();
+        let mut tasks = Self::measure(target, sample, &Measure::of_kind(kind), &target.thresholds);
+        for (task, truth) in tasks.iter_mut().zip(sample.outcome.tasks()) {
+            if let Some(intervals) = &target.intervals {
+                let holds = |row: usize| {
+                    let [lower, upper] = intervals.interval(sample.prediction[(row, 0)]);
+                    (lower..=upper).contains(&truth.y[row])
+                };
+                task.measures.insert(Measure::Coverage, sample.share(|_| 1.0, holds));
+            }
+            if kind.has_classes() {
+                let class = |(code, name)| Self::of_class(name, code, sample);
+                task.classes = target.coding.outputs().into_iter().enumerate().map(class).collect();
+            }
+            task.add_pictures(sample, truth);
+        }
+        tasks
+    }
+
+    fn of_class(name: String, code: usize, all: Sample) -> Self {
+        const MEASURES: [Measure; 3] =
+            [Measure::Auroc, Measure::ObservedToExpected, Measure::CalibrationSlope];
+        let outcome =
+            Outcome::Binary(all.outcome.numbers().iter().map(|&y| y == code as f64).collect());
+        let prediction = Prediction::new(all.prediction.column(code).collect(), 1);
+        let sample = Sample { outcome: &outcome, prediction: &prediction, ..all };
+        let mut class =
+            Self { name, ..Self::measure(&Target::default(), sample, &MEASURES, &[]).remove(0) };
+        class.add_pictures(sample, outcome.tasks().remove(0));
+        class
+    }
+
+    fn add_pictures(&mut self, sample: Sample, truth: Truth) {
+        let outputs = truth.outputs.clone();
+        let follow_up = match sample.outcome {
+            Outcome::Event(all) => {
+                Some(FollowUp { horizons: all.horizons[outputs.clone()].into(), ..all.clone() })
+            }
+            _ => None,
+        };
+        let values = sample.prediction.iter_rows().flat_map(|row| &row[outputs.clone()]);
+        let pooled = Pooled::new(truth, follow_up, values.copied().collect());
+        self.picture = pooled.picture();
+        if self.kind.is_risk() {
+            self.calibration = pooled.curves().calibration;
+        }
+    }
+
+    fn add_calls(&mut self, sample: Sample, truth: &Truth, threshold: f64) {
+        let risks: Vec<f64> = sample.prediction.column(truth.outputs.start).collect();
+        let (label, call) =
+            (|row: usize| truth.y[row] == 1.0, |row: usize| risks[row] >= threshold);
+        let right_among = |among: &dyn Fn(usize) -> bool| {
+            sample.share(
+                |row| truth.weight(row) * f64::from(among(row)),
+                |row| label(row) == call(row),
+            )
+        };
+        self.measures.extend([
+            (Measure::Sensitivity, right_among(&label)),
+            (Measure::Specificity, right_among(&|row| !label(row))),
+            (Measure::Ppv, right_among(&call)),
+            (Measure::Npv, right_among(&|row| !call(row))),
+        ]);
+        self.confusion =
+            sample.outcome.binary().map(|labels| Confusion::at(labels, &risks, threshold));
+    }
+}
