@@ -52,6 +52,7 @@ def test_validation_matches_scikit_learn_and_scipy(cli, halves):
         "average_precision": metrics.average_precision_score(y, risk),
         "log_loss": metrics.log_loss(y, risk),
         "brier": metrics.brier_score_loss(y, risk),
+        "skill": metrics.r2_score(y, risk),
         "observed_to_expected": y.sum() / risk.sum(),
     }
     assert {name: found[name]["value"] for name in scores} == pytest.approx(scores)
@@ -85,7 +86,7 @@ def test_a_real_cohort_goes_from_file_to_predictions(
     cohort = [shared / "cohorts" / name, *reading]
     quick = ["--methods", "LogReg,GBM_50,NaiveBayes,TrimmedMean", "--repeats", 1]
     run = cli.json("evaluate", *cohort, *settings, *quick, "--out", "run")
-    fitted = cli.json("fit", *cohort, "--from", "run", "--calibrate", "--out", "model")
+    fitted = cli.json("fit", *cohort, "--from", "run", "--out", "model")
     assert fitted["method"] == run["pick"]
 
     risks = predict(cli, "model", *cohort, "--id", identifier).set_index(identifier)

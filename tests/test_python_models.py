@@ -116,7 +116,7 @@ def test_minimax_model_files_pass_both_ways(cli, tmp_path):
     machine.save(tmp_path / "ours.rgl")
     assert list(predicted(cli, "ours.rgl")["death"]) == list(machine.predict(LATER[numbers]))
     LATER[:1].assign(age=-999).to_csv(tmp_path / "coded.csv", index=False)
-    assert "far beyond" in cli("predict", "ours.rgl", "coded.csv", status=2).stderr
+    assert "line 2 has no prediction" in cli("predict", "ours.rgl", "coded.csv").stderr
     assert "far outside" in cli("predict", "ours.rgl", "coded.csv", "--trust", "age").stderr
 
     WARD[[*numbers, "death"]].to_csv(tmp_path / "numbers.csv", index=False)
@@ -142,11 +142,18 @@ def test_a_damaged_or_absent_file_is_an_ordinary_error(tmp_path):
         rl.load(path)
 
 
-def test_wild_values_are_refused_and_doubts_about_a_validation_are_warnings():
-    model = rl.fit(WARD[FEATURES], WARD["relapse"], method="LogReg")
+def test_an_impossible_value_costs_its_row_and_doubts_about_a_validation_are_warnings():
+    model = rl.fit(WARD[FEATURES], WARD["relapse"], method="LogReg", sensitivity=0.9)
     coded = LATER[:1].assign(age=-999)
+    with pytest.warns(UserWarning) as caught:
+        found = model.predict(pd.concat([coded, LATER[1:3]]), notes=True)
+    assert "row 0 has no prediction" in str(caught[0].message)
+    assert "trust=" in str(caught[1].message)
+    assert found.iloc[0, :2].isna().all() and found["notes"].iloc[0].startswith("age: -999")
+    expected = model.predict(LATER[1:3]).assign(notes="")
+    pd.testing.assert_frame_equal(found[1:], expected, check_dtype=False)
     with pytest.raises(rl.InputError, match='column "age"'):
-        model.predict(coded)
+        model.predict(LATER.assign(age=1000 * LATER["age"]))
     assert model.predict(coded, trust="age")["relapse"].item() < 1e-9
     with pytest.warns(UserWarning, match="no validation"):
         model.validate(WARD)

@@ -71,10 +71,12 @@ class Model:
 
         A row with an impossible value gets NaN and a warning, and a column in another unit is
         refused, unless `trust` names the column. With `notes`, a last column says why a row is
-        doubtful or has no prediction. With
-        `randomised`, a minimax classifier draws each class by its rule, from `seed`.
+        doubtful or has no prediction. With `randomised`, a minimax classifier draws each class by
+        its rule, from `seed`.
         """
         rows = as_pandas(X, "x")
+        if is_unnamed(X, rows):
+            self._check_width(rows.shape[1])
         options = {"trust": names(trust), "notes": notes, "randomised": randomised, "seed": seed}
         columns = dict(self._model.predict(_frame(rows), to_json(options), threads(n_jobs)))
         answers = pd.DataFrame(columns, index=rows.index)

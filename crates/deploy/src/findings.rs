@@ -55,7 +55,7 @@ impl Performance {
         let (cases, class) = (positives, "positive").min((self.rows - positives, "negative"));
         match cases {
             0 => Some(format!("no row is {class}, so most measures are undefined.")),
-            1..FEW_CASES if !self.measures.is_empty() => Some(format!(
+            1..FEW_CASES => Some(format!(
                 "only {cases} of the rows are {class}, so any estimate from them is rough."
             )),
             _ => None,

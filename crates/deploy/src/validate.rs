@@ -124,7 +124,7 @@ impl Rows<'_> {
         classifier: &Classifier,
         warnings: &mut Vec<Message>,
     ) -> Result<Vec<Performance>, Error> {
-        let mut tasks = Vec::new();
+        let (mut tasks, mut has_labels) = (Vec::new(), false);
         for (target, all) in
             classifier.targets.iter().zip(classifier.predictions(&self.batch.table)?)
         {
@@ -135,6 +135,7 @@ impl Rows<'_> {
                 ));
                 continue;
             };
+            has_labels = true;
             let (prediction, groups) = (all.select(&rows), self.groups(&rows)?);
             let sample = Sample {
                 outcome: &outcome,
@@ -152,21 +153,16 @@ impl Rows<'_> {
                 }
             }
         }
-        match tasks.is_empty() {
-            false => Ok(tasks),
-            true if classifier
-                .targets
-                .iter()
-                .any(|target| matches!(self.labelled(target), Ok(Some(_)))) =>
-            {
-                let cause = "follow-up ends before the model's first horizon. Write the times in the \
-                             training cohort's unit, or use a cohort that was followed for longer";
-                Err(Error::at(self.cohort.source(), cause))
-            }
-            true => Err(self.no_labels(
-                classifier.targets.iter().map(|target| &*target.coding.column).collect(),
-            )),
+        if !has_labels {
+            let columns = classifier.targets.iter().map(|target| &*target.coding.column);
+            return Err(self.no_labels(columns.collect()));
         }
+        if tasks.is_empty() {
+            let cause = "follow-up ends before the model's first horizon. Write the times in the \
+                         training cohort's unit, or use a cohort that was followed for longer";
+            return Err(Error::at(self.cohort.source(), cause));
+        }
+        Ok(tasks)
     }
 
     /// The rows with both a label and a prediction, if there are any, and their outcome.

@@ -8,13 +8,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use regretless_error::{Error, printable};
 use regretless_study::OutsideModel;
 use regretless_table::write_atomically;
 use serde::{Deserialize, Serialize};
 
 use self::container::Contents;
 use self::layout::StoredClassifier;
-use crate::{Error, Minimax, Model};
+use crate::model::{Minimax, Model};
 
 /// The version of the model file that this release writes, and the latest that it reads.
 pub const FORMAT: u32 = 2;
@@ -62,8 +63,7 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = path.as_ref().display().to_string();
         let (mut bytes, mut rest) = open(path.as_ref())?;
-        rest.read_to_end(&mut bytes)
-            .map_err(|cause| regretless_table::Error::reading(&source, cause))?;
+        rest.read_to_end(&mut bytes).map_err(|cause| Error::reading(&source, cause))?;
         Self::from_bytes(&source, &bytes)
     }
 
@@ -112,7 +112,7 @@ impl Model {
 
 /// A model file's first bytes and the rest of it. Any other file, however large, is refused unread.
 fn open(path: &Path) -> Result<(Vec<u8>, File), Error> {
-    let unreadable = |cause| regretless_table::Error::reading(path.display(), cause);
+    let unreadable = |cause| Error::reading(path.display(), cause);
     let (file, mut start) = (File::open(path).map_err(unreadable)?, Vec::new());
     (&file).take(container::START_BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
     container::check_start(&start).map_err(|problem| Error::at(path.display(), problem))?;
@@ -141,6 +141,6 @@ fn read(bytes: &[u8], outside: Vec<Box<dyn OutsideModel>>) -> Result<Model, Stri
 }
 
 fn damaged(reason: impl std::fmt::Display) -> String {
-    let reason = regretless_table::printable(&reason.to_string()).into_owned();
+    let reason = printable(&reason.to_string()).into_owned();
     format!("the model file is cut short or altered: {reason}. Copy it again, or fit it again")
 }

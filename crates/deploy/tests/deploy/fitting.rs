@@ -1,6 +1,6 @@
 use regretless_deploy::{FitOptions, Measure, Model, fit};
 use regretless_metrics::Metric;
-use regretless_study::{ClassWeight, Plan, Settings, Watch};
+use regretless_study::{ClassWeight, Plan, Progress, Settings, Watch};
 
 use crate::ward::*;
 
@@ -162,7 +162,7 @@ fn bad_options_are_named() {
     assert_refused(attempt(both), &["one of the two"]);
 }
 
-/// The best of many guesses on the inner folds averages an AUROC of .57 there.
+/// On the inner folds that chose it, the best of many guesses would seem to beat chance.
 #[test]
 fn a_choice_among_base_models_is_measured_on_rows_that_had_no_say_in_it() {
     let guess = |neighbours| format!("KNN_5:n_neighbors={neighbours}");
@@ -188,4 +188,19 @@ fn class_weights_still_give_risks() {
         validation.targets[0].get(Measure::ObservedToExpected).unwrap().value
     };
     assert!((ratio(None) - 1.0).abs() < 0.1 && ratio(Some(false)) < 0.8);
+}
+
+#[test]
+fn the_blend_is_calibrated_without_another_round_of_fits() {
+    let fits = |calibrate| {
+        let done = std::sync::Mutex::new(Vec::new());
+        let progress = |progress: Progress| done.lock().unwrap().push(progress.total);
+        let options = FitOptions { calibrate, ..method("MinimaxBlend") };
+        let watch = Watch { progress: &progress };
+        let summary =
+            fit(&cohort(80, 1), &settings(&["death"]), &options, &[], watch).unwrap().summary;
+        assert!(summary.calibrated && !summary.holds_rows && summary.blend.is_some());
+        done.into_inner().unwrap().into_iter().max().unwrap()
+    };
+    assert_eq!(fits(Some(true)), fits(Some(false)));
 }

@@ -61,7 +61,8 @@ fn a_run_gives_its_pick_and_all_its_settings() {
         sandbox.json("fit wards.csv --from run --method SimpleAverage --out a")["warnings"],
         serde_json::json!([])
     );
-    sandbox.succeeds(&format!("fit wards.csv {settings} --method SimpleAverage --out b"));
+    sandbox
+        .succeeds(&format!("fit wards.csv {settings} --method SimpleAverage --calibrate --out b"));
     assert_eq!(sandbox.succeeds("predict a wards.csv"), sandbox.succeeds("predict b wards.csv"));
 
     sandbox.write("more.csv", with_wards(200).read("wards.csv"));
@@ -88,13 +89,21 @@ fn no_input_is_overwritten() {
 }
 
 #[test]
-fn a_bad_row_far_down_leaves_no_output() {
+fn a_bad_row_far_down_is_left_empty_and_a_bad_column_leaves_no_output() {
     let sandbox = with_wards(150);
     sandbox.succeeds("fit wards.csv --targets cured --method LogReg --out model");
-    let row = format!("50,1,{}\n", "x".repeat(200));
-    sandbox.write("rows.csv", format!("dose,ward,remark\n{}pending,1,x\n", row.repeat(60_000)));
+    let rows = |dose: &str| format!("{dose},1,{}\n", "x".repeat(200)).repeat(20_000);
+    sandbox.write("rows.csv", format!("dose,ward,remark\n{}high,1,x\n", rows("50")));
+    let output = sandbox.run("predict model rows.csv --notes", 0);
+    let [risks, warnings] =
+        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(warnings.contains("rows.csv, line 20002 has no prediction"), "{warnings}");
+    assert!(risks.ends_with(",\n,\"dose: \"\"high\"\" is not a number\"\n"));
+    assert_eq!(risks.lines().count(), 20_002);
+
+    sandbox.write("rows.csv", format!("dose,ward,remark\n{}", rows("50000")));
     sandbox.write("risks.csv", "yesterday's");
-    sandbox.refuses("predict model rows.csv", &["rows.csv, line 60002", "dose", "pending"]);
-    sandbox.refuses("predict model rows.csv --out risks.csv", &["line 60002"]);
+    sandbox.refuses("predict model rows.csv", &["rows.csv", "dose", "--trust dose"]);
+    sandbox.refuses("predict model rows.csv --out risks.csv", &["line 2"]);
     assert_eq!(sandbox.read("risks.csv"), "yesterday's");
 }
