@@ -80,16 +80,20 @@ impl Classifier for NaiveBayes {
 
 /// Each class's means and variances of the standardised columns.
 fn class_moments(features: &Features, labels: &Labels) -> [(Vec<f64>, Vec<f64>); 2] {
-    let (x, scaler) = (features.dense(), features.scaler());
-    labels.rows_by_class().map(|rows| {
-        let Moments { mut mean, mut variance, .. } =
-            Moments::of(x, rows.len(), |index| rows[index], &scaler.prescale);
-        for (col, factor) in scaler.factor.iter().enumerate() {
-            mean[col] = (mean[col] - scaler.mean[col]) * factor;
-            variance[col] *= factor * factor;
+    let (scaler, classes) = (features.scaler(), labels.rows_by_class());
+    let mut moments: [(Vec<f64>, Vec<f64>); 2] = Default::default();
+    for x in features.dense_blocks() {
+        for ((means, variances), rows) in moments.iter_mut().zip(&classes) {
+            let columns = means.len()..means.len() + x.cols();
+            let Moments { mean, variance, .. } =
+                Moments::of(&x, rows.len(), |index| rows[index], &scaler.prescale[columns.clone()]);
+            for ((col, mean), variance) in columns.zip(mean).zip(variance) {
+                means.push((mean - scaler.mean[col]) * scaler.factor[col]);
+                variances.push(variance * (scaler.factor[col] * scaler.factor[col]));
+            }
         }
-        (mean, variance)
-    })
+    }
+    moments
 }
 
 impl BayesModel {

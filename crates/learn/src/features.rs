@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use regretless_data::Frame;
+use regretless_data::{Frame, Schema};
 use regretless_kernels::panels::Line;
 use regretless_kernels::parallel::cached;
 use regretless_kernels::{Matrix, Scaler};
-use regretless_linear::Design;
+use regretless_linear::{Design, SparseMatrix};
 
 use crate::basis::{Basis, Centred, Expansion, Inputs};
 use crate::knn::Reference;
@@ -76,8 +76,40 @@ impl Features {
         cached(&self.dense, || schema.dense(values).map_or_else(|| values.clone(), Arc::new))
     }
 
+    /// Whether the dense view would be large, and nearly all zeros.
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.rows() * self.cols() > 1 << 24 && self.cols() > 4 * self.frame.schema.columns()
+    }
+
+    /// The dense view's columns from left to right: all at once, or if it is sparse, the numbers and
+    /// then one category at a time.
+    pub(crate) fn dense_blocks(&self) -> Box<dyn Iterator<Item = Arc<Matrix>> + '_> {
+        if !self.is_sparse() {
+            return Box::new(std::iter::once(self.dense().clone()));
+        }
+        let Frame { schema, values } = &self.frame;
+        let numbers = Schema { medians: schema.medians.clone(), levels: Vec::new() };
+        let category = |&levels: &usize| Schema { medians: Vec::new(), levels: vec![levels] };
+        let categories = (schema.medians.len()..).zip(schema.levels.iter().map(category));
+        let blocks =
+            std::iter::once((0, numbers)).chain(categories).filter(|block| block.1.columns() > 0);
+        Box::new(blocks.map(|(first, own)| {
+            let values =
+                Matrix::from_fn(values.rows(), own.columns(), |row, at| values[(row, first + at)]);
+            Arc::new(own.dense(&values).unwrap_or(values))
+        }))
+    }
+
     pub(crate) fn scaler(&self) -> &Arc<Scaler> {
-        cached(&self.scaler, || Arc::new(Scaler::fit(self.dense())))
+        let join = |mut all: Scaler, block: Arc<Matrix>| {
+            let Scaler { prescale, mean, factor, constant } = Scaler::fit(&block);
+            all.prescale.extend(prescale);
+            all.mean.extend(mean);
+            all.factor.extend(factor);
+            all.constant.extend(constant);
+            all
+        };
+        cached(&self.scaler, || Arc::new(self.dense_blocks().fold(Scaler::default(), join)))
     }
 
     /// The standardised rows in single precision.
@@ -97,12 +129,48 @@ impl Features {
         cached(&self.distances, all).as_slice()
     }
 
+    /// The standardised dense view. If that is sparse, its indicators are scaled but not centred.
     pub(crate) fn design(&self) -> &Design {
-        cached(&self.design, || Design::standardised(self.dense(), self.scaler()))
+        let sparse = || {
+            let (Frame { schema, values }, scaler) = (&self.frame, self.scaler());
+            let (numbers, mut indices, mut entries) =
+                (schema.medians.len(), Vec::new(), Vec::new());
+            let mut offsets = vec![0];
+            for row in values.iter_rows() {
+                let filled = row
+                    .iter()
+                    .zip(&schema.medians)
+                    .map(|(&x, &median)| if x.is_nan() { median } else { x });
+                let start = entries.len();
+                entries.resize(start + numbers, 0.0);
+                scaler.apply(&Vec::from_iter(filled), &mut entries[start..], |value| value);
+                indices.extend(0..numbers as u32);
+                let mut first = numbers;
+                for (&level, count) in row[numbers..].iter().zip(&schema.levels) {
+                    if !level.is_nan() {
+                        indices.push((first + level as usize) as u32);
+                        entries.push(scaler.factor[first + level as usize]);
+                    }
+                    first += count;
+                }
+                offsets.push(entries.len());
+            }
+            Design::sparse(
+                &SparseMatrix::new(self.cols(), offsets, indices, entries)
+                    .expect("the columns rise"),
+            )
+        };
+        cached(&self.design, || {
+            if self.is_sparse() {
+                sparse()
+            } else {
+                Design::standardised(self.dense(), self.scaler())
+            }
+        })
     }
 
     pub(crate) fn binned(&self) -> &(Codes, Bins) {
-        cached(&self.binned, || Codes::of_dense(self.dense()))
+        cached(&self.binned, || Codes::of_dense(self.dense_blocks(), self.rows(), self.cols()))
     }
 
     pub(crate) fn candidates(&self) -> &Candidates {

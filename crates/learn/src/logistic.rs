@@ -84,7 +84,14 @@ impl Classifier for Logistic {
             )));
         }
         let scaler = features.scaler().clone();
-        Ok(LinearModel { scaler, coefficients: fit.coefficients, intercept: fit.intercept })
+        let uncentred = if features.is_sparse() {
+            features.frame().schema.medians.len()
+        } else {
+            features.cols()
+        };
+        let shift = |at: usize| fit.coefficients[at] * scaler.mean[at] * scaler.factor[at];
+        let intercept = fit.intercept + (uncentred..features.cols()).map(shift).sum::<f64>();
+        Ok(LinearModel { scaler, coefficients: fit.coefficients, intercept })
     }
 }
 

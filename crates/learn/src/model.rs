@@ -154,19 +154,19 @@ pub fn predict_all(models: &[&Model], rows: &Matrix) -> Vec<Vec<f64>> {
 
 /// Each model's prediction, computed in cache-sized pieces on rayon's current pool.
 pub fn predict_frame(models: &[&Model], Frame { schema, values }: &Frame) -> Vec<Vec<f64>> {
-    const PIECE: usize = 512;
+    let piece = ((1 << 19) / schema.dense_columns().max(1)).clamp(64, 512) / 64 * 64;
     let predict = |rows: &Matrix| -> Vec<Vec<f64>> {
         regretless_kernels::stop::point();
         let query = Query::of(schema.clone(), rows);
         models.iter().map(|model| model.predict(&query)).collect()
     };
-    if values.rows() <= PIECE {
+    if values.rows() <= piece {
         return predict(values);
     }
     let pieces: Vec<_> = (0..values.rows())
         .into_par_iter()
-        .step_by(PIECE)
-        .map(|start| predict(&values.select_rows(start..values.rows().min(start + PIECE))))
+        .step_by(piece)
+        .map(|start| predict(&values.select_rows(start..values.rows().min(start + piece))))
         .collect();
     let joined = |model: usize| pieces.iter().flat_map(|piece| &piece[model]).copied().collect();
     (0..models.len()).map(joined).collect()

@@ -16,23 +16,26 @@ const SMALLEST_BIN: usize = 8;
 /// The least and the greatest value in each bin of one feature.
 type Ranges = Vec<(f64, f64)>;
 
-/// Each training value's bin. A feature with few distinct values has a bin for each.
-#[derive(Debug)]
+/// The bins of some features. One with few distinct values has a bin for each.
+#[derive(Debug, Default)]
 pub(crate) struct Bins {
-    /// A row for each feature.
-    pub(super) codes: Matrix<u8>,
     ranges: Vec<Ranges>,
 }
 
 impl Bins {
-    /// At most `capacity` bins for each of the first `features` columns of `x`.
-    pub fn new(x: &Matrix, features: usize, capacity: usize) -> Self {
+    /// Adds the first `features` columns of `x`, with at most `capacity` bins each, and gives a row of codes for each.
+    pub(super) fn add(&mut self, x: &Matrix, features: usize, capacity: usize) -> Matrix<u8> {
         let mut codes = Matrix::zeros(features, x.rows());
         let strips = codes.as_mut_slice().par_chunks_mut(STRIP * x.rows()).enumerate();
-        let ranges = (strips.with_min_len(parallel::grain(40 * STRIP * x.rows())))
-            .flat_map_iter(|(strip, codes)| bin_strip(x, strip * STRIP, capacity, codes))
-            .collect();
-        Self { codes, ranges }
+        let strips = strips.with_min_len(parallel::grain(40 * STRIP * x.rows()));
+        self.ranges.par_extend(
+            strips.flat_map_iter(|(strip, codes)| bin_strip(x, strip * STRIP, capacity, codes)),
+        );
+        codes
+    }
+
+    pub(super) fn features(&self) -> usize {
+        self.ranges.len()
     }
 
     /// The number of bins that `feature` has.

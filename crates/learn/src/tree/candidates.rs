@@ -39,6 +39,8 @@ enum Order {
 #[derive(Debug)]
 pub(crate) struct Candidates {
     bins: Bins,
+    /// A row of bins for each number.
+    binned: Matrix<u8>,
     /// A row of level numbers for each category.
     levels: Matrix<u8>,
     columns: Vec<(usize, Order)>,
@@ -48,13 +50,14 @@ impl Candidates {
     pub fn new(frame: &Frame) -> Self {
         let (x, schema, rows) = (&*frame.values, &frame.schema, frame.rows());
         let numbers = schema.medians.len();
-        let bins = Bins::new(x, numbers, BINS);
+        let mut bins = Bins::default();
+        let binned = bins.add(x, numbers, BINS);
         let levels = Matrix::from_fn(schema.levels.len(), rows, |at, row| x[(row, numbers + at)])
             .map(|level| if level.is_nan() { GAP } else { level as u8 });
 
         let mut columns = Vec::new();
         for feature in 0..numbers {
-            let counts = tally(bins.codes.row(feature));
+            let counts = tally(binned.row(feature));
             let gaps = counts[usize::from(GAP)];
             let mut below = 0;
             let is_middle = |&bin: &u8| {
@@ -69,7 +72,7 @@ impl Candidates {
         for ((feature, codes), &count) in (numbers..).zip(levels.iter_rows()).zip(&schema.levels) {
             columns.extend(orders_of_category(codes, count).map(|order| (feature, order)));
         }
-        Self { bins, levels, columns }
+        Self { bins, binned, levels, columns }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -77,9 +80,9 @@ impl Candidates {
     }
 
     fn codes(&self, feature: usize) -> &[u8] {
-        match feature.checked_sub(self.bins.codes.rows()) {
+        match feature.checked_sub(self.binned.rows()) {
             Some(category) => self.levels.row(category),
-            None => self.bins.codes.row(feature),
+            None => self.binned.row(feature),
         }
     }
 
@@ -196,7 +199,7 @@ impl<'a> Draw<'a> {
             .unzip();
         let source =
             |column: usize| (all.codes(all.columns[self.order[column]].0), &self.tables[column]);
-        self.codes.fill(all.bins.codes.cols(), source);
+        self.codes.fill(all.binned.cols(), source);
     }
 
     /// A split of the drawn columns, in terms of the feature behind it.

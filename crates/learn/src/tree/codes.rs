@@ -1,6 +1,7 @@
 //! The table of small integers on which a tree is grown.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use regretless_kernels::panels::WIDTH;
 use regretless_kernels::{Matrix, parallel};
@@ -22,16 +23,24 @@ pub(crate) struct Codes {
 }
 
 impl Codes {
-    /// A column for each feature of a dense matrix, and the bins behind the codes.
-    pub fn of_dense(x: &Matrix) -> (Self, Bins) {
-        // Coarse cuts cost no accuracy where many features or few rows leave them to chance.
-        let bins = Bins::new(x, x.cols(), Self::capacity(x.rows(), x.cols()));
-        let mut codes = Self::default();
-        codes.counts.extend((0..x.cols()).map(|feature| bins.count(feature)));
-        codes.fill(x.rows(), |column| (bins.codes.row(column), &SAME));
-        (codes, bins)
+    /// A column for each of the `columns` of a dense matrix that comes in blocks, and the bins behind the codes.
+    pub fn of_dense(
+        blocks: impl Iterator<Item = Arc<Matrix>>,
+        rows: usize,
+        columns: usize,
+    ) -> (Self, Bins) {
+        let (mut bins, mut values) = (Bins::default(), vec![0; rows * columns + LANES]);
+        for block in blocks {
+            let first = bins.features();
+            let codes = bins.add(&block, block.cols(), Self::capacity(rows, columns));
+            write(&mut values[..rows * columns], columns, first..bins.features(), |at| {
+                (codes.row(at - first), &SAME)
+            });
+        }
+        (Self { values, counts: (0..columns).map(|feature| bins.count(feature)).collect() }, bins)
     }
 
+    /// The most bins of a dense column. Coarse cuts cost no accuracy where many columns or few rows leave them to chance.
     pub(super) fn capacity(rows: usize, columns: usize) -> usize {
         match (rows, columns) {
             (_, ..=LANES) => 128,
@@ -48,15 +57,7 @@ impl Codes {
     ) {
         let columns = self.columns();
         self.values.resize(rows * columns + LANES, 0);
-        let values = &mut self.values[..rows * columns];
-        parallel::for_chunks(values, BAND * columns.max(1), rows * columns, |start, band| {
-            for column in 0..columns {
-                let (codes, table) = source(column);
-                for (row, &code) in band.chunks_exact_mut(columns).zip(&codes[start / columns..]) {
-                    row[column] = table[usize::from(code)];
-                }
-            }
-        });
+        write(&mut self.values[..rows * columns], columns, 0..columns, source);
     }
 
     #[inline(always)]
@@ -81,6 +82,24 @@ impl Codes {
     pub(super) fn block(&self, block: usize) -> Range<usize> {
         block * LANES..self.columns().min((block + 1) * LANES)
     }
+}
+
+/// Writes some `columns` of rows that are `stride` long.
+fn write<'a>(
+    values: &mut [u8],
+    stride: usize,
+    columns: Range<usize>,
+    source: impl Fn(usize) -> (&'a [u8], &'a [u8; 256]) + Sync,
+) {
+    let cycles = values.len() / stride.max(1) * columns.len();
+    parallel::for_chunks(values, BAND * stride.max(1), cycles, |start, band| {
+        for column in columns.clone() {
+            let (codes, table) = source(column);
+            for (row, &code) in band.chunks_exact_mut(stride).zip(&codes[start / stride..]) {
+                row[column] = table[usize::from(code)];
+            }
+        }
+    });
 }
 
 /// The table that changes no code.

@@ -1,9 +1,10 @@
 //! What every learner must do.
 
+use regretless_data::{Frame, Schema};
 use regretless_kernels::{Matrix, Seed};
-use regretless_learn::{Features, FitError, Labels, Query, predict_all};
+use regretless_learn::{Features, FitError, Labels, Query, predict_all, predict_frame};
 
-use crate::data::{auroc, fit, learners, mean_distance, predict, shifted};
+use crate::data::{auroc, configured, fit, learners, mean_distance, predict, shifted};
 
 #[test]
 fn finds_a_signal() {
@@ -125,5 +126,29 @@ fn refuses_what_cannot_be_learned_from() {
             let result = learner.fit(&Features::new(x.clone()), &Labels::new(y), Seed::new(0));
             assert!(matches!(result, Err(FitError::Data(text)) if text.contains(cause)), "{name}");
         }
+    }
+}
+
+#[test]
+fn many_levels_give_the_model_of_their_indicators() {
+    let (rows, levels) = (6000, vec![100; 30]);
+    let (numbers, y) = shifted(rows, 32, 15);
+    let values = Matrix::from_fn(rows, 32, |row, column| match numbers[(row, column)] {
+        value if column < 2 => value,
+        value if value < -2.0 => f64::NAN,
+        value => (value * 20.0).rem_euclid(100.0).floor(),
+    });
+    let frame =
+        Frame { schema: Schema { medians: vec![0.0; 2], levels }.into(), values: values.into() };
+    let (typed, dense) = (Features::of(frame.clone()), Features::new(frame.clone().into_dense()));
+    for learner in [
+        configured("LogReg", &[("C", "0.001")]),
+        configured("NaiveBayes", &[]),
+        configured("GBM_50", &[("n_estimators", "3")]),
+    ] {
+        let [typed, dense] =
+            [&typed, &dense].map(|x| learner.fit(x, &Labels::new(&y), Seed::new(0)).unwrap());
+        let predicted = predict_frame(&[&typed, &dense], &frame);
+        assert!(mean_distance(&predicted[0], &predicted[1]) < 1e-4, "{learner:?}");
     }
 }

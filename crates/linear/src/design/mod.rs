@@ -35,6 +35,11 @@ impl Design {
         Self::from_columns(Vectors::Dense(scaler.transform_transposed(features)))
     }
 
+    /// The same for a sparse matrix with a row per case, whose values are used as they are.
+    pub fn sparse(features: &SparseMatrix) -> Self {
+        Self::from_columns(Vectors::Sparse(features.transposed()))
+    }
+
     pub(crate) fn from_columns(columns: Vectors) -> Self {
         let scale = |column| (columns.squared_norm(column) / columns.length() as f64).sqrt();
         let scales = (0..columns.count()).map(scale).collect();
