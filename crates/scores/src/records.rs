@@ -266,7 +266,7 @@ impl<'a> Records<'a> {
 }
 
 /// What each cell of a column of true and false says.
-pub(crate) fn truths(column: &Column) -> Result<Vec<Option<bool>>, Error> {
+fn truths(column: &Column) -> Result<Vec<Option<bool>>, Error> {
     let Levels { names, codes } = column.categories();
     let meanings: Vec<_> = names.iter().map(|name| truth(name)).collect();
     let meaning = |(row, &code): (usize, &u32)| match meanings.get(code as usize) {

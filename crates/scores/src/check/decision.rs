@@ -91,7 +91,9 @@ pub(crate) fn settle_scale(
     }
     let is_like_percentage =
         |(task, (_, most)): &(&Task, (f64, f64))| task.better == Better::Higher && *most > 1.0;
-    let are_percentages = lie_within(100.0) && used.iter().all(is_like_percentage);
+    let are_percentages = lie_within(100.0)
+        && used.iter().all(is_like_percentage)
+        && 3 * used.iter().filter(|(_, (_, most))| *most > 10.0).count() >= 2 * used.len();
     let are_gains = lie_within(1.0)
         && used.iter().all(|(task, _)| task.bounded && task.better == Better::Higher);
     if are_percentages && used.iter().all(|(task, (_, most))| task.metric.is_none() && *most > 10.0)

@@ -33,7 +33,8 @@ fn says(vocabulary: Vocabulary, words: &[String]) -> bool {
 pub(crate) fn is_fact(name: &str, are_values_whole: bool) -> bool {
     let words = words(name);
     says(FACT, &words)
-        || (are_values_whole && (matches!(name, "#" | "No." | "Nr.") || says(COUNT, &words)))
+        || (are_values_whole
+            && (matches!(name, "#" | "No." | "Nr." | "number") || says(COUNT, &words)))
 }
 
 /// Whether a name is that of an average or another pooled score. No task is called so, but a method may be.

@@ -93,7 +93,7 @@ vocabularies! {
     CEILING = "best oracle sota vbs";
     /// A rank, or a fact about a model or a data set.
     FACT = "rank ranking ranks std sd stdev variance params param parameters flops gflops tflops macs \
-        gmacs size time runtime walltime timestamp duration latency throughput fps memory vram cost \
+        gmacs size time runtime walltime timestamp datetime duration latency throughput fps memory vram cost \
         price tokens co2 co₂ emissions";
     /// Those of them that are also everyday names of tasks and outcomes.
     EVERYDAY = "size time duration memory cost price";
@@ -102,7 +102,7 @@ vocabularies! {
         resolution samples instances rows features attributes classes length count n id index likes \
         downloads shots";
     /// They suggest such a fact, if the values do too.
-    HINT = "len num dim dims dimension dimensions context window horizon ratio fraction share speed \
+    HINT = "len num dim dims dimension dimensions context window horizon ratio fraction pct share speed \
         energy power carbon compute batch flag is has err dev ci pm margin";
     UNIT = "m b k g t s ms sec seconds min h hours kb mb gb kg j w wh kwh million millions billion \
         billions usd";

@@ -21,7 +21,10 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 
 /// A header without what a tracker put before a setting's name: `seed` for `params.seed`.
 pub(crate) fn setting_name(header: &str) -> Option<&str> {
-    let (prefix, name) = header.split_once(['.', '/', ':'])?;
+    // Optuna writes `params_depth`.
+    let (prefix, name) = header
+        .split_once(['.', '/', ':'])
+        .or_else(|| Some(("params", header.strip_prefix("params_")?)))?;
     SETTING_PREFIX.has(&prefix.to_lowercase()).then(|| setting_name(name).unwrap_or(name))
 }
 

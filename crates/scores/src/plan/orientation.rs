@@ -11,10 +11,10 @@ use crate::keys::Axis;
 use crate::layout::{Layout, Rows};
 use crate::names::metric::Metric;
 use crate::names::vocabulary::{
-    ABOUT_METHOD, ABOUT_TASK, MAYBE_METHOD, MAYBE_TASK, Vocabulary, WELL_KNOWN_METHOD,
+    ABOUT_METHOD, ABOUT_TASK, FACT, MAYBE_METHOD, MAYBE_TASK, Vocabulary, WELL_KNOWN_METHOD,
     WELL_KNOWN_TASK,
 };
-use crate::names::words::{key, without_number, words};
+use crate::names::words::{key, setting_name, without_number, words};
 
 /// How far the two sides' names must lean apart for the layout to be taken from them.
 const DECISIVE: f64 = 0.75;
@@ -51,11 +51,18 @@ fn lean_of(column: &Column) -> f64 {
 pub(super) fn row_labels<'a>(roles: &Roles<'a>) -> Vec<&'a Column> {
     let find = |fits: &dyn Fn(&Column) -> bool| roles.rest.iter().position(|column| fits(column));
     let is_headed = |column: &Column, known| Vocabulary(known).has(&key(column.name()));
-    let first = find(&|column| {
+    let is_label = |column: &Column| column.is_text() && !FACT.has_any(&words(column.name()));
+    let named = find(&|column| {
         column.is_text() && (roles.is_index(column) || is_headed(column, "name runname"))
-    })
-    .or_else(|| find(&Column::is_text))
-    .or_else(|| {
+    });
+    // The trials of a search have no names but their settings.
+    let settings: Vec<_> =
+        roles.rest.iter().copied().filter(|column| setting_name(column.name()).is_some()).collect();
+    let first = named.or_else(|| find(&is_label));
+    if first.is_none() && !settings.is_empty() {
+        return settings;
+    }
+    let first = first.or_else(|| find(&Column::is_text)).or_else(|| {
         find(&|column| {
             roles.is_index(column) || is_headed(column, "name id") || column.name().ends_with(':')
         })
@@ -113,7 +120,11 @@ pub(super) fn infer_rows(plan: &mut Plan, layout: &Layout) -> Result<Rows, Error
             .iter()
             .any(|column| Metric::within(column.name()).is_some_and(|metric| !metric.is_secondary));
     let (likely, unlikely) = (setting("rows").is(word), setting("rows").is(other));
-    if (down - across).abs() >= DECISIVE && down * across <= 0.0 && knows_direction {
+    if (down - across).abs() >= DECISIVE
+        && down * across <= 0.0
+        && knows_direction
+        && !labels.is_empty()
+    {
         plan.notes.push(message!(
             "by their names, the rows{example} are {word} ({} says otherwise)",
             unlikely

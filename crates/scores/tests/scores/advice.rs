@@ -39,6 +39,7 @@ fn well_known_names_settle_which_side_is_which() {
     assert_eq!(tasks(&read(",iris,wine\nforest,.9,.7\nknn,.8,.75\n", HIGHER)), ["iris", "wine"]);
     assert_eq!(tasks(&read(",forest,knn\niris,.9,.7\nwine,.8,.75\n", HIGHER)), ["iris", "wine"]);
     assert_refused(try_read(",forest,knn\nlasso,.9,.7\nridge,.8,.75\n", HIGHER), &["--rows"]);
+    assert_refused(try_read("params,x,y\n7,.9,.7\n3,.8,.75\n", HIGHER), &["--rows"]);
 }
 
 #[test]

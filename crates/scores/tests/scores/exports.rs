@@ -68,3 +68,9 @@ fn runs_with_other_settings_are_no_repeats() {
     assert_eq!(advice(file, ""), "--method-column model,lr");
     assert_eq!(advice(&file.replace(".01", ".1"), ""), "--run-column run_id");
 }
+
+#[test]
+fn the_trials_of_optuna_are_named_by_their_settings() {
+    let file = "number,value,duration,params_depth,params_lr,state\n0,.8,0 days 00:01,3,0.1,COMPLETE\n1,.9,0 days 00:02,5,0.01,COMPLETE\n";
+    assert_eq!(show(&read(file, HIGHER)), "3 / 0.1:value=0.8 5 / 0.01:value=0.9");
+}

@@ -243,3 +243,11 @@ fn a_last_row_of_counts_is_asked_about_and_a_large_error_is_not() {
     assert_eq!(advice(&format!("{rows}Firsts,2,3\n"), HIGHER), "--ignore Firsts");
     assert_eq!(advice(&format!("{rows}house price,2100.5,3050.5\n"), "'better': 'lower'"), "");
 }
+
+#[test]
+fn a_loss_of_the_size_of_a_rank_is_a_task() {
+    let rows = String::from_iter(
+        (0..9).map(|at| format!("m{at},.1{at},.2{at},.3{at},{}.{at}\n", 4 + at / 6)),
+    );
+    assert_eq!(tasks(&read(&format!("model,a,b,c,d\n{rows}"), "'better': 'lower'")).len(), 4);
+}

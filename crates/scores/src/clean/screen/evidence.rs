@@ -120,19 +120,17 @@ impl Reference {
         self.is_count(line) && present(line).count() >= 3 && least >= 0.0 && most == 1.0
     }
 
-    /// Whether a line holds the places from 1 on, in the order of the others or in the reverse.
-    pub fn is_rank(&self, line: &[f64]) -> bool {
+    /// Whether a line runs over the places from first to last, as a rank or a mean rank does, in the
+    /// order of the others or in the reverse.
+    pub fn is_like_rank(&self, line: &[f64]) -> bool {
         let (agreement, count) = self.agreement(line);
-        let (least, most) = extremes(present(line));
-        let is_centred = (present(line).sum::<f64>() / count as f64 - (count + 1) as f64 / 2.0)
-            .abs()
-            < 0.05 * count as f64;
+        let (places, (least, most)) = (count as f64, extremes(present(line)));
+        let mean = present(line).sum::<f64>() / places;
         count >= 4
-            && least >= 1.0
-            && most <= count as f64
-            && is_centred
+            && (1.0..1.0 + 0.2 * places).contains(&least)
+            && most <= places
+            && (mean - (places + 1.0) / 2.0).abs() < 0.05 * places
             && agreement.abs() > 0.7
-            && (self.is_count(line) || self.top == Some(1.0) || self.is_small(line))
     }
 
     /// Whether a line does not rise with the others.

@@ -77,7 +77,7 @@ fn is_proven(side: &Side, line: &Line) -> bool {
         other.metric.is_some()
             && (TEST.has_any(&words(other.name)) || (is_training(line) && !is_training(other)))
     };
-    side.reference.is_rank(line.values)
+    (side.reference.is_count(line.values) && side.reference.is_like_rank(line.values))
         || (side.reference.is_flag(line.values) && line.count() >= MANY)
         || (line.metric.as_ref().is_some_and(|metric| metric.is_secondary)
             && side.lines.iter().any(outranks))
@@ -150,6 +150,7 @@ fn signs_in_values(side: &Side, line: &Line, is_enclosed: bool) -> Vec<(u8, &'st
         ),
         sign(2, is_task && reference.is_reversed(values), "it falls as the others rise"),
         sign(2, is_enclosed, ENCLOSED),
+        sign(1, reference.is_like_rank(values), "it runs from first place to last, like a rank"),
         sign(1, !is_task && !is_off_scale && reference.is_far(values), OFF_SCALE),
         sign(1, is_like_spread, "it is small and does not rise with the others, like a spread"),
         sign(1, is_small || is_dispersed, "its values are unlike the others'"),
