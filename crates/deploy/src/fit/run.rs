@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use regretless_error::{Error, counted};
+use regretless_error::{Error, Message, counted, message};
 use regretless_study::{Input, RunRecord, Settings};
 use regretless_table::Table;
 
@@ -45,12 +45,12 @@ impl Run {
     }
 
     /// A warning if a model was `fitted` to other data than the run measured.
-    pub fn difference(&self, fitted: &Input) -> Option<String> {
+    pub fn difference(&self, fitted: &Input) -> Option<Message> {
         let size = |input: &Input| {
             format!("{}, {}", counted(input.rows, "row"), counted(input.features, "feature"))
         };
         (fitted.hash != self.input.hash).then(|| {
-            format!(
+            message!(
                 "This cohort ({}) differs from the one that the run measured ({}: {}), so the run's scores \
                  may not hold for this model.",
                 size(fitted),

@@ -5,6 +5,7 @@ use regretless_deploy::{
     DEFAULT_ALPHA, FitSummary, Interval, Measure, Performance, Predicted, Predictions, Threshold,
     Validation, call_column,
 };
+use regretless_error::Message;
 use regretless_metrics::{CalibrationBin, Goal, Picture, ResidualBin};
 use regretless_study::Blend;
 use serde::Serialize;
@@ -45,7 +46,9 @@ pub fn render_validation(validation: &Validation, format: Format) -> String {
             validation.method,
             counted(validation.rows, "row")
         );
-        let document = Document::default().paragraph([headline]).list(&validation.warnings);
+        let document = Document::default()
+            .paragraph([headline])
+            .list(validation.warnings.iter().map(Message::text));
         validation
             .targets
             .iter()
