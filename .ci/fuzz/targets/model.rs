@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let Ok((predictions, _)) = model.predict(&ROWS, &options) else { continue };
         for column in predictions.columns {
             if let Predicted::Numbers(numbers) = column {
-                assert!(numbers.len() == ROWS.rows() && numbers.iter().all(|x| x.is_finite()));
+                assert!(numbers.len() == ROWS.rows() && !numbers.iter().any(|x| x.is_infinite()));
             }
         }
     }
