@@ -54,7 +54,7 @@ impl Run {
                 "This cohort ({}) differs from the one that the run measured ({}: {}), so the run's scores \
                  may not hold for this model.",
                 size(fitted),
-                self.input.name,
+                &self.input.name,
                 size(&self.input)
             )
         })
