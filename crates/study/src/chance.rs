@@ -1,7 +1,9 @@
 //! Which tasks can tell methods apart. On the others the regrets are noise, which would decide the pick.
 
+use std::collections::HashSet;
+
 use regretless_metrics::{Block, Bootstrap, Metric, Pooled, Predictions};
-use regretless_select::{Family, LeftOut, Selection};
+use regretless_select::{BLEND, Family, LeftOut, Selection};
 
 use crate::manifest::{Manifest, TaskManifest};
 use crate::{Note, parallel};
@@ -50,8 +52,10 @@ impl Manifest {
         predictions: &Predictions,
         bootstrap: &Bootstrap,
     ) -> Vec<ChanceTest> {
-        // Fitted aggregators find no signal that their members lack, and each is one more chance of luck.
-        let is_fitted = |method: usize| self.methods[method].1 > Family::Simple;
+        // A stacker finds no signal that its members lack, and each is one more chance of luck.
+        let is_fitted = |method: usize| {
+            self.methods[method].1 > Family::Simple && self.methods[method].0 != BLEND
+        };
         let all = 0..self.methods.len();
         let only_fitted = all.clone().all(is_fitted);
         let tested: Vec<usize> = all.filter(|&method| only_fitted || !is_fitted(method)).collect();
@@ -103,12 +107,18 @@ impl Manifest {
     }
 }
 
-/// A note for each reason why tasks were left out.
-pub(crate) fn left_out_notes(selection: &Selection) -> impl Iterator<Item = Note> {
+/// Notes the tasks that were left out. Their few cases then no longer threaten the pick.
+pub(crate) fn note_left_out(selection: &Selection, notes: &mut Vec<Note>) {
+    let names: HashSet<&str> = selection.left_out.iter().map(|(task, _)| task).collect();
+    notes.retain_mut(|note| {
+        let Note::FewCases { tasks } = note else { return true };
+        tasks.retain(|(task, _)| !names.contains(task.as_str()));
+        !tasks.is_empty()
+    });
     let [noise, small] = [LeftOut::NoSignal, LeftOut::TooFewCases].map(|reason| {
         let tasks = selection.left_out.iter().filter(|(_, why)| **why == reason);
         Some(Vec::from_iter(tasks.map(|(task, _)| task.to_owned()))).filter(|it| !it.is_empty())
     });
-    let noise = noise.map(|tasks| Note::NoSignal { tasks, all: false });
-    noise.into_iter().chain(small.map(|tasks| Note::SmallSites { tasks }))
+    notes.extend(noise.map(|tasks| Note::NoSignal { tasks, all: false }));
+    notes.extend(small.map(|tasks| Note::SmallSites { tasks }));
 }

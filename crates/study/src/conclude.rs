@@ -8,7 +8,7 @@ use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
 use crate::aggregators::Blend;
-use crate::chance::left_out_notes;
+use crate::chance::note_left_out;
 use crate::manifest::TaskManifest;
 use crate::note::NAMES_SHOWN;
 use crate::unit::TaskResult;
@@ -97,7 +97,7 @@ impl Manifest {
         scores.tasks.iter_mut().zip(&tests).for_each(|(task, test)| task.left_out = test.left_out);
         // With no task left, or none that has a weight, the methods are still ranked, on all.
         if let Ok(selection) = regretless_select::select(&scores, options) {
-            notes.extend(left_out_notes(&selection));
+            note_left_out(&selection, notes);
             return Ok(selection);
         }
         scores.tasks.iter_mut().for_each(|task| task.left_out = None);

@@ -57,6 +57,10 @@ pub fn select(
         #[cfg(feature = "learners")]
         let run = regretless_study::FinishedRun::at(scores.paths())?;
         let (layout, mut decision) = (&job.layout, job.decision.clone());
+        #[cfg(feature = "learners")]
+        if let Some(run) = &run {
+            decision = run.options(&decision);
+        }
         let reading = match &scores {
             Source::Files(paths, options) => {
                 regretless_scores::read_for(paths, options, layout, &mut decision)
@@ -65,7 +69,7 @@ pub fn select(
         }?;
         refuse_to_overwrite("report", job.report.as_deref(), &reading.files)?;
         #[cfg(feature = "learners")]
-        let (reading, decision) = as_in_run(run, reading, decision);
+        let reading = as_in_run(run, reading, &decision, job);
         let selection = regretless_select::select(&reading.scores, &decision)
             .map_err(|error| error.placed_in(&reading.source))?;
         let selected = Selected { selection, reading };
@@ -82,15 +86,15 @@ pub fn select(
 fn as_in_run(
     run: Option<regretless_study::FinishedRun>,
     mut reading: Reading,
-    given: Options,
-) -> (Reading, Options) {
-    let Some(run) = run else { return (reading, given) };
-    let decision = run.options(&given);
-    run.restore(&mut reading.scores, &decision);
-    if decision != given {
+    decision: &Options,
+    job: &SelectJob,
+) -> Reading {
+    let Some(run) = run else { return reading };
+    run.restore(&mut reading.scores, decision);
+    if run.options(&job.decision) != job.decision {
         reading.notes.push("the run's own options about the decision apply".into());
     }
-    (reading, decision)
+    reading
 }
 
 fn write_page(page: &Path, selected: &Selected, given: &[PathBuf]) -> Result<(), Error> {

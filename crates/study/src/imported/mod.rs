@@ -7,6 +7,7 @@ mod lines;
 use std::collections::{BTreeMap, BTreeSet};
 
 use regretless_data::Truth;
+use regretless_learn::{Learner, Menu};
 use regretless_metrics::{Block, HeldOut, Metric};
 use regretless_select::Family;
 use regretless_table::{Column, Table};
@@ -88,9 +89,9 @@ impl Imported {
             settings: None,
             metric,
             seed,
+            blend_members: blend_members(&methods),
             methods,
             members: members.len(),
-            blend_members: Vec::new(),
             tasks,
             units: ids,
             pooled,
@@ -146,6 +147,13 @@ fn methods(columns: &[&Column]) -> (Vec<(String, Family)>, Vec<usize>) {
     });
     methods.extend(added.map(|aggregator| (aggregator.name.into(), Family::Simple)));
     (methods, members)
+}
+
+/// A table does not say what its blend combined, so that is taken to be the modern learners.
+fn blend_members(methods: &[(String, Family)]) -> Vec<String> {
+    let menu = |name: &str| Learner::named(name.split(':').next()?)?.menu();
+    let names = methods.iter().map(|(name, _)| name);
+    names.filter(|name| menu(name) == Some(Menu::Modern)).cloned().collect()
 }
 
 fn add_aggregators(block: &mut Block, members: &[usize], added: &[(String, Family)]) {

@@ -35,6 +35,7 @@ fn a_task_of_noise_is_listed_and_has_no_say() {
         assert!(
             notes(&results).contains(&Note::NoSignal { tasks: vec!["coin".into()], all: false })
         );
+        assert!(!notes(&results).iter().any(|note| matches!(note, Note::FewCases { .. })));
     }
     let only_noise_counts = weighted("y=0,coin=1");
     assert!(
