@@ -1,21 +1,17 @@
 //! From the work units' predictions to the evaluation.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use regretless_error::message;
-use regretless_metrics::{Block, Bootstrap, Pooled, Predictions};
+use regretless_metrics::{Block, Bootstrap, Predictions};
 use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
 use crate::aggregators::Blend;
 use crate::chance::note_left_out;
-use crate::manifest::TaskManifest;
 use crate::note::NAMES_SHOWN;
 use crate::unit::TaskResult;
-use crate::{
-    Error, Evaluation, Failure, Manifest, MethodCurves, Note, RELEASE, Results, TaskReport,
-    UnitResult, parallel,
-};
+use crate::{Error, Evaluation, Failure, Manifest, Note, RELEASE, Results, UnitResult};
 
 impl Manifest {
     /// Scores the predictions of all the work units, given in any order, and picks a method.
@@ -151,38 +147,6 @@ impl Manifest {
             folds,
             first,
         })
-    }
-
-    fn task_reports(&self, selection: &Selection, predictions: &Predictions) -> Vec<TaskReport> {
-        let best: HashMap<_, _> =
-            selection.by_task.iter().map(|it| (&it.task, &it.oracle)).collect();
-        let report = |(task, folds): (&TaskManifest, Vec<&Block>)| {
-            let pooled = |name: &String| {
-                let method = self.methods.iter().position(|method| method.0 == *name)?;
-                Pooled::of_folds(&folds, method, !self.pooled)
-            };
-            let curves = |name: &String, pooled: Option<&Pooled>| MethodCurves {
-                method: name.clone(),
-                curves: pooled.map(Pooled::curves).unwrap_or_default(),
-            };
-            let own = pooled(&selection.pick);
-            let pick = curves(&selection.pick, own.as_ref());
-            let rival = best.get(&task.name).filter(|&&name| *name != selection.pick);
-            TaskReport {
-                name: task.name.clone(),
-                kind: task.kind,
-                horizon: task.horizon,
-                classes: task.classes.clone(),
-                rows: task.rows,
-                positives: task.positives,
-                strongest_features: task.strongest_features.clone(),
-                best: rival
-                    .map_or_else(|| pick.clone(), |name| curves(name, pooled(name).as_ref())),
-                picture: own.and_then(|own| own.picture()),
-                pick,
-            }
-        };
-        parallel::map(self.tasks.iter().zip(predictions.by_task()), report).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The result of a study: one value from which every output is drawn. It holds no patient's row.
 
 use regretless_data::Kind;
-use regretless_metrics::{Curves, Metric, Picture};
+use regretless_metrics::{Curves, Measures, Metric, Picture};
 use regretless_select::Selection;
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,8 @@ pub struct TaskReport {
     pub positives: usize,
     /// The features that best predict the task's outcome alone, strongest first.
     pub strongest_features: Vec<FeatureStrength>,
+    /// The pick's measures over all folds and repeats, as `validate` names them.
+    pub measures: Measures,
     /// The pick's curves.
     pub pick: MethodCurves,
     /// The curves of the task's best method, which may be the pick. A task that is left out has the pick's.

@@ -46,6 +46,7 @@ mod recipe;
 mod results;
 mod settings;
 mod task;
+mod task_report;
 mod unit;
 mod watch;
 

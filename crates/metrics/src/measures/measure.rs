@@ -1,9 +1,15 @@
 //! What can be measured of a model on labelled rows.
 
+use std::collections::BTreeMap;
+
 use regretless_data::Kind;
 use serde::{Deserialize, Serialize};
 
-use super::interval::Range;
+use super::interval::{Interval, Range};
+use crate::metric::Metric;
+
+/// What was measured on one task; `None` where the rows leave it undefined.
+pub type Measures = BTreeMap<Measure, Option<Interval>>;
 
 /// Something that is measured, in the order of the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -72,6 +78,18 @@ impl Measure {
             Npv => "Negative predictive value",
             ErrorRate => "Error rate",
             MeanSquaredError => "Mean squared error",
+        }
+    }
+
+    /// The metric that it is, if it is one.
+    pub fn metric(self) -> Option<Metric> {
+        match self {
+            Auroc | Concordance => Some(Metric::Auroc),
+            Skill | RSquared => Some(Metric::Skill),
+            AveragePrecision => Some(Metric::AveragePrecision),
+            LogLoss => Some(Metric::LogLoss),
+            Brier => Some(Metric::Brier),
+            _ => None,
         }
     }
 

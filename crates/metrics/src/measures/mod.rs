@@ -1,23 +1,21 @@
 //! How well predictions match any kind of outcome, with confidence intervals.
 
 mod calibration;
+mod cross_validated;
+mod estimate;
 mod interval;
 mod jackknife;
 mod measure;
 
 use std::collections::BTreeMap;
 
-use regretless_data::{FollowUp, Outcome, Prediction, Truth};
+use regretless_data::{Outcome, Prediction};
 
+use self::estimate::estimates;
 pub use self::interval::Interval;
 use self::interval::{Noise, Range};
 use self::jackknife::Jackknife;
-pub use self::measure::Measure;
-use crate::metric::Metric;
-use crate::survival::{harrell_c, uno_c};
-
-/// What was measured on one task; `None` where the rows leave it undefined.
-pub type Measures = BTreeMap<Measure, Option<Interval>>;
+pub use self::measure::{Measure, Measures};
 
 /// Predictions beside what happened.
 #[derive(Clone, Copy, Debug)]
@@ -75,53 +73,5 @@ impl Sample<'_> {
         let binomial = share * (1.0 - share) / rows.count() as f64;
         let variance = binomial.max(squares * (1.0 + freedom.recip()));
         Some(Interval::new(share, Range::Share, Noise { variance, units, freedom }, self.alpha))
-    }
-}
-
-/// The measures of each task in turn, with NaN for those that are undefined.
-fn estimates(measures: &[Measure], outcome: &Outcome, prediction: &Prediction) -> Vec<f64> {
-    let of_task = |truth: Truth| -> Vec<f64> {
-        let value = |&measure| estimate(measure, outcome, &truth, prediction).unwrap_or(f64::NAN);
-        measures.iter().map(value).collect()
-    };
-    outcome.tasks().into_iter().flat_map(of_task).collect()
-}
-
-fn estimate(
-    measure: Measure,
-    outcome: &Outcome,
-    truth: &Truth,
-    prediction: &Prediction,
-) -> Option<f64> {
-    let predicted: Vec<f64> = prediction.column(truth.outputs.start).collect();
-    let score = |metric: Metric| {
-        let values = if truth.kind.has_classes() { prediction.as_slice() } else { &predicted };
-        metric.score_of(truth, values, None)
-    };
-    let over_time = |concordance: fn(&FollowUp, f64, &[f64]) -> Option<f64>| match outcome {
-        Outcome::Event(follow_up) => {
-            concordance(follow_up, follow_up.horizons[truth.outputs.start], &predicted)
-        }
-        _ => None,
-    };
-    let mean_error = |of: fn(f64) -> f64| {
-        let errors = predicted.iter().zip(&truth.y).map(|(p, y)| of(p - y));
-        errors.sum::<f64>() / predicted.len() as f64
-    };
-    match measure {
-        Measure::Auroc | Measure::Concordance => score(Metric::Auroc),
-        Measure::HarrellC => over_time(harrell_c),
-        Measure::UnoC => over_time(uno_c),
-        Measure::Skill | Measure::RSquared => score(Metric::Skill),
-        Measure::AveragePrecision => score(Metric::AveragePrecision),
-        Measure::LogLoss => score(Metric::LogLoss),
-        Measure::Brier => score(Metric::Brier),
-        Measure::MeanSquaredError => Some(mean_error(|error| error * error)),
-        Measure::Rmse => Some(mean_error(|error| error * error).sqrt()),
-        Measure::Mae => Some(mean_error(f64::abs)),
-        Measure::Bias => Some(mean_error(|error| error)),
-        Measure::ObservedToExpected => Some(calibration::observed_to_expected(truth, &predicted)),
-        Measure::CalibrationSlope => calibration::slope(truth, &predicted),
-        _ => None,
     }
 }

@@ -1,9 +1,9 @@
 //! Predictions for every kind of outcome, from a table to the evaluation and back.
 
 use regretless_data::Kind;
-use regretless_metrics::{Metric, Picture};
+use regretless_metrics::{Measure, Metric, Picture};
 use regretless_select::Options;
-use regretless_study::{Error, Imported, Results, ScoreSettings, UnitResult};
+use regretless_study::{Error, Imported, Results, ScoreSettings, TaskReport, UnitResult};
 
 use crate::cohorts::{assert_mentions, assert_near, normals, tables};
 
@@ -60,8 +60,17 @@ fn one_pick_serves_a_horizon_a_number_and_a_grade() {
         matches!(death.picture, Some(Picture::RiskGroups(_))) && level.pick.curves.roc.is_empty()
     );
 
+    let measured = |task: &TaskReport, measure| task.measures[&measure].unwrap();
+    assert_eq!(measured(level, Measure::Concordance).value, selection.by_task[1].best_score);
+    // The residuals are standard normal, so the RMSE is 1 with a standard error of 1/√(2n).
+    let rmse = measured(level, Measure::Rmse);
+    assert_near(rmse.value, 1.0, 0.1);
+    assert_near(rmse.upper.unwrap() - rmse.lower.unwrap(), 4.1 / (2.0 * ROWS as f64).sqrt(), 0.05);
+    assert_near(measured(death, Measure::UnoC).value, 0.78, 0.06);
+
     let by_skill = concluded(&lines(), Metric::Skill).evaluation.selection;
     assert_near(by_skill.by_task[1].best_score, 0.5, 0.12);
+    assert_near(measured(level, Measure::RSquared).value, by_skill.by_task[1].best_score, 1e-12);
     assert!(by_skill.ranked("poor").unwrap().worst_score.unwrap() < 0.0);
 }
 

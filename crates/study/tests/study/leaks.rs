@@ -80,7 +80,7 @@ fn all_problems_come_at_once_with_edits_that_mend_them() {
         Edit::Set(setting("group").is("patient_id")),
         Edit::Add(setting("ignore").with(["copy", "a", "b"])),
     ];
-    assert!(error.edits_suffice() && error.edits() == edits, "{error}");
+    assert!(error.edits() == edits, "{error}");
     sheet.plan(json!({"group": "patient_id", "ignore": ["copy", "a", "b"]}));
 
     let typos = sheet

@@ -118,7 +118,10 @@ fn a_failed_fit_is_reported_by_method_and_fold_and_is_never_a_score() {
         .map(|failure| (failure.method.as_str(), failure.fold))
         .collect();
     assert_eq!(failures, [("SimpleAverage", 3), ("probe", 3)]);
-    assert_mentions(&notes(&results)[1], &["probe failed", "fold 3", "did not converge"]);
+    assert_mentions(
+        notes(&results)[1].message().text(),
+        &["probe failed", "fold 3", "did not converge"],
+    );
     assert_mentions(
         &tables(&results)[0],
         &["y,0,3,probe,\n", "y,0,3,SimpleAverage,\n", "y,0,3,LogReg,0."],
@@ -134,11 +137,11 @@ fn the_aggregators_that_one_failure_takes_down_share_one_note() {
         json!({"methods": ["LogReg", "KNN_5:n_neighbors=500", "SimpleAverage", "AdaptiveSelect"]});
     let results = Sheet::signal(150, 1).run(changes);
     assert_mentions(
-        &notes(&results)[0],
+        notes(&results)[0].message().text(),
         &["KNN_5:n_neighbors=500 failed on 10 folds", "500 neighbours"],
     );
     assert_mentions(
-        &notes(&results)[1],
+        notes(&results)[1].message().text(),
         &["SimpleAverage, AdaptiveSelect failed", "its base model KNN_5"],
     );
 }
