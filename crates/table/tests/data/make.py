@@ -21,6 +21,7 @@ ward <- data.frame(
   smoker = factor(c("None", "Daily", "Don't know", "None")),
   seen = as.Date(c("1959-12-31", "2024-02-29", "2024-02-29", NA)))
 attributes(ward$age) <- list(labels = c("Not measured" = 999), class = "haven_labelled")
+saveRDS(structure(ward, row.names = c(NA, 4L)), "subset.rds")
 saveRDS(ward, "ward.rds")
 save(ward, file = "ward.RData")
 kinds <- data.frame(

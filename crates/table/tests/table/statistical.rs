@@ -8,8 +8,15 @@ use crate::{assert_refused, read, show, strings, try_read};
 
 const NAMES: &str = "name='Zoë','Bob','Eve',_";
 const DATES: &str = "seen='1959-12-31','2024-02-29','2024-02-29',_";
-const LABELLED: [&str; 6] =
-    ["ward-114.dta", "ward-118.dta", "ward.sav", "ward.zsav", "ward.rds", "ward.RData"];
+const LABELLED: [&str; 7] = [
+    "ward-114.dta",
+    "ward-118.dta",
+    "ward.sav",
+    "ward.zsav",
+    "ward.rds",
+    "ward.RData",
+    "subset.rds",
+];
 
 /// A file's bytes, unpacked if R packed them.
 fn file(name: &str) -> Vec<u8> {

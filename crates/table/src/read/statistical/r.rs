@@ -32,22 +32,26 @@ pub(super) fn read(source: &str, file: &[u8]) -> Result<Draft, Error> {
     let frame = only_frame(parsed.object).ok_or_else(|| {
         Error::at(source, "it does not hold one data frame. In R, save yours with saveRDS(as.data.frame(x), \"table.rds\")")
     })?;
-    let rows = frame.row_names.len();
-    check_shape(source, rows as u64, frame.columns.len(), file.len())?;
+    let mut columns = Vec::new();
+    for (name, object) in frame.columns {
+        let column = column_of(object).map_err(|problem| Error::at(source, problem))?;
+        let length = column.as_ref().map_or(0, |(cells, _)| cells.len());
+        columns.push((name, column));
+        check_shape(source, length as u64, columns.len(), file.len())?;
+    }
+    // A matrix has more cells than rows, and the row names may be a mere count.
+    let rows = columns.iter().filter_map(|(_, column)| Some(column.as_ref()?.0.len())).min();
 
     let (mut draft, mut left_out) = (empty_draft(source, Vec::new()), Vec::new());
     let mut row_names = Cells::default();
     frame.row_names.iter().for_each(|name| row_names.push_text(name.as_deref().unwrap_or("")));
-    if row_names.word_cells().len() > 0 {
+    if Some(row_names.word_cells().len()) == rows {
         draft.add_column("", row_names);
     }
-    for (name, object) in frame.columns {
-        let column = column_of(object).map_err(|problem| Error::at(source, problem))?;
-        match column {
-            Some((cells, declared)) if cells.len() == rows || draft.columns.is_empty() => {
-                *draft.add_column(&name, cells) = declared;
-            }
-            _ => left_out.push(name),
+    for (name, column) in columns {
+        match column.filter(|(cells, _)| Some(cells.len()) == rows) {
+            Some((cells, declared)) => *draft.add_column(&name, cells) = declared,
+            None => left_out.push(name),
         }
     }
     if !left_out.is_empty() {
