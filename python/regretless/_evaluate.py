@@ -14,7 +14,7 @@ from regretless._cohort import Cohort, cohort_of
 from regretless._frames import Data, as_pandas, named_index, to_frame
 from regretless._options import Decision, Names, Protocol, split, threads, to_json
 from regretless._progress import progress_bar
-from regretless._results import Evaluation, evaluation
+from regretless._results import Evaluation
 from regretless._workers import Job, Splits, results, workers_for
 
 
@@ -94,7 +94,7 @@ def evaluate(
             # Some estimators share one random generator between threads.
             count = 1 if job.estimators else threads(n_jobs)
             finished = _core.evaluate(job, to_json(decision), out, count, show)
-    return evaluation(finished)
+    return Evaluation(**finished)
 
 
 def _splits(cv: Any, cohort: Cohort) -> Splits:
@@ -138,4 +138,4 @@ def score(
     table = as_pandas(predictions, "")
     frame = to_frame("the predictions", [named_index(table), table])
     finished = _core.score(frame, to_json(settings), to_json(decision), out, threads(n_jobs))
-    return evaluation(finished)
+    return Evaluation(**finished)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import html
+import io
 import json
 import os
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,6 @@ import pandas as pd
 from regretless import _core
 
 _FORMATS = ("text", "json", "csv", "markdown", "latex", "html")
-_KEYS = ["task", "repeat", "fold"]
 
 
 class Selection:
@@ -115,16 +114,25 @@ class Selection:
         return pd.DataFrame(cells, index=index, columns=columns, dtype=float)
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Evaluation:
     """The decision for a cohort, and the scores and predictions that it rests on."""
 
-    selection: Selection
-    """The pick, the ranking and the report."""
-    scores: pd.DataFrame
-    """Each method's score on each fold, as in `scores.csv`."""
-    predictions: pd.DataFrame
-    """Each method's held-out probabilities, as in `predictions.csv`."""
+    def __init__(
+        self, answer: _core.Answer, scores: bytes, predictions: bytes, names: list[str]
+    ) -> None:
+        self.selection = Selection(answer)
+        """The pick, the ranking and the report."""
+        self._scores, self._predictions, self._names = scores, predictions, names
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Each method's score on each fold, as in `scores.csv`."""
+        return self._read(self._scores)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """Each method's held-out predictions, as in `predictions.csv`."""
+        return self._read(self._predictions)
 
     @property
     def pick(self) -> str:
@@ -140,22 +148,14 @@ class Evaluation:
     def _repr_html_(self) -> str:
         return self.selection._repr_html_()
 
-
-def evaluation(finished: dict[str, Any]) -> Evaluation:
-    """Lay out the core's arrays as the two long tables."""
-    blocks = pd.DataFrame(finished["blocks"], columns=[*_KEYS, "rows", "weight"])
-    methods = finished["methods"]
-
-    # A fold that lacks a class has no scores.
-    is_scored = blocks["weight"].to_numpy() > 0
-    lines = blocks.loc[blocks.index[is_scored].repeat(len(methods))].reset_index(drop=True)
-    scores = lines[_KEYS].assign(method=methods * int(is_scored.sum()))
-    scores[finished["metric"]] = finished["scores"][is_scored].ravel()
-    if finished["pooled"]:
-        scores["weight"] = lines["weight"]
-
-    keys = blocks.loc[blocks.index.repeat(blocks["rows"]), _KEYS].reset_index(drop=True)
-    keys = keys.assign(row=finished["rows"], label=finished["labels"])
-    probabilities = pd.DataFrame(finished["probabilities"], columns=methods, copy=False)
-    predictions = pd.concat([keys, probabilities], axis=1)
-    return Evaluation(Selection(finished["answer"]), scores, predictions)
+    def _read(self, csv: bytes) -> pd.DataFrame:
+        table = pd.read_csv(
+            io.BytesIO(csv),
+            dtype={"task": str, "method": str},
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
+        # A name that a spreadsheet would run as a formula is written after an apostrophe.
+        names = {f"'{name}": name for name in self._names if f"'{name}" not in self._names}
+        return table.rename(columns=names).replace({"task": names, "method": names})

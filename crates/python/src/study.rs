@@ -47,7 +47,7 @@ pub fn evaluate(
 ) -> PyResult<Finished> {
     let (given, (frame, job)) = (job.settings.clone(), job.open(decision, out)?);
     pool::run_job(py, threads, &given, show, move |control| {
-        regretless::evaluate(frame.into_table()?, &job, control).map(Finished::from)
+        regretless::evaluate(frame.into_table()?, &job, control).and_then(Finished::new)
     })
 }
 
@@ -70,7 +70,7 @@ pub fn evaluate_on(
         let bytes = result.extract()?;
         py.detach(|| run.add(bytes)).map_err(raised)?;
     }
-    pool::run_job(py, threads, &given, None, |control| run.finish(control).map(Finished::from))
+    pool::run_job(py, threads, &given, None, |control| run.finish(control).and_then(Finished::new))
 }
 
 /// A job's plan, in a process that computes some of its work units.
@@ -112,6 +112,6 @@ pub fn score(
         files: RunFiles { out, report: None },
     };
     pool::run_job(py, threads, settings, None, move |control| {
-        regretless::score(frame.into_table()?, &job, control).map(Finished::from)
+        regretless::score(frame.into_table()?, &job, control).and_then(Finished::new)
     })
 }
