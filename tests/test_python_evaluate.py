@@ -204,3 +204,19 @@ def test_the_bar_counts_fits(capsys):
     assert " fits" in capsys.readouterr().err
     rl.evaluate(X, Y, **QUICK)
     assert capsys.readouterr().err == ""
+
+
+def test_names_come_back_as_they_were_given():
+    found = rl.evaluate(X, Y.set_axis(["NA", "=death"], axis=1), PATIENT, **QUICK)
+    assert set(found.scores["task"]) == set(found.predictions["task"]) == {"NA", "=death"}
+
+
+def test_the_keywords_that_an_error_offers_mend_it():
+    leaky = WARD.assign(**{"died, later": Y["death"]})
+    options = {"targets": "death", "ignore": ["relapse"], **QUICK}
+    with pytest.raises(rl.InputError) as refusal:
+        rl.evaluate(leaky, **options)
+    assert "--" not in str(refusal.value)
+    offered = eval(f"dict({str(refusal.value).splitlines()[-1]})")
+    assert offered == {"group": "patient", "ignore": ["relapse", "died, later"]}
+    rl.evaluate(leaky, **options | offered)

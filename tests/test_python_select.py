@@ -133,3 +133,11 @@ def test_refit_picks_the_candidate_with_the_least_worst_regret(scale):
 def test_refit_refuses_a_bad_option_before_the_search():
     with pytest.raises(rl.InputError, match="^regret: "):
         rl.refit(regret="relativ")
+
+
+def test_files_are_read_as_the_command_reads_them(cli, tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("method;task;auroc\na;x;0,7\nb;x;0,8\na;y;0,9\nb;y;0,85\nc;x;0,9\nc;y;-1\n")
+    expected = cli.json("select", "scores.csv", "--na=-1")
+    assert rl.select(path, na=-1).to_dict() == expected
+    assert rl.select(pd.read_csv(path, sep=";", decimal=","), na={"auroc": -1}).pick == "b"

@@ -65,6 +65,7 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     ignore: Names | None = None
     trust: Names | None = None
     categorical: Names | None = None
+    na: Names | None = None
     group: str | None = None
     tasks_by: str | None = None
     hold_out_tasks: bool = False

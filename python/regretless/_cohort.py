@@ -62,7 +62,8 @@ def cohort_of(X: Data, Y: Data, groups: Data, settings: dict[str, Any]) -> Cohor
     roles = [*settings["targets"], *(settings.get(role) for role in _ROLES)]
     unused = [name for name in map(name_of, index.columns) if name not in roles]
     settings["ignore"] = [*settings.get("ignore", ()), *unused]
-    frame = to_frame("the cohort", [*parts, index], settings.pop("categorical", ()))
+    reading = settings.pop("categorical", ()), settings.pop("na", ())
+    frame = to_frame("the cohort", [*parts, index], *reading)
     return Cohort(features, frame, settings)
 
 

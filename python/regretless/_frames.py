@@ -28,6 +28,7 @@ class Frame(NamedTuple):
     source: str
     columns: list[tuple[str, Cells]]
     categorical: list[str]
+    na: list[str]
 
 
 def as_pandas(data: Data, stem: str) -> pd.DataFrame:
@@ -80,9 +81,14 @@ def is_unnamed(data: Data, frame: pd.DataFrame) -> bool:
     return not isinstance(data, Mapping) and list(frame.columns) in (list(places), made_up)
 
 
-def to_frame(source: str, parts: Iterable[pd.DataFrame], categorical: Iterable[str] = ()) -> Frame:
+def to_frame(
+    source: str,
+    parts: Iterable[pd.DataFrame],
+    categorical: Iterable[str] = (),
+    na: Iterable[str] = (),
+) -> Frame:
     """The columns of `parts`, side by side."""
-    frame = Frame(source, [], list(categorical))
+    frame = Frame(source, [], list(categorical), list(na))
     for part in parts:
         labels = [name_of(label) for label in part.columns]
         kinds = part.dtypes.tolist()

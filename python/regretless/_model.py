@@ -32,6 +32,7 @@ class FitOptions(Protocol, _Deploying, total=False):
 class ValidateOptions(TypedDict, total=False):
     """The flags of `regretless validate`."""
 
+    na: Names | None
     group: str | None
     trust: Names
     alpha: float
@@ -62,6 +63,7 @@ class Model:
         X: Data,
         *,
         trust: Names = (),
+        na: Names = (),
         notes: bool = False,
         randomised: bool = False,
         seed: int = defaults("predict")["seed"],
@@ -78,7 +80,7 @@ class Model:
         if is_unnamed(X, rows):
             self._check_width(rows.shape[1])
         options = {"trust": names(trust), "notes": notes, "randomised": randomised, "seed": seed}
-        columns = dict(self._model.predict(_frame(rows), to_json(options), threads(n_jobs)))
+        columns = dict(self._model.predict(_frame(rows, na), to_json(options), threads(n_jobs)))
         answers = pd.DataFrame(columns, index=rows.index)
         for name, cells in columns.items():
             if isinstance(cells, list) and not (notes and name == "notes"):
@@ -92,7 +94,7 @@ class Model:
     ) -> dict[str, Any]:
         """What `regretless validate --format json` prints, for rows with their outcome columns."""
         (given,) = split(options, ValidateOptions)
-        frame = _frame(as_pandas(cohort, "x"))
+        frame = _frame(as_pandas(cohort, "x"), given.pop("na", ()))
         return dict(json.loads(self._model.validate(frame, to_json(given), threads(n_jobs))))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -118,8 +120,8 @@ class Model:
             )
 
 
-def _frame(rows: pd.DataFrame) -> Frame:
-    return to_frame("the rows", [rows, named_index(rows)])
+def _frame(rows: pd.DataFrame, na: Names) -> Frame:
+    return to_frame("the rows", [rows, named_index(rows)], na=names(na))
 
 
 def fit(

@@ -54,6 +54,17 @@ class Layout(TypedDict, total=False):
     keep: Names | None
 
 
+class Reading(TypedDict, total=False):
+    """How to read files. Only `na` applies to a data frame too."""
+
+    na: Names | None
+    sheet: str | None
+    no_header: bool
+    delimiter: str | None
+    decimal: Literal["point", "comma"] | None
+    encoding: str | None
+
+
 class Protocol(TypedDict, total=False):
     """Which columns do what, and how the methods are fitted and cross-validated."""
 
@@ -62,6 +73,7 @@ class Protocol(TypedDict, total=False):
     ignore: Names | None
     trust: Names | None
     categorical: Names | None
+    na: Names | None
     group: str | None
     methods: Names | None
     metric: str
@@ -98,7 +110,9 @@ def split(options: Mapping[str, object], *kinds: type) -> list[dict[str, Any]]:
 
 
 def names(value: object) -> list[str]:
-    """One name or several, as a list."""
+    """One name or several, as a list. `{"age": [0, 999]}` gives `age=0` and `age=999`."""
+    if isinstance(value, Mapping):
+        return [f"{key}={one}" for key, several in value.items() for one in names(several)]
     if isinstance(value, str):
         return value.split(",")
     return [str(name) for name in value] if isinstance(value, Iterable) else [str(value)]

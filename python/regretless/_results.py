@@ -14,6 +14,9 @@ import pandas as pd
 from regretless import _core
 
 _FORMATS = ("text", "json", "csv", "markdown", "latex", "html")
+# From 3.1 on, pandas reads every double back exactly, and warns of this keyword.
+_IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+_EXACT: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
 
 
 class Selection:
@@ -154,8 +157,8 @@ class Evaluation:
             dtype={"task": str, "method": str},
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
+            **_EXACT,
         )
         # A name that a spreadsheet would run as a formula is written after an apostrophe.
-        names = {f"'{name}": name for name in self._names if f"'{name}" not in self._names}
+        names = {f"'{name}": name for name in self._names if not name[:1].isalnum()}
         return table.rename(columns=names).replace({"task": names, "method": names})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -10,12 +11,12 @@ from typing import Any, Unpack
 import pandas as pd
 
 from regretless import _core
-from regretless._frames import Data, as_pandas, name_of, named_index, to_frame
-from regretless._options import Decision, Layout, split, threads, to_json
+from regretless._frames import Data, Frame, as_pandas, name_of, named_index, to_frame
+from regretless._options import Decision, Layout, Reading, split, threads, to_json
 from regretless._results import Selection
 
 
-class SelectOptions(Layout, Decision, total=False):
+class SelectOptions(Layout, Reading, Decision, total=False):
     """The flags of `regretless select`."""
 
 
@@ -26,7 +27,7 @@ def select(
 
     Parameters
     ----------
-    scores : data frame, dict of columns or 2-D array
+    scores : data frame, dict of columns, 2-D array, or paths of files and folders
         A long table has a row for each score, under headers such as `method`, `task` and `auroc`,
         with `run` or `fold` for repeats. A wide table has methods along one side and tasks along
         the other. A search's `cv_results_` is read too.
@@ -41,10 +42,17 @@ def select(
     InputError
         If the table is malformed, or leaves its layout or direction open.
     """
-    layout, decision = split(options, Layout, Decision)
-    table = as_pandas(scores, "")
-    frame = to_frame("the scores", [_row_labels(table), table])
-    return Selection(_core.select(frame, to_json(layout), to_json(decision), threads(n_jobs)))
+    layout, reading, decision = split(options, Layout, Reading, Decision)
+    given = list(scores) if isinstance(scores, list | tuple) else [scores]
+    source: Frame | tuple[list[Any], str]
+    if given and all(isinstance(path, str | os.PathLike) for path in given):
+        source = given, to_json(reading)
+    elif for_files := sorted(reading.keys() - {"na"}):
+        raise _core.InputError(f"{for_files[0]}: it applies only to files. Leave it out")
+    else:
+        table = as_pandas(scores, "")
+        source = to_frame("the scores", [_row_labels(table), table], **reading)
+    return Selection(_core.select(source, to_json(layout), to_json(decision), threads(n_jobs)))
 
 
 def _row_labels(table: pd.DataFrame) -> pd.DataFrame:

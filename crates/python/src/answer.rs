@@ -8,7 +8,7 @@ use regretless::report::Report;
 use regretless::select::Options;
 use regretless::study::Evaluation;
 use regretless::table::write_atomically;
-use regretless::{SelectJob, Selected};
+use regretless::{SelectJob, Selected, Source};
 
 use crate::error::{raised, refused, worded};
 use crate::frame::Frame;
@@ -58,11 +58,18 @@ impl Answer {
     }
 }
 
+/// A frame, or paths and the options to read them with.
+#[derive(FromPyObject)]
+pub enum Scores {
+    Frame(Frame),
+    Files(Vec<PathBuf>, String),
+}
+
 /// What `regretless select` does.
 #[pyfunction]
 pub fn select(
     py: Python,
-    frame: Frame,
+    scores: Scores,
     layout: &str,
     decision: &str,
     threads: usize,
@@ -72,8 +79,13 @@ pub fn select(
         decision: keywords::parse(decision)?,
         report: None,
     };
+    let reading = keywords::parse(if let Scores::Files(_, json) = &scores { json } else { "{}" })?;
     pool::run_job(py, threads, layout, None, move |control| {
-        let selected = regretless::select(frame.into_table()?, &job, control)?;
+        let scores = match scores {
+            Scores::Frame(frame) => frame.into_table()?.into(),
+            Scores::Files(paths, _) => Source::Files(paths, reading),
+        };
+        let selected = regretless::select(scores, &job, control)?;
         Ok(Answer(Arc::new(Decision::OfScores(selected.into()))))
     })
 }

@@ -14,6 +14,7 @@ pub struct Frame {
     source: String,
     columns: Vec<(String, Cells)>,
     categorical: Vec<String>,
+    na: Vec<String>,
 }
 
 #[derive(FromPyObject)]
@@ -34,6 +35,7 @@ impl Frame {
             Cells::Text(texts) => Column::from_text(name, texts),
         });
         let mut table = Table::new(self.source, columns.collect())?;
+        table.mark_missing(&self.na)?;
         table.mark_categorical(&self.categorical)?;
         Ok(table)
     }

@@ -3,6 +3,7 @@
 mod deploying;
 mod evaluate;
 mod library;
+mod messages;
 mod minimax;
 mod run_folder;
 mod sandbox;
