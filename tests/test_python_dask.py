@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from ward import TARGETS, ward
 
 OPTIONS = {"targets": TARGETS, "group": "patient", "repeats": 2, "seed": 5}
+METHODS = "LogReg,RF_100,Linear,Boosting:max_iter=50,MinimaxBlend,TrimmedMean"
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +35,10 @@ def on_dask(**options):
 def test_the_cluster_gives_the_command_lines_bits_and_gets_the_data_once(client, cli, tmp_path):
     ward().to_csv(tmp_path / "ward.csv", index=False)
     flags = ["--targets=relapse,death", "--group=patient", "--repeats=2", "--seed=5"]
+    flags += ["--methods", METHODS]
     expected = cli.json("evaluate", "ward.csv", *flags, "--out", "theirs")
 
-    assert on_dask(out=tmp_path / "ours").selection.to_dict() == expected
+    assert on_dask(out=tmp_path / "ours", methods=METHODS).selection.to_dict() == expected
     for name in ("scores.csv", "predictions.csv"):
         assert (tmp_path / "ours" / name).read_bytes() == (tmp_path / "theirs" / name).read_bytes()
     assert len(list(tmp_path.glob("ours/checkpoints/*.unit"))) == 10

@@ -23,7 +23,20 @@ from sklearn.utils.estimator_checks import (
 from benches.peers import BASE
 
 MINIMAX = ("MaxEntropyMachine", "MinimaxLogisticRegression", "MinimaxRegressor")
-ESTIMATORS = [getattr(rl, name)() for name in (*BASE, *MINIMAX, "MinimaxFeatureSelector")]
+MODERN = {
+    "Linear": {},
+    "Sparse": {},
+    "Additive": {},
+    "Kernel": {"n_components": 50},
+    "Forest": {"n_estimators": 10},
+    "Boosting": {"max_iter": 30, "learning_rate": 0.3},
+    "RandomBoosting": {"max_iter": 30, "learning_rate": 0.3},
+    "DeepBoosting": {"max_iter": 10, "learning_rate": 0.3},
+}
+ESTIMATORS = [
+    *(getattr(rl, name)() for name in (*BASE, *MINIMAX, "MinimaxFeatureSelector")),
+    *(getattr(rl, name + end)(**MODERN[name]) for name in MODERN for end in ("", "Regressor")),
+]
 
 
 def name_of(estimator):
@@ -74,11 +87,12 @@ def test_it_passes_those_checks_too_once_their_data_is_enlarged(monkeypatch):
     check_dataframe_column_names_consistency("MinimaxRegretClassifier", small_search())
 
 
-@pytest.mark.parametrize("name", BASE)
+@pytest.mark.parametrize("name", [*BASE, *MODERN])
 def test_the_defaults_are_the_cores(name):
     x, y = classes()
-    bare = rl._core.Classifier.fit((name, []), x, y, [1.0, 1.0], 0, 1)
-    assert np.array_equal(getattr(rl, name)().fit(x, y).predict_proba(x), bare.predict(x, 1))
+    bare = rl._core.Estimator.fit((name, []), x, y.astype(float), [1.0, 1.0], 0, 1)
+    found = getattr(rl, name)().fit(x, y).predict_proba(x)
+    assert np.array_equal(found[:, 1:], bare.predict(x, False, 1))
 
 
 @pytest.mark.parametrize(
@@ -200,3 +214,35 @@ def test_the_selector_keeps_the_features_that_matter():
     grouped = rl.MinimaxFeatureSelector(keep=1, groups=[["a", "c"], ["b", "e"]], loss="log")
     assert list(grouped.fit(x, y).get_feature_names_out()) == ["b", "e"]
     check_transformer_get_feature_names_out_pandas("selector", rl.MinimaxFeatureSelector(keep=2))
+
+
+@pytest.mark.parametrize(
+    "model", [rl.LogReg(), rl.Linear(transform_features=False)], ids=["classic", "modern"]
+)
+def test_the_coefficients_give_the_log_odds(model):
+    x, y = classes()
+    x = x * np.arange(1, 9) + 5
+    risks = model.fit(x, y).predict_proba(x)[:, 1]
+    log_odds = x @ model.coef_[0] + model.intercept_[0]
+    np.testing.assert_allclose(np.log(risks / (1 - risks)), log_odds, atol=1e-3)
+
+
+def test_a_linear_regressor_finds_the_true_slopes():
+    x, y, slopes = make_regression(200, 4, noise=0.1, bias=3, coef=True, random_state=0)
+    model = rl.LinearRegressor(transform_features=False).fit(x, y)
+    np.testing.assert_allclose([*model.coef_, model.intercept_], [*slopes, 3], rtol=0.02)
+
+
+def test_a_modern_learner_learns_from_gaps():
+    x, y = classes()
+    x = np.where(y[:, None] & (np.arange(8) == 0), np.nan, np.roll(x, 1, axis=0))
+    assert rl.Boosting(max_iter=50).fit(x[:100], y[:100]).score(x[100:], y[100:]) == 1
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_blend_is_the_one_that_fit_gives():
+    (x, y), methods = classes(), "Linear,Forest:n_estimators=20,MinimaxBlend"
+    found = rl.MinimaxBlend(methods=methods).fit(x, y).predict_proba(x)[:, 1]
+    assert np.array_equal(
+        found, rl.fit(x, y, method="MinimaxBlend", methods=methods).predict(x)["y"]
+    )

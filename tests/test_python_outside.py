@@ -1,6 +1,7 @@
 """scikit-learn's estimators as base models give what scikit-learn itself gives."""
 
 import importlib
+import pickle
 import sys
 
 import joblib
@@ -9,9 +10,11 @@ import pandas as pd
 import pytest
 import regretless as rl
 import sklearn
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.feature_selection import RFE
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
@@ -147,3 +150,62 @@ def test_unnamed_rows_of_the_wrong_width_are_refused(wrap, tmp_path):
         for wrong in (np.column_stack([x[:, 0], x]), x[:, 1:]):
             with pytest.raises(rl.InputError, match="without names, and the model expects 3"):
                 each.predict(wrap(wrong))
+
+
+GAPPY = NUMBERS.assign(lactate=WARD["dose"].where(RARE + WARD["noise"] < 0.7))
+
+
+def test_an_imputer_gets_the_gaps():
+    model = make_pipeline(SimpleImputer(add_indicator=True), LogisticRegression())
+    np.testing.assert_allclose(held_out(model, GAPPY), expected(model, GAPPY), atol=1e-6)
+
+
+@pytest.mark.parametrize("x", [GAPPY, NUMBERS.mask(NUMBERS["noise"][0] == NUMBERS)])
+def test_an_estimator_that_refuses_gaps_gets_medians(x):
+    oracle = make_pipeline(SimpleImputer(strategy="median"), LogisticRegression())
+    np.testing.assert_allclose(held_out(LogisticRegression(), x), expected(oracle, x), atol=1e-6)
+
+
+def picking(*columns):
+    picker = make_column_transformer(("passthrough", list(columns)))
+    return make_pipeline(picker, LogisticRegression())
+
+
+class Bedside(ClassifierMixin, BaseEstimator):
+    def fit(self, x, y):
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict_proba(self, x):
+        risk = 1 / (1 + np.exp(-x["age"] - x["smoker"] - (x["sex"] == "Male")))
+        return np.column_stack([1 - risk, risk])
+
+    def predict(self, x):
+        return self.predict_proba(x).argmax(axis=1)
+
+
+@pytest.mark.parametrize("model", [picking("age", "smoker"), picking(0, 3), Bedside()])
+def test_an_estimator_gets_the_ignored_columns_that_it_names(model):
+    x, ignore = WARD[["age", "visits", "noise", "smoker", "sex"]], ["age", "smoker", "sex"]
+    # A row with no label takes no part, and must not shift the others.
+    unlabelled = pd.concat([x.tail(1), x]), np.append(np.nan, RARE)
+    cv = [(train + 1, test + 1) for train, test in CV.split(x)]
+    found = held_out(model, *unlabelled, ignore=ignore, cv=cv)
+    np.testing.assert_allclose(found, expected(model, x), atol=1e-6)
+
+    fitted = rl.fit(x, RARE, estimators={"mine": model}, method="mine", ignore=ignore)
+    found = pickle.loads(pickle.dumps(fitted)).predict(x[::-1])["rare"]
+    np.testing.assert_allclose(
+        found, clone(model).fit(x, RARE).predict_proba(x[::-1])[:, 1], atol=1e-6
+    )
+
+
+def test_no_estimator_gets_an_outcome():
+    with pytest.raises(rl.InputError, match='"rare".* outcome'):
+        held_out(picking("age", "rare"), NUMBERS.assign(rare=RARE), None, targets="ra*")
+
+
+def test_a_run_is_not_resumed_once_a_named_column_changes(tmp_path):
+    held_out(picking("age"), ignore="age", out=tmp_path)
+    with pytest.raises(rl.InputError, match="it holds a run with"):
+        held_out(picking("age"), NUMBERS.assign(age=-NUMBERS["age"]), ignore="age", out=tmp_path)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from regretless._core import VERSION, InputError
 
 if TYPE_CHECKING:
-    from regretless._classifier import MinimaxRegretClassifier
+    from regretless._classifier import MinimaxBlend, MinimaxRegretClassifier
     from regretless._evaluate import evaluate, score
     from regretless._learners import (
         GBM_50,
@@ -30,29 +30,64 @@ if TYPE_CHECKING:
         MinimaxRegressor,
     )
     from regretless._model import Model, fit, load
+    from regretless._modern import (
+        Additive,
+        AdditiveRegressor,
+        Boosting,
+        BoostingRegressor,
+        DeepBoosting,
+        DeepBoostingRegressor,
+        Forest,
+        ForestRegressor,
+        Kernel,
+        KernelRegressor,
+        Linear,
+        LinearRegressor,
+        RandomBoosting,
+        RandomBoostingRegressor,
+        Sparse,
+        SparseRegressor,
+    )
     from regretless._results import Evaluation, Selection
     from regretless._select import refit, select
 
 __version__ = VERSION
 __all__ = [
-    "GBM_50",
-    "KNN_5",
-    "KNN_10",
-    "RF_100",
-    "SVM_RBF",
+    "Additive",
+    "AdditiveRegressor",
+    "Boosting",
+    "BoostingRegressor",
+    "DeepBoosting",
+    "DeepBoostingRegressor",
     "ElasticNet_LR",
     "Evaluation",
+    "Forest",
+    "ForestRegressor",
+    "GBM_50",
     "InputError",
+    "KNN_10",
+    "KNN_5",
+    "Kernel",
+    "KernelRegressor",
+    "Linear",
+    "LinearRegressor",
     "LogReg",
     "MLP_small",
     "MaxEntropyMachine",
+    "MinimaxBlend",
     "MinimaxFeatureSelector",
     "MinimaxLogisticRegression",
     "MinimaxRegressor",
     "MinimaxRegretClassifier",
     "Model",
     "NaiveBayes",
+    "RF_100",
+    "RandomBoosting",
+    "RandomBoostingRegressor",
+    "SVM_RBF",
     "Selection",
+    "Sparse",
+    "SparseRegressor",
     "evaluate",
     "fit",
     "load",
@@ -63,7 +98,16 @@ __all__ = [
 
 # Each name is imported on first use, so that the command loads neither pandas nor scikit-learn.
 # The modules are searched from the lightest.
-_MODULES = ("_results", "_select", "_evaluate", "_model", "_learners", "_minimax", "_classifier")
+_MODULES = (
+    "_results",
+    "_select",
+    "_evaluate",
+    "_model",
+    "_learners",
+    "_modern",
+    "_minimax",
+    "_classifier",
+)
 
 if not TYPE_CHECKING:
 

@@ -1,4 +1,4 @@
-"""The whole job as one scikit-learn estimator."""
+"""The whole job, or the blend alone, as one scikit-learn estimator."""
 
 from __future__ import annotations
 
@@ -23,44 +23,13 @@ from regretless._options import ByTask, Names, Protocol, defaults
 
 
 @parameters
-class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Evaluates many methods, picks the one with the least worst-case regret, and fits it.
-
-    The tasks are the columns of a 2-D `y`, or the classes of a 1-D one, within each site of
-    `tasks_by` if that is given. Two classes alone are one task, on which the best method is picked.
-
-    Parameters
-    ----------
-    random_state : int, RandomState or None
-        What `seed` is to `evaluate`.
-    balanced : bool
-        Whether both classes weigh the same in every fit, as with `class_weight="balanced"` there.
-    calibrate : bool
-        Whether to calibrate the pick on its out-of-fold predictions.
-
-    The other parameters are those of `evaluate`.
-
-    Attributes
-    ----------
-    pick_ : str
-        The method that was picked.
-    evaluation_ : Evaluation
-        Why it was.
-    model_ : Model
-        That method, fitted to all the rows.
-    classes_ : array
-        The classes of a 1-D `y`, or the places of the columns of a 2-D one. For two columns it
-        is the classes of each, `[[0, 1], [0, 1]]`.
-    """
+class _OnCohort(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A method, fitted as `fit` does it: to a table with text and gaps, behind the guards."""
 
     methods: Names | None = None
     estimators: Mapping[str, Any] | None = None
-    metric: str = defaults("study")["metric"]
     balanced: bool = False
-    folds: int = defaults("study")["folds"]
-    repeats: int | None = None
     inner_folds: int = defaults("study")["inner_folds"]
-    cv: Any = None
     positive: Names | None = None
     ignore: Names | None = None
     trust: Names | None = None
@@ -68,24 +37,17 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
     na: Names | None = None
     group: str | None = None
     tasks_by: str | None = None
-    hold_out_tasks: bool = False
-    regret: Literal["absolute", "relative", "range"] | None = None
-    missing: Literal["worst", "drop-tasks"] | None = None
-    weights: ByTask | None = None
-    prior: ByTask | None = None
-    counts: ByTask | None = None
-    radius: float | None = None
-    divergence: Literal["tv", "kl"] = defaults("decision")["divergence"]
-    tail: float | None = None
-    alpha: float = defaults("decision")["alpha"]
     calibrate: bool = True
     random_state: RandomState = defaults("study")["seed"]
     n_jobs: int | None = None
-    out: str | os.PathLike[str] | None = None
     progress: bool | None = None
 
+    def _choose(self, X: Data, y: Data, groups: Data, options: dict[str, Any]) -> str:
+        """The method to fit."""
+        raise NotImplementedError
+
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
-        """Evaluate, pick and refit. Rows with one value of `groups` stay together in all splits."""
+        """Fit to all the rows. Rows with one value of `groups` stay together in every split."""
         features = self._features(X, y, reset=True)
         outcomes, classes = _outcomes(y)
         options = self.get_params(deep=False)
@@ -94,12 +56,11 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
             options["positive"] = [classes[1]]
         options["class_weight"] = "balanced" if options.pop("balanced") else None
         calibrate = options.pop("calibrate")
-        self.evaluation_ = evaluate(features, outcomes, groups, **options)
-        self.pick_ = self.evaluation_.pick
+        method = self._choose(features, outcomes, groups, options)
 
         shared = [*Protocol.__annotations__, "estimators", "n_jobs", "progress"]
         training = {key: options[key] for key in shared if key in options}
-        model = fit(features, outcomes, groups, method=self.pick_, calibrate=calibrate, **training)
+        model = fit(features, outcomes, groups, method=method, calibrate=calibrate, **training)
         positives = model._model.positives()
         self._class_columns = None if classes is None else _class_columns(classes, positives)
         self.classes_ = _places(len(positives)) if classes is None else classes
@@ -147,6 +108,71 @@ class MinimaxRegretClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         tags.input_tags.allow_nan = tags.input_tags.string = True
         tags.classifier_tags.multi_label = True
         return tags
+
+
+@parameters
+class MinimaxRegretClassifier(_OnCohort):
+    """Evaluates many methods, picks the one with the least worst-case regret, and fits it.
+
+    The tasks are the columns of a 2-D `y`, or the classes of a 1-D one, within each site of
+    `tasks_by` if that is given. Two classes alone are one task, on which the best method is picked.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        What `seed` is to `evaluate`.
+    balanced : bool
+        Whether both classes weigh the same in every fit, as with `class_weight="balanced"` there.
+    calibrate : bool
+        Whether to calibrate the pick on its out-of-fold predictions.
+
+    The other parameters are those of `evaluate`.
+
+    Attributes
+    ----------
+    pick_ : str
+        The method that was picked.
+    evaluation_ : Evaluation
+        Why it was.
+    model_ : Model
+        That method, fitted to all the rows.
+    classes_ : array
+        The classes of a 1-D `y`, or the places of the columns of a 2-D one. For two columns it
+        is the classes of each, `[[0, 1], [0, 1]]`.
+    """
+
+    metric: str = defaults("study")["metric"]
+    folds: int = defaults("study")["folds"]
+    repeats: int | None = None
+    cv: Any = None
+    hold_out_tasks: bool = False
+    regret: Literal["absolute", "relative", "range"] | None = None
+    missing: Literal["worst", "drop-tasks"] | None = None
+    weights: ByTask | None = None
+    prior: ByTask | None = None
+    counts: ByTask | None = None
+    radius: float | None = None
+    divergence: Literal["tv", "kl"] = defaults("decision")["divergence"]
+    tail: float | None = None
+    alpha: float = defaults("decision")["alpha"]
+    out: str | os.PathLike[str] | None = None
+
+    def _choose(self, X: Data, y: Data, groups: Data, options: dict[str, Any]) -> str:
+        self.evaluation_ = evaluate(X, y, groups, **options)
+        self.pick_ = self.evaluation_.pick
+        return self.pick_
+
+
+@parameters
+class MinimaxBlend(_OnCohort):
+    """The mix of the modern learners with the least worst-case regret over the outcomes.
+
+    It is `fit(method="MinimaxBlend")` as an estimator, and makes no comparison of methods first.
+    The parameters are those of `MinimaxRegretClassifier`; `model_.summary` has the weights.
+    """
+
+    def _choose(self, X: Data, y: Data, groups: Data, options: dict[str, Any]) -> str:
+        return "MinimaxBlend"
 
 
 def _outcomes(y: Data) -> tuple[Data, NDArray[Any] | None]:

@@ -1,73 +1,17 @@
-"""The nine base learners as scikit-learn classifiers, under their names as methods."""
+"""The nine classic learners as scikit-learn classifiers, under their names as methods."""
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Literal, Self
 
-import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.class_weight import compute_class_weight
-
-from regretless import _core
-from regretless._checks import (
-    Floats,
-    RandomState,
-    classes_of,
-    parameters,
-    query_rows,
-    seed_of,
-    training_rows,
-)
+from regretless._checks import RandomState, parameters
+from regretless._estimator import Classifier, Weighted
 from regretless._frames import Data
-from regretless._options import defaults, threads
+from regretless._options import defaults
 
 
 @parameters
-class _Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """What the nine share. Their other parameters are the core's settings, by name."""
-
-    _method: ClassVar[str]
-    _settings: ClassVar[tuple[str, ...]]
-
-    n_jobs: int | None = None
-
-    def fit(self, X: Data, y: Data) -> Self:
-        """Fit to finite, dense features. Three or more classes are fitted one against the rest."""
-        X, y = training_rows(self, X, y)
-        classes, codes = classes_of(y)
-        weights = [1.0] * len(classes)
-        if (class_weight := getattr(self, "class_weight", None)) is not None:
-            weights = compute_class_weight(class_weight, classes=classes, y=y).tolist()
-        learner = (self._method, [(key, self._setting(key)) for key in self._settings])
-        seed = seed_of(getattr(self, "random_state", 0))
-        self._model = _core.Classifier.fit(learner, X, codes, weights, seed, threads(self.n_jobs))
-        self.classes_ = classes
-        return self
-
-    def predict_proba(self, X: Data) -> Floats:
-        """The probability of each class in `classes_`, for each row."""
-        rows = query_rows(self, X)
-        return self._model.predict(rows, threads(self.n_jobs))
-
-    def predict(self, X: Data) -> NDArray[Any]:
-        """The likeliest class of each row."""
-        likeliest = np.argmax(self.predict_proba(X), axis=1)
-        return np.asarray(self.classes_[likeliest])
-
-    def _setting(self, key: str) -> str:
-        """A parameter as `--methods` would write it."""
-        value = getattr(self, key)
-        return "auto" if value is None else str(value)
-
-
-@parameters
-class _Weighted(_Learner):
-    class_weight: Literal["balanced"] | dict[Any, float] | None = None
-
-
-@parameters
-class LogReg(_Weighted):
+class LogReg(Weighted):
     """Logistic regression on standardised features, with a ridge penalty.
 
     Parameters
@@ -82,7 +26,7 @@ class LogReg(_Weighted):
         Threads for a large fit; by default every core. The model is the same for any number.
     """
 
-    _method, _settings = "LogReg", ("C", "l1_ratio")
+    _method = "LogReg"
 
     C: float = defaults(_method)["C"]
     l1_ratio: float = defaults(_method)["l1_ratio"]
@@ -98,7 +42,7 @@ class ElasticNet_LR(LogReg):
 
 
 @parameters
-class SVM_RBF(_Weighted):
+class SVM_RBF(Weighted):
     """A support vector machine with a Gaussian kernel, on standardised features.
 
     Its probabilities come from a sigmoid fitted to cross-validated decision values. The fitted
@@ -118,7 +62,7 @@ class SVM_RBF(_Weighted):
         As for `LogReg`.
     """
 
-    _method, _settings = "SVM_RBF", ("C", "gamma", "subsample")
+    _method = "SVM_RBF"
 
     C: float = defaults(_method)["C"]
     gamma: float | Literal["scale"] = "scale"
@@ -130,7 +74,7 @@ class SVM_RBF(_Weighted):
 
 
 @parameters
-class RF_100(_Weighted):
+class RF_100(Weighted):
     """A random forest of trees on bootstrap samples.
 
     Parameters
@@ -147,7 +91,7 @@ class RF_100(_Weighted):
         As for `LogReg`.
     """
 
-    _method, _settings = "RF_100", ("n_estimators", "max_depth", "max_features")
+    _method = "RF_100"
 
     n_estimators: int = defaults(_method)["n_estimators"]
     max_depth: int | None = None
@@ -162,7 +106,7 @@ class RF_100(_Weighted):
 
 
 @parameters
-class GBM_50(_Learner):
+class GBM_50(Classifier):
     """Gradient-boosted trees on the log loss.
 
     Parameters
@@ -177,7 +121,7 @@ class GBM_50(_Learner):
         As for `LogReg`.
     """
 
-    _method, _settings = "GBM_50", ("n_estimators", "max_depth", "learning_rate")
+    _method = "GBM_50"
 
     n_estimators: int = defaults(_method)["n_estimators"]
     max_depth: int = defaults(_method)["max_depth"]
@@ -185,7 +129,7 @@ class GBM_50(_Learner):
 
 
 @parameters
-class KNN_5(_Weighted):
+class KNN_5(Weighted):
     """A vote of the five nearest training rows, on standardised features, which the model holds.
 
     Parameters
@@ -196,7 +140,7 @@ class KNN_5(_Weighted):
         As for `LogReg`.
     """
 
-    _method, _settings = "KNN_5", ("n_neighbors",)
+    _method = "KNN_5"
 
     n_neighbors: int = defaults(_method)["n_neighbors"]
 
@@ -211,7 +155,7 @@ class KNN_10(KNN_5):
 
 
 @parameters
-class MLP_small(_Weighted):
+class MLP_small(Weighted):
     """A network with one hidden layer of ReLU units, trained by Adam on standardised features.
 
     Parameters
@@ -230,7 +174,7 @@ class MLP_small(_Weighted):
         As for `LogReg`.
     """
 
-    _method, _settings = "MLP_small", ("hidden_units", "learning_rate_init", "alpha", "max_iter")
+    _method = "MLP_small"
 
     hidden_units: int = defaults(_method)["hidden_units"]
     learning_rate_init: float = defaults(_method)["learning_rate_init"]
@@ -239,12 +183,12 @@ class MLP_small(_Weighted):
     random_state: RandomState = 0
 
     def fit(self, X: Data, y: Data) -> Self:
-        self.n_iter_ = super().fit(X, y)._model.epochs()
+        self.n_iter_ = super().fit(X, y)._model.iterations()
         return self
 
 
 @parameters
-class NaiveBayes(_Weighted):
+class NaiveBayes(Weighted):
     """Gaussian naive Bayes.
 
     Parameters
@@ -255,6 +199,6 @@ class NaiveBayes(_Weighted):
         As for `LogReg`.
     """
 
-    _method, _settings = "NaiveBayes", ("var_smoothing",)
+    _method = "NaiveBayes"
 
     var_smoothing: float = defaults(_method)["var_smoothing"]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -16,10 +17,11 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from regretless._checks import Floats
 from regretless._cohort import Cohort
-from regretless._composite import is_search, picked_columns, prepared, weight_key
+from regretless._composite import imputes, is_search, picked_columns, prepared, weight_key
 from regretless._core import InputError
-from regretless._decoding import Decoder, Encoding, Template
 from regretless._fingerprint import Fingerprint
+from regretless._frames import Data, to_frame
+from regretless._view import ArrayView, FrameView, Rows
 
 _CALIBRATION_FOLDS = 5
 
@@ -53,18 +55,20 @@ class Learner:
                 "class_weight needs. Leave out one of them"
             )
         fingerprint = Fingerprint(clone(estimator))
-        self.identity = fingerprint.digest
         # The fits run on other threads, which have their own configuration. Weights go by keyword.
         self.config = get_config() | ({"enable_metadata_routing": False} if weighted else {})
         picked = picked_columns(self.estimator, cohort.features)
-        self.template = None if picked is None else Template(cohort.features)
+        named = {*(picked or ()), *fingerprint.texts}
+        asked = cohort.features.loc[:, [label in named for label in cohort.features.columns]]
+        self.asked = to_frame("the cohort", [asked]) if asked.shape[1] else None
+        # The run's own identity covers the features, but no ignored column.
+        cells = joblib.hash((self.asked, cohort.frame.na)) if self.asked else ""
+        self.identity = fingerprint.digest + cells
+        self.na = cohort.frame.na
+        self.features = cohort.features if picked is not None or self.asked else None
 
     def fit(
-        self,
-        rows: Floats,
-        encoding: Encoding,
-        labels: tuple[list[bool], list[float], list[int] | None],
-        seed: int,
+        self, rows: Rows, labels: tuple[list[bool], list[float], list[int] | None], seed: int
     ) -> Fitted:
         """Fit a clone. Any `random_state` that the user left open follows from the run's seed."""
         truths, class_weights, groups = labels
@@ -81,10 +85,18 @@ class Learner:
             model = CalibratedClassifierCV(model, cv=_calibration_folds(y, groups), ensemble=False)
             if self.weight_key:
                 params["sample_weight"] = params[self.weight_key]
-        decoder = self.template.decoder(encoding) if self.template else None
+        view = ArrayView() if self.features is None else FrameView(self.features, rows)
+        x = view(rows)
+        medians, takes_gaps = _medians(x), True
         with config_context(**self.config):
-            model.fit(decoder(rows) if decoder else rows, y, **params)
-        return Fitted(model, decoder, self.config)
+            try:
+                model.fit(x, y, **params)
+            except ValueError as error:
+                # scikit-learn's tags do not say whether a pipeline as a whole accepts NaN.
+                if "NaN" not in str(error) or imputes(model):
+                    raise
+                model, takes_gaps = clone(model).fit(_filled(x, medians), y, **params), False
+        return Fitted(model, view, medians, takes_gaps, self.config, list(rows["asked"]))
 
 
 @dataclass(frozen=True)
@@ -92,14 +104,41 @@ class Fitted:
     """A fitted clone."""
 
     model: Any
-    decoder: Decoder | None
+    view: ArrayView | FrameView
+    medians: Any
+    takes_gaps: bool
     config: dict[str, Any]
+    asked: list[str]
 
-    def predict(self, rows: Floats) -> Floats:
+    def predict(self, rows: Rows) -> Floats:
         """The probability of the positive class."""
-        features: Floats | pd.DataFrame = self.decoder(rows) if self.decoder else rows
+        x = self.view(rows)
+        if not self.takes_gaps:
+            return self._risks(_filled(x, self.medians))
+        try:
+            risks = self._risks(x)
+        except ValueError as error:
+            if "NaN" not in str(error) or imputes(self.model):
+                raise
+            # Its training rows had no gap to refuse.
+            risks = np.full(len(x), np.nan)
+        if (unknown := np.isnan(risks)).any():
+            risks[unknown] = self._risks(_filled(x[unknown], self.medians))
+        return risks
+
+    def _risks(self, x: Data) -> Floats:
         with config_context(**self.config):
-            return np.asarray(self.model.predict_proba(features), dtype=np.float64)[:, 1]
+            return np.array(self.model.predict_proba(x), dtype=np.float64)[:, 1]
+
+
+def _medians(x: Data) -> Any:
+    return pd.DataFrame(x).median(numeric_only=True)
+
+
+def _filled(x: Data, medians: Any) -> Data:
+    if isinstance(x, pd.DataFrame):
+        return x.fillna(medians)
+    return np.where(np.isnan(x), medians.to_numpy(), x)
 
 
 def _calibration_folds(y: NDArray[Any], groups: list[int] | None) -> list[Any]:

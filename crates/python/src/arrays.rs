@@ -2,9 +2,7 @@
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
-use regretless::{Error, Matrix};
-
-use crate::error::refused;
+use regretless::Matrix;
 
 /// A copy of a two-dimensional array, in whatever order it is stored.
 pub struct Rows(pub Matrix);
@@ -34,12 +32,4 @@ impl<'py> IntoPyObject<'py> for Rows {
         let shape = [self.0.rows(), self.0.cols()];
         PyArray1::from_vec(py, self.0.into_vec()).reshape(shape)
     }
-}
-
-/// Refuses values that no model can predict from.
-pub fn require_finite(values: &[f64]) -> Result<(), Error> {
-    if values.iter().fold(true, |all, value| all & value.is_finite()) {
-        return Ok(());
-    }
-    Err(refused("a feature is NaN or infinite; fill it in or drop its row"))
 }

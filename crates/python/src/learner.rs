@@ -1,4 +1,4 @@
-//! The base learners as classifiers of two or more classes.
+//! One learner, fitted to an array.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,109 +6,124 @@ use std::sync::Arc;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
+use regretless::data::{Classes, Kind, Outcome, Prediction};
 use regretless::learn::archive::{self, Archive, Array};
-use regretless::learn::{Features, FitError, Labels, Learner, Model, predict_all};
+use regretless::learn::{
+    Features, FitContext, FitError, Labels, Learner, Model, Shape, predict_all,
+};
 use regretless::{Matrix, Seed};
 
-use crate::arrays::{Rows, require_finite};
+use crate::arrays::Rows;
 use crate::error::{raised, refused};
 use crate::{keywords, pool};
 
-/// One model for two classes, or else one for each class against the rest.
+/// One model, or for a classic learner and several classes, one for each class against the rest.
 #[pyclass(frozen, module = "regretless._core")]
-pub struct Classifier(Arc<[Model]>);
+pub struct Estimator(Arc<[Model]>);
 
-/// Each row's class, and the weight of a row of each class.
-struct Classes {
-    of_row: Vec<usize>,
-    weights: Vec<f64>,
-}
-
-impl Classes {
-    fn fit(
-        &self,
-        learner: &Learner,
-        features: &Features,
-        seed: Seed,
-    ) -> Result<Vec<Model>, FitError> {
-        let against_rest = |class: usize, seed: Seed| {
-            let y: Vec<bool> = self.of_row.iter().map(|&own| own == class).collect();
-            let weights = [self.mean_weight_without(class), self.weights[class]];
-            learner.fit(features, &Labels { weights, ..Labels::new(&y) }, seed)
-        };
-        let count = self.weights.len();
-        if count <= 2 {
-            return Ok(vec![against_rest(count - 1, seed)?]);
+/// With a weight for each class, `y` numbers the classes. With none, it is a measurement.
+fn fit(
+    learner: &Learner,
+    x: &Features,
+    y: Vec<f64>,
+    weights: Option<&[f64]>,
+    seed: Seed,
+) -> Result<Vec<Model>, FitError> {
+    let outcome = match weights {
+        None => Outcome::Numeric(y),
+        Some([_] | [_, _]) => Outcome::Binary(y.iter().map(|&class| class == 1.0).collect()),
+        Some(weights) => {
+            let codes = Vec::from_iter(y.iter().map(|&class| class as u32));
+            if !learner.is_modern() {
+                return fit_against_rest(learner, x, &codes, weights, seed);
+            }
+            Outcome::Classes(Classes { codes, count: weights.len(), ordered: false })
         }
-        learner.prepare(features);
-        let fits =
-            (0..count).into_par_iter().map(|class| against_rest(class, seed.child(class as u64)));
-        fits.collect::<Vec<_>>().into_iter().collect()
-    }
-
-    fn mean_weight_without(&self, class: usize) -> f64 {
-        let others = self.of_row.iter().filter(|&&own| own != class);
-        others.clone().map(|&own| self.weights[own]).sum::<f64>() / others.count() as f64
-    }
+    };
+    let context = FitContext { seed, class_weights: weights, ..FitContext::default() };
+    Ok(vec![learner.train(x, &outcome, &context)?.model])
 }
 
-/// A column for each class, from each model's probabilities for its own.
-fn shares(columns: &[Vec<f64>]) -> Matrix {
-    if let [positive] = columns {
-        return Matrix::from_vec(
-            positive.len(),
-            2,
-            positive.iter().flat_map(|&p| [1.0 - p, p]).collect(),
-        );
-    }
-    let mut shares =
-        Matrix::from_fn(columns[0].len(), columns.len(), |row, class| columns[class][row]);
-    for row in shares.as_mut_slice().chunks_mut(columns.len()) {
-        let (total, even) = (row.iter().sum::<f64>(), 1.0 / row.len() as f64);
-        row.iter_mut().for_each(|share| *share = if total > 0.0 { *share / total } else { even });
-    }
-    shares
+fn fit_against_rest(
+    learner: &Learner,
+    x: &Features,
+    codes: &[u32],
+    weights: &[f64],
+    seed: Seed,
+) -> Result<Vec<Model>, FitError> {
+    let against_rest = |class: usize| {
+        let y = Vec::from_iter(codes.iter().map(|&own| own as usize == class));
+        let rest = codes.iter().map(|&own| own as usize).filter(|&own| own != class);
+        let of_rest = rest.clone().map(|own| weights[own]).sum::<f64>() / rest.count() as f64;
+        let labels = Labels { weights: [of_rest, weights[class]], ..Labels::new(&y) };
+        learner.fit(x, &labels, seed.child(class as u64))
+    };
+    learner.prepare(x);
+    let fits: Vec<_> = (0..weights.len()).into_par_iter().map(against_rest).collect();
+    fits.into_iter().collect()
 }
 
 #[pymethods]
-impl Classifier {
+impl Estimator {
     /// Fits a learner, given as its name and its settings, written as in `--methods`.
     #[staticmethod]
     fn fit(
         py: Python,
         learner: (String, Vec<(String, String)>),
         rows: Rows,
-        classes: PyReadonlyArray1<isize>,
-        weights: Vec<f64>,
+        y: PyReadonlyArray1<f64>,
+        weights: Option<Vec<f64>>,
         seed: u64,
         threads: usize,
     ) -> PyResult<Self> {
         let (mut learner, settings) = (keywords::learner(&learner.0)?, learner.1);
-        settings
-            .iter()
-            .try_for_each(|(key, value)| learner.set(key, value))
-            .map_err(refused)
-            .map_err(raised)?;
-        let of_row = classes.as_array().iter().map(|&class| class as usize).collect();
-        let classes = Classes { of_row, weights };
+        let y = y.as_array().to_vec();
         pool::run(py, threads, move || {
-            let models = classes.fit(&learner, &Features::new(rows.0), Seed::new(seed));
+            settings
+                .iter()
+                .try_for_each(|(key, value)| learner.set(key, value))
+                .map_err(refused)?;
+            let models =
+                fit(&learner, &Features::new(rows.0), y, weights.as_deref(), Seed::new(seed));
             Ok(Self(models.map_err(refused)?.into()))
         })
     }
 
-    /// A column of probabilities for each class.
-    fn predict(&self, py: Python, rows: Rows, threads: usize) -> PyResult<Rows> {
+    /// One column, or with three classes or more, one for each.
+    fn predict(&self, py: Python, rows: Rows, takes_gaps: bool, threads: usize) -> PyResult<Rows> {
         let models = self.0.clone();
         pool::run(py, threads, move || {
-            require_finite(rows.0.as_slice())?;
-            Ok(Rows(shares(&predict_all(&Vec::from_iter(&*models), &rows.0))))
+            let is_unfit = |value: &f64| value.is_infinite() | (value.is_nan() & !takes_gaps);
+            if rows.0.as_slice().iter().fold(false, |any, value| any | is_unfit(value)) {
+                return Err(refused("a feature is NaN or infinite; fill it in or drop its row"));
+            }
+            let mut found = predict_all(&Vec::from_iter(&*models), &rows.0);
+            if let [only] = &mut found[..] {
+                return Ok(Rows(Prediction::new(std::mem::take(only), models[0].outputs()).0));
+            }
+            let each = Matrix::from_fn(rows.0.rows(), found.len(), |row, class| found[class][row]);
+            Ok(Rows(Prediction(each).reconciled(Kind::Classes).0))
         })
     }
 
-    /// The most passes over the rows that a model took, if the learner works in passes.
-    fn epochs(&self) -> Option<usize> {
-        self.0.iter().filter_map(Model::epochs).max()
+    /// For a linear model, a row for each score: its coefficients, and then its intercept.
+    fn equation(&self) -> Option<Rows> {
+        let equations: Vec<_> = self.0.iter().map(Model::equation).collect::<Option<_>>()?;
+        let cols = equations.first()?.cols();
+        let values = Vec::from_iter(equations.into_iter().flat_map(Matrix::into_vec));
+        Some(Rows(Matrix::from_vec(values.len() / cols, cols, values)))
+    }
+
+    /// The most passes over the rows that a network took, or the rounds of boosting in a bag.
+    fn iterations(&self) -> Option<usize> {
+        let iterations = |model: &Model| match model.shape() {
+            Shape::Trees(ensemble) => {
+                let in_round = ensemble.offsets.len() * ensemble.divisor as usize;
+                Some(ensemble.trees.len().div_ceil(in_round))
+            }
+            _ => model.epochs(),
+        };
+        self.0.iter().filter_map(iterations).max()
     }
 
     #[new]

@@ -31,7 +31,7 @@ mod _core {
         error::InputError,
         frame::{category_codes, category_key},
         keywords::{defaults, nearest},
-        learner::Classifier,
+        learner::Estimator,
         minimax::LinearRule,
         model::Model,
         study::{Worker, evaluate, evaluate_on, score},

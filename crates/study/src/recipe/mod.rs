@@ -16,7 +16,7 @@ use regretless_table::Names;
 use self::parse::Entry;
 use crate::aggregators::Aggregator;
 use crate::cohort::Cohort;
-use crate::outside::OutsideLearner;
+use crate::outside::{self, OutsideLearner};
 use crate::settings::{ClassWeight, Settings};
 
 pub(crate) use parse::{LEADING_COLUMNS, is_built_in};
@@ -116,8 +116,13 @@ impl Recipe {
         recipe.check_kinds(cohort).map(|()| recipe)
     }
 
-    /// Refuses a method that cannot learn one of the cohort's outcomes.
+    /// Refuses a method that cannot learn one of the cohort's outcomes, or would read one.
     pub fn check_kinds(&self, cohort: &Cohort) -> Result<(), Error> {
+        for base in &self.bases {
+            if let Source::Outside(learner) = &base.source {
+                outside::refuse_targets(&**learner, cohort)?;
+            }
+        }
         let is_classic = |candidate: &Candidate| match *candidate {
             Candidate::Base(base) => {
                 self.bases[base].learner().is_some_and(|learner| !learner.is_modern())
