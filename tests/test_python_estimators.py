@@ -246,3 +246,13 @@ def test_the_blend_is_the_one_that_fit_gives():
     assert np.array_equal(
         found, rl.fit(x, y, method="MinimaxBlend", methods=methods).predict(x)["y"]
     )
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("labels", [range(7), [0, 1, 9], [-1, 1]])
+def test_any_numbers_may_name_the_classes(labels):
+    x, y = classes(len(labels), rows=280)
+    model = rl.MinimaxRegretClassifier(methods="LogReg,NaiveBayes", repeats=1)
+    assert set(model.fit(x, np.take(labels, y)).predict(x)) == set(labels)
+    with pytest.raises(rl.InputError, match="leak"):
+        model.fit(np.column_stack([x, y == 1]), np.take(labels, y))

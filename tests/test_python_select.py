@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -84,12 +85,16 @@ def test_a_selection_pickles_and_shows_itself_with_names_as_text(tmp_path):
     json.dumps(copy.to_dict(), allow_nan=False)
 
 
-def test_errors_carry_the_command_lines_message(cli, tmp_path):
+def test_errors_carry_the_command_lines_message_with_keywords(cli, tmp_path):
     WIDE.to_csv(tmp_path / "scores.csv")
-    message = cli("select", "scores.csv", status=2).stderr.strip()
+    message = cli("select", "scores.csv", status=2).stderr.splitlines()[0]
     with pytest.raises(ValueError) as caught:
         rl.select(WIDE)
-    assert str(caught.value) == message.replace("error: scores.csv", "the scores")
+    message = re.sub(
+        r"--(\w+) (\w+)", r'\1="\2"', message.replace("error: scores.csv", "the scores")
+    )
+    assert str(caught.value).splitlines()[0] == message
+    assert "--" not in str(caught.value)
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), rl.InputError)
 
 

@@ -17,9 +17,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from regretless._checks import Floats, RandomState, parameters, seed_of
 from regretless._core import InputError, category_key
 from regretless._evaluate import evaluate
-from regretless._frames import Data, as_pandas
+from regretless._frames import Data, as_pandas, name_of
 from regretless._model import fit
-from regretless._options import ByTask, Names, Protocol, defaults
+from regretless._options import ByTask, Names, Protocol, defaults, names
 
 
 @parameters
@@ -54,6 +54,11 @@ class _OnCohort(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options["seed"] = seed_of(options.pop("random_state"))
         if classes is not None and len(classes) == 2 and self.positive is None:
             options["positive"] = [classes[1]]
+        if classes is not None:
+            # Otherwise many classes would look like a measurement, and a class 9 like a gap.
+            own = [name_of(label) for label in as_pandas(outcomes, "y").columns]
+            for key in ("categorical", "trust"):
+                options[key] = [*(() if options[key] is None else names(options[key])), *own]
         options["class_weight"] = "balanced" if options.pop("balanced") else None
         calibrate = options.pop("calibrate")
         method = self._choose(features, outcomes, groups, options)
@@ -185,6 +190,8 @@ def _outcomes(y: Data) -> tuple[Data, NDArray[Any] | None]:
     classes = np.unique(labels)
     if len(classes) == 1:
         raise InputError("y has only one class. Give rows of at least two")
+    if isinstance(table.columns[0], int):  # as unnamed columns of X are too
+        return table.set_axis([f"y{table.columns[0]}"], axis=1), classes
     return y, classes
 
 

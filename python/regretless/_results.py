@@ -41,10 +41,10 @@ class Selection:
         """The decision and how sure it is, in a few sentences."""
         return str(self._analysis["verdict"])
 
-    @property
+    @cached_property
     def warnings(self) -> list[str]:
         """Reasons to distrust the pick."""
-        return list(self._analysis["warnings"])
+        return self._answer.warnings()
 
     @property
     def ranking(self) -> pd.DataFrame:
@@ -99,7 +99,8 @@ class Selection:
         )
 
     def __getstate__(self) -> dict[str, object]:
-        return {"notes": self.notes, "_texts": {form: self._render(form) for form in _FORMATS}}
+        texts = {form: self._render(form) for form in _FORMATS}
+        return {"notes": self.notes, "warnings": self.warnings, "_texts": texts}
 
     def _render(self, form: str) -> str:
         if form not in self._texts:

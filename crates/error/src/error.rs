@@ -65,11 +65,6 @@ impl Error {
         Problem::new(place, cause).into()
     }
 
-    /// The same as [`Self::at`].
-    pub fn invalid(place: impl Into<Message>, cause: impl Into<Message>) -> Self {
-        Self::at(place, cause)
-    }
-
     /// Fails with all of `problems`, if there are any.
     pub fn check(problems: Vec<Problem>) -> Result<(), Self> {
         if problems.is_empty() { Ok(()) } else { Err(Self::Invalid(problems)) }

@@ -56,7 +56,7 @@ impl Source {
         let classes = discrete(target);
         if classes.levels != 2 {
             let problem = "it should hold two classes and no gap. Use the repository's own file";
-            return Err(Error::invalid(target.place(), problem));
+            return Err(Error::at(target.place(), problem));
         }
         let feature = |(at, column): (usize, &Column)| match self.numeric.contains(&at) {
             true => Ok(Feature::Numeric(column.numbers()?.to_vec())),

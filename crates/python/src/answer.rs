@@ -49,6 +49,11 @@ impl Answer {
         })
     }
 
+    /// The reasons to distrust the pick.
+    fn warnings(&self) -> Vec<String> {
+        self.0.report().warnings().iter().map(worded).collect()
+    }
+
     /// What was left out or assumed.
     fn notes(&self) -> Vec<String> {
         match &*self.0 {

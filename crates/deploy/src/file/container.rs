@@ -25,8 +25,8 @@ pub(super) fn check_start(bytes: &[u8]) -> Result<(), String> {
     if bytes.get(LENGTH_BYTES..START_BYTES) == Some(SIGNATURE) {
         return Ok(());
     }
-    Err("it is not a regretless model, or has lost its start. Name the file that fit or minimax \
-         wrote with --out"
+    Err("it is not a regretless model, or has lost its start. Name the model file that fit or \
+         minimax wrote"
         .into())
 }
 
