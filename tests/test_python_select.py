@@ -93,7 +93,7 @@ def test_errors_carry_the_command_lines_message_with_keywords(cli, tmp_path):
     message = re.sub(
         r"--(\w+) (\w+)", r'\1="\2"', message.replace("error: scores.csv", "the scores")
     )
-    assert str(caught.value).splitlines()[0] == message
+    assert str(caught.value).splitlines()[0] == message.replace("--metric", "metric=")
     assert "--" not in str(caught.value)
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), rl.InputError)
 
