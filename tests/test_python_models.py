@@ -98,7 +98,7 @@ def test_a_model_with_the_users_estimator_pickles_but_has_no_file(tmp_path):
     steps = make_column_transformer((OneHotEncoder(), ["sex"]), ("passthrough", ["age"]))
     mine = make_pipeline(steps, LogisticRegression())
     model = rl.MinimaxRegretClassifier(
-        estimators={"mine": mine}, methods="KNN_5", repeats=1, n_jobs=1
+        estimators={"mine": mine}, methods="KNN_5", repeats=1, calibrate=False, n_jobs=1
     )
     model.fit(WARD[FEATURES], WARD["relapse"])
     assert model.pick_ == "mine"
