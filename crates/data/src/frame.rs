@@ -79,6 +79,23 @@ impl Frame {
         self.values.rows()
     }
 
+    /// Its rows, in pieces whose dense views fit the cache.
+    pub fn pieces(&self) -> impl Iterator<Item = Self> {
+        (0..self.rows()).step_by(self.piece_length()).map(|start| self.piece(start))
+    }
+
+    /// The rows in each of its [pieces](Self::pieces).
+    pub fn piece_length(&self) -> usize {
+        ((1 << 19) / self.schema.dense_columns().max(1)).clamp(64, 512) / 64 * 64
+    }
+
+    /// The piece that begins at this row.
+    #[must_use]
+    pub fn piece(&self, start: usize) -> Self {
+        let rows = start..self.rows().min(start + self.piece_length());
+        Self { schema: self.schema.clone(), values: self.values.select_rows(rows).into() }
+    }
+
     /// Its [dense](Schema::dense) view.
     pub fn into_dense(self) -> Matrix {
         self.schema.dense(&self.values).unwrap_or_else(|| Arc::unwrap_or_clone(self.values))

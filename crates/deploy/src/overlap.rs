@@ -72,7 +72,10 @@ fn row_hashes(encoder: &Encoder, table: &Table) -> Result<Vec<u64>, Error> {
         // Six bytes are exact in any reader of JSON.
         hash.as_bytes()[..6].iter().fold(0, |word, &byte| word << 8 | u64::from(byte))
     };
-    Ok(encoder.encode_table(table)?.iter_rows().map(hash).collect())
+    let frame = encoder.frame_of_table(table)?;
+    let pieces =
+        frame.pieces().map(|piece| Vec::from_iter(piece.into_dense().iter_rows().map(hash)));
+    Ok(pieces.flatten().collect())
 }
 
 fn whole(mut hashes: Vec<u64>) -> Option<String> {

@@ -153,21 +153,17 @@ pub fn predict_all(models: &[&Model], rows: &Matrix) -> Vec<Vec<f64>> {
 }
 
 /// Each model's prediction, computed in cache-sized pieces on rayon's current pool.
-pub fn predict_frame(models: &[&Model], Frame { schema, values }: &Frame) -> Vec<Vec<f64>> {
-    let piece = ((1 << 19) / schema.dense_columns().max(1)).clamp(64, 512) / 64 * 64;
-    let predict = |rows: &Matrix| -> Vec<Vec<f64>> {
+pub fn predict_frame(models: &[&Model], frame: &Frame) -> Vec<Vec<f64>> {
+    let predict = |Frame { schema, values }: &Frame| -> Vec<Vec<f64>> {
         regretless_kernels::stop::point();
-        let query = Query::of(schema.clone(), rows);
+        let query = Query::of(schema.clone(), values);
         models.iter().map(|model| model.predict(&query)).collect()
     };
-    if values.rows() <= piece {
-        return predict(values);
+    if frame.rows() <= frame.piece_length() {
+        return predict(frame);
     }
-    let pieces: Vec<_> = (0..values.rows())
-        .into_par_iter()
-        .step_by(piece)
-        .map(|start| predict(&values.select_rows(start..values.rows().min(start + piece))))
-        .collect();
+    let starts = (0..frame.rows()).into_par_iter().step_by(frame.piece_length());
+    let pieces: Vec<_> = starts.map(|start| predict(&frame.piece(start))).collect();
     let joined = |model: usize| pieces.iter().flat_map(|piece| &piece[model]).copied().collect();
     (0..models.len()).map(joined).collect()
 }

@@ -7,8 +7,8 @@ use regretless_error::{Error, setting};
 use regretless_report::{Format, Report};
 use regretless_select::Options;
 use regretless_study::{
-    Extras, Imported, Manifest, Merged, Plan, Results, Resumed, RunFolder, ScoreSettings, Settings,
-    Shard, UnitResult,
+    Extras, Imported, Manifest, Merged, Plan, Results, Resumed, RunFolder, RunRecord,
+    ScoreSettings, Settings, Shard, UnitResult,
 };
 use regretless_table::{counted, write_atomically};
 
@@ -133,7 +133,10 @@ impl Run {
     ) -> Result<Self, Error> {
         control.run(|| {
             refuse_to_overwrite("report", job.files.report.as_deref(), cohort.paths())?;
-            let plan = Plan::with_extras(&cohort.into_table()?, &job.settings, &job.extras)?;
+            let stored = job.files.out.as_deref().and_then(|folder| RunRecord::read(folder).ok());
+            let settings =
+                stored.map_or(job.settings.clone(), |run| run.with_its_defaults(&job.settings));
+            let plan = Plan::with_extras(&cohort.into_table()?, &settings, &job.extras)?;
             let (manifest, decision) = (plan.manifest(), job.decision.clone());
             let destination = Destination::open(&job.files, manifest, &decision, shard, control)?;
             let (done, remaining) = destination.resume(manifest.units(), control)?;

@@ -73,6 +73,17 @@ impl RunRecord {
         }
     }
 
+    /// The settings that carry this run on. Format 1 had the classic menu by default, and as many
+    /// repeats on any cohort as a small one gets.
+    pub fn with_its_defaults(&self, given: &Settings) -> Settings {
+        let mut settings = given.clone();
+        if self.format == 1 {
+            settings.methods.extend(given.methods.is_empty().then(|| "classic".into()));
+            settings.repeats = Some(given.repeat_count(0));
+        }
+        settings
+    }
+
     pub(super) fn new(manifest: &Manifest, options: &Options, shard: Option<Shard>) -> Self {
         Self {
             format: FORMAT,
