@@ -113,3 +113,8 @@ impl View for Tensor<'_> {
         self.shape[0] * self.dtype.bitsize() / 8
     }
 }
+
+pub(super) fn damaged(reason: impl std::fmt::Display) -> String {
+    let reason = printable(&reason.to_string()).into_owned();
+    format!("the model file is cut short or altered: {reason}. Copy it again, or fit it again")
+}

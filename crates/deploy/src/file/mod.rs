@@ -13,7 +13,7 @@ use regretless_study::OutsideModel;
 use regretless_table::write_atomically;
 use serde::{Deserialize, Serialize};
 
-use self::container::Contents;
+use self::container::{Contents, damaged};
 use self::layout::StoredClassifier;
 use crate::model::{Minimax, Model};
 
@@ -138,9 +138,4 @@ fn read(bytes: &[u8], outside: Vec<Box<dyn OutsideModel>>) -> Result<Model, Stri
         Stored::Minimax(minimax) => minimax.model.check().map(|()| Model::Minimax(minimax)),
     };
     model.and_then(|model| model.training().check().map(|()| model)).map_err(damaged)
-}
-
-fn damaged(reason: impl std::fmt::Display) -> String {
-    let reason = printable(&reason.to_string()).into_owned();
-    format!("the model file is cut short or altered: {reason}. Copy it again, or fit it again")
 }
