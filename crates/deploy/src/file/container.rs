@@ -115,6 +115,6 @@ impl View for Tensor<'_> {
 }
 
 pub(super) fn damaged(reason: impl std::fmt::Display) -> String {
-    let reason = printable(&reason.to_string()).into_owned();
+    let reason = regretless_error::printable(&reason.to_string()).into_owned();
     format!("the model file is cut short or altered: {reason}. Copy it again, or fit it again")
 }

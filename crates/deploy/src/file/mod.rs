@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use regretless_error::{Error, printable};
+use regretless_error::Error;
 use regretless_study::OutsideModel;
 use regretless_table::write_atomically;
 use serde::{Deserialize, Serialize};
