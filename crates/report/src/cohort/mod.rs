@@ -56,7 +56,7 @@ impl Cohort for Evaluation {
     }
 
     fn tables(&self) -> Vec<Grid> {
-        tables::decomposition(self).into_iter().collect()
+        tables::main_measures(self).into_iter().chain(tables::decomposition(self)).collect()
     }
 
     fn sections(&self) -> Vec<Option<Section>> {
@@ -90,6 +90,7 @@ impl Cohort for Evaluation {
                 "kind": task.kind,
                 "horizon": task.horizon,
                 "classes": task.classes,
+                "measures": task.measures,
                 "calibration": task.pick.curves.calibration,
                 "picture": task.picture,
             })

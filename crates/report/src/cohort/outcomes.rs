@@ -12,7 +12,13 @@ const OPEN_ROWS: usize = 12;
 const OPEN_TASKS: usize = 3;
 const MOST_TASKS: usize = 48;
 
+const MEASURES: &str = "Skill (the scaled Brier score) and R² are 0 for predicting the average for everyone, and 1 for perfect \
+    predictions. Observed / expected and the calibration slope should be near 1. A slope below 1 means that the predictions are too extreme.";
+
 pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
+    let measures = tables::main_measures(evaluation).map(|grid| {
+        Panel::new("Accuracy and calibration", "").wide().table(grid, OPEN_ROWS).note(MEASURES)
+    });
     let features = tables::strongest_features(evaluation).map(|grid| {
         let finding = "Check that each of these is known before the outcome is. One that is not makes every score too high.";
         Panel::new("The strongest single features", finding).wide().table(grid, OPEN_ROWS)
@@ -27,7 +33,7 @@ pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
     });
     let drawn = &evaluation.tasks[..evaluation.tasks.len().min(MOST_TASKS)];
     let tasks = drawn.iter().enumerate().map(|(place, task)| {
-        let panel = task_panel(task);
+        let panel = task_panel(evaluation, task);
         Some(if place < OPEN_TASKS { panel } else { panel.closed() })
     });
     let mut introduction =
@@ -42,16 +48,19 @@ pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
             count(evaluation.tasks.len())
         );
     }
-    let panels = [features].into_iter().chain(tasks).chain([models.map(Panel::closed)]);
+    let panels = [measures, features].into_iter().chain(tasks).chain([models.map(Panel::closed)]);
     Section::of("cohort", "How well the pick predicts", introduction, panels)
 }
 
-fn task_panel(task: &TaskReport) -> Panel {
+fn task_panel(evaluation: &Evaluation, task: &TaskReport) -> Panel {
     let mut panel = Panel::new(&task.name, "").wide();
     if let Some(picture) = pictures::of(task) {
         panel = panel.with(picture).note(reading(task.kind));
     }
-    panel
+    match tables::all_measures(evaluation, task) {
+        Some(grid) => panel.folded("All measures, with intervals", grid),
+        None => panel,
+    }
 }
 
 /// How to read the pictures of each kind of outcome.

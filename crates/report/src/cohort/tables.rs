@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use regretless_data::Kind;
+use regretless_metrics::Measure;
 use regretless_select::Family;
 use regretless_study::{Estimate, Evaluation, TaskReport, describe_model};
 
@@ -12,6 +13,15 @@ use crate::words::grammar::capitalised;
 use crate::words::terms;
 
 const STRONGEST_FEATURES: usize = 3;
+const MAIN_MEASURES: [(Measure, &str); 7] = [
+    (Measure::HarrellC, "Harrell's C"),
+    (Measure::UnoC, "Uno's C"),
+    (Measure::Skill, "Skill"),
+    (Measure::RSquared, "R²"),
+    (Measure::Rmse, "RMSE"),
+    (Measure::ObservedToExpected, "Observed / expected"),
+    (Measure::CalibrationSlope, "Calibration slope"),
+];
 
 /// What a clinician calls a task: an outcome, unless each site's is a task of its own.
 pub(super) fn task_noun(evaluation: &Evaluation) -> &'static str {
@@ -39,6 +49,28 @@ pub(super) fn scores(evaluation: &Evaluation) -> Grid {
             Cell::text(summary(task).map_or("(left out)", |summary| &summary.oracle))
         })
         .finish()
+}
+
+/// The measures that each field expects beside the AUROC, where the kind of outcome has them.
+pub(super) fn main_measures(evaluation: &Evaluation) -> Option<Grid> {
+    evaluation.tasks.iter().find(|task| !task.measures.is_empty())?;
+    let grid = MAIN_MEASURES.into_iter().fold(by_task(evaluation), |grid, (measure, heading)| {
+        grid.column(heading, |task| Some(task.measures.get(&measure)?.as_ref()?.value))
+    });
+    Some(grid.finish())
+}
+
+pub(super) fn all_measures(evaluation: &Evaluation, task: &TaskReport) -> Option<Grid> {
+    let known =
+        task.measures.iter().filter_map(|(measure, estimate)| Some((*measure, (*estimate)?)));
+    let grid = Grid::of(known)
+        .column("Measure", |(measure, _)| Cell::text(measure.label()))
+        .column("Estimate", |(_, estimate)| estimate.value)
+        .column(&format!("{} interval", terms::level(&evaluation.selection)), |(_, estimate)| {
+            Some(Cell::interval([estimate.lower?, estimate.upper?]))
+        })
+        .finish();
+    (grid.height() > 0).then_some(grid)
 }
 
 pub(super) fn strongest_features(evaluation: &Evaluation) -> Option<Grid> {
