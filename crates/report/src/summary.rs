@@ -81,12 +81,13 @@ impl Report<'_> {
         let answer = [format!("{} {}", verdict.headline, verdict.claim), verdict.certainty];
         let used =
             self.cohort.is_none().then(|| format!("Compared on {}.", terms::tasks_used(selection)));
-        let document = Document::default().paragraph(answer.into_iter().chain(verdict.advice));
+        let document = Document::default().paragraph(answer);
         let document = self
             .cohort
             .map(Cohort::scores)
             .into_iter()
             .fold(document, with_table)
+            .paragraph(verdict.advice)
             .list(verdict.warnings.iter().map(Message::text).chain(verdict.remarks))
             .paragraph(used.into_iter().chain([verdict.basis]))
             .grid(ranking::chosen(selection, methods, &[]))

@@ -13,14 +13,14 @@ use crate::words::grammar::joined;
 /// The least weight that the verdict mentions.
 const NOTABLE_WEIGHT: f64 = 0.005;
 
-/// The members from the heaviest, if the blend is the pick.
+/// A further sentence with the members from the heaviest, if the blend is the pick.
 pub(super) fn weights(evaluation: &Evaluation) -> Option<String> {
     let blend = evaluation.blend.as_ref().filter(|_| evaluation.selection.pick == BLEND)?;
     let mut members =
         Vec::from_iter(blend.weights.iter().filter(|(_, weight)| *weight >= NOTABLE_WEIGHT));
     members.sort_by(|a, b| b.1.total_cmp(&a.1));
     let members = members.iter().map(|(member, weight)| format!("{member} {}", percent(*weight)));
-    Some(format!("Its weights are {}.", joined(&Vec::from_iter(members))))
+    Some(format!(" Its weights are {}.", joined(&Vec::from_iter(members))))
 }
 
 pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
@@ -49,10 +49,12 @@ pub(super) fn section(evaluation: &Evaluation) -> Option<Section> {
                 plain(blend.regret), trimmed(&upper(blend.gap))
             ))
     });
-    let introduction = format!(
-        "{BLEND} averages its members' predictions, with one set of weights for all {noun}s. The weights keep \
-         each {noun} as close as possible to the best blend for that {noun} alone."
-    );
+    let mut introduction = format!("{BLEND} is a weighted mean of its members' predictions.");
+    if mix.is_some() {
+        introduction += &format!(
+            " All {noun}s share the weights, which keep each as close as possible to the best blend for that {noun} alone."
+        );
+    }
     let section = Section::of("blend", "Inside the blend", introduction, [Some(weights), mix])?;
     Some(if selection.pick == BLEND { section } else { section.folded() })
 }

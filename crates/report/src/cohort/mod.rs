@@ -39,8 +39,10 @@ impl Cohort for Evaluation {
             verdict.advice.clear();
             verdict.warnings.clear();
         } else {
-            let description = self.pick_description.iter().map(|what| format!("{pick} is {what}."));
-            verdict.advice.splice(0..0, description.chain(blend::weights(self)));
+            let weights = blend::weights(self).unwrap_or_default();
+            let description =
+                self.pick_description.iter().map(|what| format!("{pick} is {what}.{weights}"));
+            verdict.advice.splice(0..0, description);
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
         verdict.warnings.splice(0..0, warnings.map(Message::from));

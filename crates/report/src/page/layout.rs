@@ -18,7 +18,7 @@ pub(crate) struct Page {
     pub(crate) subject: String,
     pub(crate) headline: String,
     pub(crate) lead: Vec<String>,
-    /// The pick's score on each task.
+    /// The pick's score on each task, and advice that follows from it.
     pub(crate) scores: Vec<Part>,
     pub(crate) key_figures: Vec<KeyFigure>,
     pub(crate) warnings: Vec<String>,
@@ -142,6 +142,7 @@ pub(crate) enum Part {
     Weights(WeightControl),
     /// Text to copy into a manuscript.
     Quotation(String),
+    Paragraph(String),
     Note(String),
     Folded(String, Box<Part>),
 }

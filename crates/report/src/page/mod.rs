@@ -43,6 +43,7 @@ impl Report<'_> {
         let mut sections: Vec<Section> = sections.into_iter().flatten().collect();
         sections.sort_by_key(|section| section.is_folded);
         let scores = self.cohort.map_or_else(|| pick_by_task(selection), Cohort::scores);
+        let advice = verdict.advice.into_iter().map(Part::Paragraph);
         let name = self.input.as_ref().map_or(String::new(), |(name, _)| format!("{name} · "));
         Page {
             subject: format!(
@@ -51,8 +52,8 @@ impl Report<'_> {
                 counted(selection.tasks.len(), "task")
             ),
             headline: verdict.headline,
-            lead: [verdict.claim, verdict.certainty].into_iter().chain(verdict.advice).collect(),
-            scores: Part::table(scores, OPEN_TASKS),
+            lead: vec![verdict.claim, verdict.certainty],
+            scores: Part::table(scores, OPEN_TASKS).into_iter().chain(advice).collect(),
             key_figures: Vec::new(),
             warnings: verdict.warnings.iter().map(Message::text).collect(),
             remarks: verdict

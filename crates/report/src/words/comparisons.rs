@@ -3,26 +3,28 @@
 use regretless_select::{Comparison, Difference, Selection};
 
 use super::terms;
-use crate::number::{lower, plain, trimmed, upper};
+use crate::number::{counted, lower, plain, trimmed, upper};
 
 /// Why the blend is the pick although another method leads.
 pub(super) fn blend_kept(selection: &Selection) -> Option<String> {
     let winner = selection.ranked(selection.observed_winner.as_ref()?)?;
     Some(format!(
-        "{} stayed closer to the best ({} against {}), but chance can explain that lead, so the blend is kept.",
+        "{} was at worst {} behind the best, and the blend {}. Among {} such a lead can be luck, so the blend is kept.",
         winner.method,
         plain(winner.max_regret),
-        plain(selection.best().max_regret)
+        plain(selection.best().max_regret),
+        counted(selection.methods.len(), "method")
     ))
 }
 
 pub(super) fn simpler(selection: &Selection, noun: &str) -> Option<String> {
     let simpler = selection.simpler.as_ref()?;
-    Some(format!(
-        "The simplest method that may be nearly as good is {}. {}",
-        simpler.method,
-        paired(selection, simpler, noun, "the pick")
-    ))
+    let (method, difference) = (&simpler.method, paired(selection, simpler, noun, "the pick"));
+    Some(if simpler.mean.difference > 0.0 {
+        format!("The simplest method that may be nearly as good is {method}. {difference}")
+    } else {
+        format!("{method} is simpler, and scored at least as well. {difference}")
+    })
 }
 
 /// How a method's score differs from that of `standard`, on average and on its worst task.

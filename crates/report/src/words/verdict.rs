@@ -150,7 +150,12 @@ fn certainty(selection: &Selection, noun: &str) -> String {
             yardstick(selection)
         ),
     };
-    let sentence = format!("With {} confidence, its true {limit}.", terms::confidence(selection));
+    let limit = if bound == 0.0 && selection.weights.is_none() {
+        "it is truly the best".to_owned()
+    } else {
+        format!("its true {limit}")
+    };
+    let sentence = format!("With {} confidence, {limit}.", terms::confidence(selection));
     match selection.ranking.len() {
         1 => sentence,
         _ => format!("{sentence} {}", rivals(selection, &noise.plausible)),

@@ -39,6 +39,11 @@ fn it_says_whether_the_data_separate_the_methods() {
 
     let exact = text_of(&with_errors(worked_example(), 1e-5), Options::default());
     assert_says(&exact, "Every other method is ruled out.");
+    let dominant = Scores::from_rows(&["A", "B"], &["x"], Better::Higher, &[[0.9], [0.6]]);
+    assert_says(
+        &text_of(&with_errors(dominant, 0.001), Options::default()),
+        "it is truly the best.",
+    );
     assert!(!exact.contains("cannot rule out"));
 }
 
@@ -110,7 +115,7 @@ fn the_bound_is_worded_in_the_scores_own_direction_and_scale() {
 fn it_says_that_the_blend_was_kept_and_what_a_simpler_method_costs() {
     let text = text_of(&with_errors(blend_and_members(), 0.01), Options::default());
     assert!(text.starts_with("Use MinimaxBlend."));
-    assert_says(&text, "Forest stayed closer to the best (0.001 against 0.004), but chance");
+    assert_says(&text, "Forest was at worst 0.001 behind the best, and the blend 0.004.");
     assert_says(&text, "The simplest method that may be nearly as good is Linear.");
     // Four independent errors of .01 give the mean of two differences a standard error of .01.
     assert_says(&text, "0.015 worse than the pick's (95% interval: 0.0046 better to 0.0346 worse)");
