@@ -5,6 +5,8 @@
 //!
 //! Without the `learners` feature, only the report on a table of scores is built.
 
+#![cfg_attr(not(feature = "learners"), allow(dead_code, reason = "some parts serve only cohorts"))]
+
 mod chart;
 #[cfg(feature = "learners")]
 mod cohort;
