@@ -50,6 +50,8 @@ def main() -> None:
         return
     (topic,) = args.topic
     rows = importlib.import_module(f"benches.{topic}").run(args.quick)
+    if not rows:
+        return
     print(f"\n## {topic}\n\n| job | shape | regretless | peer | its time | ratio | note |")
     print("|---" * 7 + "|", *map(line, rows), sep="\n")
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use regretless_error::message;
-use regretless_metrics::{Block, Bootstrap, Predictions};
+use regretless_metrics::{Block, Bootstrap, Metric, Predictions};
 use regretless_select::{Method, Options, Selection};
 use regretless_table::{abridged, quoted};
 
@@ -43,6 +43,9 @@ impl Manifest {
         notes.extend(self.failure_notes(&failures));
         let selection = self.select(&predictions, options, &mut notes);
         let selection = selection.map_err(|error| self.blame(&failures, error))?;
+        if self.metric == Metric::Auroc && self.settings.is_some() {
+            notes.extend(Note::of_scores(&selection, &notes));
+        }
         notes.sort_by_key(|note| !note.is_warning());
 
         let evaluation = Evaluation {

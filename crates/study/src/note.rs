@@ -1,9 +1,12 @@
 //! What a reader should know about the data and the run. Each note carries its remedy.
 
 use regretless_error::{Message, message, setting};
+use regretless_select::Selection;
 use regretless_table::{Table, abridged, counted, quoted};
 use serde::{Deserialize, Serialize};
 
+/// An AUROC that is worth a warning, whatever the reason for it.
+pub(crate) const TOO_GOOD: f64 = 0.99;
 /// How many names a note spells out before it counts the rest.
 pub(crate) const NAMES_SHOWN: usize = 8;
 
@@ -39,6 +42,8 @@ pub enum Note {
     AlikeRows { target: String },
     /// These features predict a target almost perfectly, in a way that an easy task could explain.
     NearlyPerfect { columns: Vec<String>, target: String, auroc: f64 },
+    /// Tasks whose best AUROC is almost perfect, for no reason that the guards found.
+    TooGood { tasks: Vec<String> },
     /// One value of a feature goes with only one label of a target, in many rows.
     Giveaway { column: String, target: String },
     /// Columns with one value or none were dropped.
@@ -85,6 +90,16 @@ impl Note {
         let read = table.notes().iter().map(|text| Self::Reading { text: text.clone() });
         let rows = table.rows() - labelled;
         read.chain((rows > 0).then_some(Self::UnlabelledRows { rows })).collect()
+    }
+
+    /// The warning about a run's almost perfect scores, unless the `notes` already name columns behind them.
+    pub(crate) fn of_scores(selection: &Selection, notes: &[Self]) -> Option<Self> {
+        let is_explained = notes
+            .iter()
+            .any(|note| matches!(note, Self::NearlyPerfect { .. } | Self::TrustedLeak { .. }));
+        let too_good = selection.by_task.iter().filter(|task| task.best_score >= TOO_GOOD);
+        let tasks = Vec::from_iter(too_good.map(|task| task.task.clone()));
+        (!is_explained && !tasks.is_empty()).then_some(Self::TooGood { tasks })
     }
 
     /// Whether this may change how far the answer can be trusted, as opposed to a record of what was done.
@@ -154,6 +169,10 @@ impl Note {
             Self::NearlyPerfect { columns, target, auroc } => format!(
                 "{target} is predicted almost perfectly (AUROC {auroc:.3}) by {}.",
                 abridged(columns, NAMES_SHOWN)
+            ),
+            Self::TooGood { tasks } => format!(
+                "The AUROC on {} is almost perfect, which is more often a leak than a discovery.",
+                abridged(tasks, NAMES_SHOWN)
             ),
             Self::Giveaway { column, target } => format!(
                 "One value of {column}, or its being missing, settles {target} for many rows, without exception."
@@ -278,7 +297,7 @@ impl Note {
             Self::IdAcrossGroups { .. } => {
                 "If the numbers start afresh in each group, nothing is wrong.".into()
             }
-            Self::NearlyPerfect { .. } | Self::Giveaway { .. } => {
+            Self::NearlyPerfect { .. } | Self::TooGood { .. } | Self::Giveaway { .. } => {
                 message!("Name in {} whatever is not known before the outcome is.", ignore)
             }
             Self::IdColumns { .. } => message!("If one is a real feature, name it in {}.", trust),

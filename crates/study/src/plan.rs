@@ -57,8 +57,6 @@ impl Plan {
         notes.extend(few_cases(&task_manifests));
 
         let input = cohort.input();
-        let text_features =
-            cohort.features.headings.iter().filter(|heading| heading.levels.is_some());
         let manifest = Manifest {
             id: identity(&input, &recipe, &splits, settings.decompose),
             input,
@@ -76,7 +74,7 @@ impl Plan {
             units: splits.iter().map(|split| (split.repeat, split.fold)).collect(),
             pooled: cohort.sites.is_some(),
             groups: blocks_by_table_row(&cohort),
-            categorical: text_features.map(|heading| heading.name.clone()).collect(),
+            categorical: cohort.categorical(),
             na: table.na().to_vec(),
             notes,
         };

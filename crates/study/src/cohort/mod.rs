@@ -71,6 +71,16 @@ impl Cohort {
         self.groups.as_deref()
     }
 
+    /// The columns to read as categories again: the text features, and the targets with several classes.
+    pub(crate) fn categorical(&self) -> Vec<String> {
+        let features = self.features.headings.iter().filter(|heading| heading.levels.is_some());
+        let targets = self.notes.iter().filter_map(|note| match note {
+            Note::Classes { column, .. } => Some(column.clone()),
+            _ => None,
+        });
+        features.map(|heading| heading.name.clone()).chain(targets).collect()
+    }
+
     /// What the guards did and found.
     pub fn notes(&self) -> &[Note] {
         &self.notes

@@ -67,16 +67,18 @@ impl Side {
         ((all.len() - candidates).max(2)..all.len()).find(|&start| {
             let (rest, code, (top, at_top)) = (&all[..start], all[start].0, all[start - 1]);
             let (gap, range, rows) = (code - top, top - rest[0].0, count(&all[start..]));
-            let has_other_sign = sign < 0.0 && top <= 0.0;
+            let has_other_sign = sign < 0.0 && code > 0.0 && top <= 0.0;
             // A count that fades out can skip to a 9, unlike a scale that ends with many rows.
-            let ends_scale = rows + at_top >= 8 && (sign < 0.0 || all[all.len() - 1].0 >= 9.0);
+            let ends_scale =
+                rows + at_top >= 8 && (sign * code < 0.0 || all[all.len() - 1].0 >= 9.0);
             let is_firm = code.abs() >= 10.0 || ends_scale || gap > STEPS_APART * range;
             let is_far = match rows {
-                _ if has_other_sign && rest.len() >= MEASURED => true,
                 1 | 2 => gap > range && (has_other_sign || leaves_the_tail(rest, code, 0.5)),
                 _ => gap * rows.min(MOST_WEIGHT) as f64 > range,
             };
-            is_firm && is_far && gap >= STEPS_APART * typical_step(rest) * (1.0 - 1e-9)
+            let is_impossible = has_other_sign && rest.len() >= MEASURED;
+            (is_impossible || (is_firm && is_far))
+                && gap >= STEPS_APART * typical_step(rest) * (1.0 - 1e-9)
         })
     }
 

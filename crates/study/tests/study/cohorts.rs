@@ -148,10 +148,10 @@ pub fn notes(results: &Results) -> &[Note] {
     past_labels(&results.evaluation.notes)
 }
 
-/// The notes after those that say how the labels were read, which every run has.
+/// The notes without those that say how the labels were read, which every run has.
 pub fn past_labels(notes: &[Note]) -> &[Note] {
-    let is_of_labels = |note: &&Note| matches!(note, Note::Labels { .. } | Note::Classes { .. });
-    &notes[notes.iter().take_while(is_of_labels).count()..]
+    let is_of_labels = |note: &Note| matches!(note, Note::Labels { .. } | Note::Classes { .. });
+    Vec::from_iter(notes.iter().filter(|note| !is_of_labels(note)).cloned()).leak()
 }
 
 /// `scores.csv` and `predictions.csv`.

@@ -39,7 +39,7 @@ fn only_the_commonest_of_very_many_levels_are_encoded() {
     let levels = &encoder(&sheet).categories[0].levels;
     assert_eq!((levels.len(), levels[0].as_str()), (100, "town 200"));
     assert_eq!(
-        sheet.plan(json!({})).manifest().notes(),
+        past_labels(sheet.plan(json!({})).manifest().notes()),
         [Note::ManyLevels { column: "town".into(), levels: 300, kept: 100 }]
     );
 }

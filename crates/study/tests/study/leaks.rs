@@ -18,7 +18,7 @@ fn columns_that_give_the_outcome_away_together_are_named() {
         sheet
             .with("a", |row| y(row) * usize::from(row % 5 < 3))
             .with("b", |row| y(row) * usize::from(row % 5 > 1)),
-        sheet.with("a", |row| 40 * count(row)).with("b", |row| 40 * count(row) + y(row)),
+        sheet.with("a", |row| count(row)).with("b", |row| count(row) + y(row)),
         sheet
             .with("a", |row| if y(row) > row % 2 { "ward" } else { "" })
             .with("b", |row| (y(row) * (row % 2) * (1 + count(row))) as f64 * 7.5),
@@ -54,16 +54,38 @@ fn the_indicators_of_a_class_are_named_as_a_whole() {
 }
 
 #[test]
+fn an_outcome_defined_by_cut_offs_is_named_and_any_other_perfect_score_is_warned_of() {
+    let sheet = Sheet::noise(500, 4, 9);
+    let is_high = |name, row| sheet.number(name, row) > 0.6;
+    let either = sheet.with("y", |row| is_high("x0", row) || is_high("x2", row));
+    let both = sheet
+        .with("x1", |row| ["a", "b", "c"][row % 3])
+        .with("y", |row| !is_high("x3", row) && row % 3 == 1);
+    either.refuses(json!({}), &["--ignore x0,x2"]);
+    both.refuses(json!({}), &["--ignore x1,x3"]);
+    let mismatch = sheet
+        .with("x0", |row| row % 2)
+        .with("x1", |row| row / 2 % 2)
+        .with("y", |row| row % 2 != row / 2 % 2);
+    assert_eq!(
+        notes(&mismatch.run(json!({"repeats": 1}))),
+        [Note::TooGood { tasks: vec!["y".into()] }]
+    );
+}
+
+#[test]
 fn an_easy_task_runs_with_a_warning() {
     let noise = Sheet::noise(300, 4, 3);
     let shifted = |sheet: Sheet, (name, shift): (&str, f64)| {
         sheet.with(name, |row| noise.number(name, row) + shift * noise.number("y", row))
     };
-    let easy = [("x0", 4.0), ("x1", 2.2), ("x2", 1.5)].into_iter().fold(noise.clone(), shifted);
+    let easy = [("x0", 3.4), ("x1", 1.8), ("x2", 1.5)].into_iter().fold(noise.clone(), shifted);
     let plan = easy.plan(json!({}));
     assert!(
         matches!(past_labels(plan.cohort().notes()), [Note::NearlyPerfect { columns, .. }] if *columns == ["x0"])
     );
+    easy.with("x0", |row| noise.number("x0", row) + 9.0 * noise.number("y", row))
+        .refuses(json!({}), &["\"x0\" alone"]);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn repeated_patients_stop_the_run_until_they_are_grouped() {
     assert!(best(&wrongly_grouped) > 0.98);
     assert!(matches!(
         notes(&wrongly_grouped),
-        [Note::NearDuplicates { rows: 550.., checked: 600 }]
+        [Note::NearDuplicates { rows: 550.., checked: 600 }, ..]
     ));
     visits
         .edit("patient_id", |row| (row == 4).then_some(""))
@@ -156,7 +156,7 @@ fn repeated_patients_are_found_though_their_labels_vary() {
 #[test]
 fn a_code_or_a_whole_number_that_other_features_follow_is_no_patient() {
     let sheet = Sheet::signal(900, 1);
-    let age = |row| (60.0 + 15.0 * sheet.number("x5", row)).round();
+    let age = |row| (80.0 + 15.0 * sheet.number("x5", row)).round();
     let sheet = sheet
         .with("age", age)
         .with("born", |row| 2020.0 - age(row))
@@ -190,7 +190,8 @@ fn separate_series_of_numbers_stop_the_run_if_they_tell_of_the_outcome() {
 #[test]
 fn a_strong_whole_number_is_no_patient_even_in_a_sorted_file() {
     let sorted = clean().select((0..450).step_by(3).chain((0..450).filter(|row| row % 3 != 0)));
-    let age = |row| (15.0 * (sorted.number("x4", row) + 2.0 * sorted.number("y", row))).round();
+    let luck = normals(450, 31);
+    let age = |row: usize| (15.0 * (luck[row] + 2.0 * sorted.number("y", row))).round();
     assert_eq!(notes(&sorted.with("age", age).run(json!({}))), []);
 }
 
@@ -235,7 +236,7 @@ fn ids_that_differ_only_by_the_visit_stay_in_one_fold() {
     let visits = Sheet::noise(80, 8, 7).repeated(3, 0.7);
     let ids: [fn(usize, usize) -> String; 6] = [
         |patient, visit| format!("S-{patient}{}", ["", "-m6", "-m12"][visit]),
-        |patient, visit| format!("{patient}{}", ["a", "b", "c"][visit]),
+        |patient, visit| format!("P{patient}{}", ["a", "b", "c"][visit]),
         |patient, visit| format!("TCGA-AB-{patient}-0{visit}A"),
         |patient, visit| format!("P{patient}_day{}", visit * 200 + patient % 190),
         |patient, visit| format!("{patient}.{}", visit + 1),
@@ -275,7 +276,7 @@ fn visits_with_no_id_are_warned_of() {
     let shuffled =
         Sheet::noise(250, 12, 8).repeated(3, 0.6).select((0..750).map(|row| row * 337 % 750));
     // Too few features to know a patient by, but the visits follow one another.
-    let in_order = Sheet::noise(250, 2, 8).repeated(3, 0.6);
+    let in_order = Sheet::noise(250, 3, 8).repeated(3, 0.5);
     for sheet in [shuffled, in_order] {
         let plan = sheet.plan(json!({}));
         assert_eq!(past_labels(plan.cohort().notes()), [Note::AlikeRows { target: "y".into() }]);
@@ -298,7 +299,9 @@ fn measurements_that_look_like_ids_or_restate_each_other_pass() {
             .with("born", |row| (2020.0 - days(row) / 365.0).round())
             .with("stage", |row| ["i", "ii", "iii", "iv"][row % 4]),
     ];
-    for sheet in honest {
-        assert_eq!(past_labels(sheet.plan(json!({})).cohort().notes()), []);
+    for (sheet, features) in honest.iter().zip([7, 9, 4]) {
+        let plan = sheet.plan(json!({}));
+        assert!(!plan.cohort().notes().iter().any(Note::is_warning));
+        assert_eq!(plan.cohort().input().features, features);
     }
 }

@@ -50,9 +50,13 @@ fn codes_at_both_ends_are_all_found() {
 
 #[test]
 fn honest_values_that_look_like_codes_stay() {
-    for (column, value, every) in
-        [("age", "99", 200), ("marker", "999", 400), ("score", "-1", 400), ("score", "-9", 100)]
-    {
+    for (column, value, every) in [
+        ("age", "99", 200),
+        ("age", "7", 400),
+        ("marker", "999", 400),
+        ("score", "-1", 400),
+        ("score", "-9", 100),
+    ] {
         assert_eq!(
             past_labels(with_code(column, value, every).plan(json!({})).cohort().notes()),
             [],

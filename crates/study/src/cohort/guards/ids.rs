@@ -113,7 +113,14 @@ fn is_serial(profile: &Profile) -> bool {
     let by_chance = (filled as f64).powi(2) / (2.0 * (top - values[0]));
     let hardly_repeats =
         (top >= 50_000.0 && 50.0 * repeats <= filled as f64) || 4.0 * (repeats + 1.0) <= by_chance;
-    filled >= FEWEST_TO_SPREAD && hardly_repeats && !has_tails(values)
+    filled >= FEWEST_TO_SPREAD && hardly_repeats && (!has_tails(values) || has_series(values))
+}
+
+/// Whether a wide gap parts sorted values into two series. One among the outermost is just a tail.
+fn has_series(values: &[f64]) -> bool {
+    let inner = &values[values.len() / 20..values.len() - values.len() / 20];
+    let widest = gaps(inner).fold(0.0, f64::max);
+    widest >= (values[values.len() - 1] - values[0]) * (20.0 / values.len() as f64).max(0.05)
 }
 
 /// Whether sorted values thin out towards their ends, as measurements do and ids do not.
@@ -142,9 +149,8 @@ fn if_telling(draft: &Draft, profile: &Profile) -> Option<Finding> {
     let mut on_each = strengths.iter().map(|strength| strength.best()).zip(draft.contrasts());
     let (auroc, contrast) =
         on_each.find(|(auroc, contrast)| *auroc > 0.5 + luck(contrast.cases))?;
-    let (name, values) = (&profile.name, &profile.tally.values);
-    let widest = gaps(values).fold(0.0, f64::max);
-    if widest < (values[values.len() - 1] - values[0]) * (20.0 / values.len() as f64).max(0.05) {
+    let name = &profile.name;
+    if !has_series(&profile.tally.values) {
         return Some(Finding::Note(Note::DistinctIntegers { columns: vec![name.clone()] }));
     }
     let ignore = setting("ignore").with([name]);

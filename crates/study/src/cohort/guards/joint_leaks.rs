@@ -4,19 +4,19 @@
 //! class, a total less its other parts. So stepwise least squares finds them, and names the columns.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use rand::seq::SliceRandom;
 use regretless_data::{Outcome, gather, median};
-use regretless_error::{listed, quoted};
 use regretless_kernels::{Seed, stop};
 
-use super::leaks::{self, LEAK_AUROC};
+use super::leaks::LEAK_AUROC;
 use super::stepwise::{Design, Fit};
+use super::suspects::Suspects;
 use crate::cohort::draft::{Draft, Finding, Profile};
 use crate::cohort::features::Tally;
 use crate::cohort::strength::scored_pairs;
-use crate::{Note, parallel};
+use crate::note::TOO_GOOD;
+use crate::parallel;
 
 /// The most terms to choose from. Those of the features that are strongest alone come first.
 const MOST_TERMS: usize = 400;
@@ -31,8 +31,6 @@ const MOST_LEVELS: usize = 12;
 const EXACT: [f64; 2] = [0.02, 1e-6];
 /// Flags that leave this little are copies of the outcome, if no one of them does most of the work.
 const NEARLY_EXACT: f64 = 0.15;
-/// A score that is worth a warning, whatever the reason for it.
-const TOO_GOOD: f64 = 0.99;
 
 /// A function of one feature.
 #[derive(Clone, Copy)]
@@ -74,58 +72,7 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
         };
         found.extend(parallel::map(alike, |&at| search.judge(at)).flatten());
     }
-    // The classes of one column would say the same thing many times.
-    found.sort_by_key(|found| !found.is_leak);
-    let mut reported = HashSet::new();
-    found.retain(|found| reported.insert(&draft.targets[contrasts[found.contrast].target].column));
-    found.into_iter().map(|found| found.finding(draft)).collect()
-}
-
-/// Some features that predict a contrast too well.
-struct Suspects {
-    contrast: usize,
-    features: Vec<usize>,
-    auroc: f64,
-    /// Whether no easy task could explain it.
-    is_leak: bool,
-}
-
-impl Suspects {
-    fn finding(mut self, draft: &Draft) -> Finding {
-        self.features =
-            one_hot_set(draft, &self.features).filter(|_| self.is_leak).unwrap_or(self.features);
-        self.features.sort_unstable();
-        self.features.dedup();
-        let (target, auroc) = (draft.contrasts()[self.contrast].name.clone(), self.auroc);
-        let columns =
-            Vec::from_iter(self.features.iter().map(|&at| draft.features[at].name.clone()));
-        let untrusted =
-            Vec::from_iter(columns.iter().filter(|name| !draft.roles.trusts(name)).cloned());
-        if !self.is_leak || untrusted.is_empty() {
-            return Finding::Note(Note::NearlyPerfect { columns, target, auroc });
-        }
-        let verb = if columns.len() == 1 { "alone predicts" } else { "together predict" };
-        let cause = format!("{} {verb} {} (AUROC {auroc:.3})", listed(&columns), quoted(&target));
-        leaks::stop(draft, &untrusted, &cause)
-    }
-}
-
-/// The flags of which each row has just one, if most of `suspects` are among them. Without the
-/// suspects, the others would still give the outcome away.
-fn one_hot_set(draft: &Draft, suspects: &[usize]) -> Option<Vec<usize>> {
-    let tally = |at: usize| &draft.features[at].tally;
-    let mut flags =
-        Vec::from_iter((0..draft.features.len()).filter(|&at| tally(at).counts.len() == 2));
-    flags.sort_by_key(|&at| (!suspects.contains(&at), Reverse(tally(at).counts[1])));
-    let mut is_taken = vec![false; draft.rows.len()];
-    flags.retain(|&at| {
-        let raised = Vec::from_iter((0..is_taken.len()).filter(|&row| tally(at).of_row[row] == 1));
-        let is_apart = raised.iter().all(|&row| !is_taken[row]);
-        raised.into_iter().filter(|_| is_apart).for_each(|row| is_taken[row] = true);
-        is_apart
-    });
-    let among = suspects.iter().filter(|at| flags.contains(at)).count();
-    (is_taken.iter().all(|&is| is) && among >= 2 && 2 * among > suspects.len()).then_some(flags)
+    Suspects::findings(found, draft)
 }
 
 fn terms_of(feature: &Profile) -> Vec<Term> {

@@ -14,7 +14,9 @@ pub(super) const LEAK_AUROC: f64 = 0.98;
 /// For a number, which a real feature can follow closely, the order must be all but perfect.
 const NUMERIC_LEAK_AUROC: f64 = 0.9995;
 /// Where the best of the other features, or the typical one, is this good, the task may just be easy.
-const EASY_AUROC: [f64; 2] = [0.85, 0.8];
+pub(super) const EASY_AUROC: [f64; 2] = [0.85, 0.8];
+/// A feature with the first of these AUROCs is excused only if another reaches the second.
+const PERFECT: [f64; 2] = [0.999, 0.95];
 /// Codes that give the outcome away may number the patients if they are this many.
 const FEWEST_PATIENTS: usize = 10;
 
@@ -31,7 +33,7 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
         // A measurement can be that good, where others come close. A flag or a code restates the outcome.
         let is_measured =
             feature.levels.is_none() && feature.distinct() >= 10 && feature.is_measured();
-        let is_excused = |at: usize| is_measured && is_easy(draft, at);
+        let is_excused = |at: usize| is_measured && is_easy(draft, at, own[at].best());
         let leaks = (0..contrasts.len()).filter(is_leak);
         let Some(at) = leaks.max_by(|&a, &b| {
             is_excused(b).cmp(&is_excused(a)).then(own[a].best().total_cmp(&own[b].best()))
@@ -89,8 +91,12 @@ pub(super) fn stop(draft: &Draft, columns: &[String], cause: &str) -> Finding {
     Finding::Stop(problem.remedy(remedy).edit(Edit::Add(ignore)))
 }
 
-fn is_easy(draft: &Draft, contrast: usize) -> bool {
+/// Whether other features come close enough to one with this AUROC.
+fn is_easy(draft: &Draft, contrast: usize, own: f64) -> bool {
     let aurocs = || draft.strengths().iter().map(|own| own[contrast].best());
+    if own >= PERFECT[0] && aurocs().filter(|&auroc| auroc >= PERFECT[1]).count() < 2 {
+        return false;
+    }
     aurocs().any(|auroc| (EASY_AUROC[0]..LEAK_AUROC).contains(&auroc))
         || (draft.features.len() >= 2
             && median(aurocs(), &mut Vec::new()) >= EASY_AUROC[1]

@@ -5,6 +5,7 @@
 
 mod cases;
 mod columns;
+mod definitions;
 mod duplicates;
 mod giveaways;
 mod grouping;
@@ -15,6 +16,7 @@ mod leaks;
 mod neighbours;
 mod repeats;
 mod stepwise;
+mod suspects;
 mod visits;
 
 pub(super) use self::cases::too_few;
@@ -35,6 +37,7 @@ pub(super) const GUARDS: &[Guard] = &[
     repeats::check,
     leaks::check,
     joint_leaks::check,
+    definitions::check,
     giveaways::check,
     neighbours::check,
     cases::check,
