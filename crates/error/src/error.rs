@@ -16,6 +16,17 @@ pub struct Problem {
     pub remedy: Message,
     /// The changes of settings that carry out the remedy, if it is safe to follow unread.
     pub edits: Vec<Edit>,
+    /// Ways on that depend on what only the user knows.
+    pub choices: Vec<Advice>,
+}
+
+/// Changes of settings that a front end offers together, as one command.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Advice {
+    /// When to make them, such as "If lower scores are better".
+    pub lead_in: &'static str,
+    /// The changes.
+    pub edits: Vec<Edit>,
 }
 
 impl Problem {
@@ -32,6 +43,12 @@ impl Problem {
     /// Adds a change of settings that carries out the remedy.
     pub fn edit(mut self, edit: Edit) -> Self {
         self.edits.push(edit);
+        self
+    }
+
+    /// Adds a way on that is right only in the case that `lead_in` names.
+    pub fn choice(mut self, lead_in: &'static str, edit: Edit) -> Self {
+        self.choices.push(Advice { lead_in, edits: vec![edit] });
         self
     }
 
@@ -114,28 +131,35 @@ impl Error {
 
     /// The problems' edits, one for each setting. Of two that contradict each other, the first stays.
     pub fn edits(&self) -> Vec<Edit> {
-        self.merge_edits().0
+        merge(self.problems().iter().flat_map(|problem| &problem.edits)).0
     }
 
-    /// The words with which a front end offers the [`edits`](Self::edits).
-    pub fn edits_lead_in(&self) -> &'static str {
-        let suffice = self.merge_edits().1;
-        if suffice { "To follow this advice" } else { "Once the rest is mended" }
-    }
-
-    fn merge_edits(&self) -> (Vec<Edit>, bool) {
-        let (mut merged, mut suffice) = (Vec::<Edit>::new(), !self.problems().is_empty());
-        for problem in self.problems() {
-            suffice &= !problem.edits.is_empty();
-            for edit in &problem.edits {
-                match merged.iter_mut().find(|own| own.setting().name == edit.setting().name) {
-                    Some(own) => suffice &= own.absorb(edit),
-                    None => merged.push(edit.clone()),
-                }
+    /// What to offer: the [`edits`](Self::edits) or, if a problem leaves choices, those edits with each choice.
+    pub fn advice(&self) -> Vec<Advice> {
+        if let Some(open) = self.problems().iter().find(|problem| !problem.choices.is_empty()) {
+            let mut whole = open.choices.clone();
+            for choice in &mut whole {
+                choice.edits = merge(&[self.edits(), std::mem::take(&mut choice.edits)].concat()).0;
             }
+            return whole;
         }
-        (merged, suffice)
+        let (edits, do_agree) = merge(self.problems().iter().flat_map(|problem| &problem.edits));
+        let suffice = do_agree && self.problems().iter().all(|problem| !problem.edits.is_empty());
+        let lead_in = if suffice { "To follow this advice" } else { "Once the rest is mended" };
+        Vec::from_iter((!edits.is_empty()).then_some(Advice { lead_in, edits }))
     }
+}
+
+/// One edit for each setting, and whether none contradicted another.
+fn merge<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> (Vec<Edit>, bool) {
+    let (mut merged, mut do_agree) = (Vec::<Edit>::new(), true);
+    for edit in edits {
+        match merged.iter_mut().find(|own| own.setting().name == edit.setting().name) {
+            Some(own) => do_agree &= own.absorb(edit),
+            None => merged.push(edit.clone()),
+        }
+    }
+    (merged, do_agree)
 }
 
 impl From<Problem> for Error {

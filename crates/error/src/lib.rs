@@ -25,7 +25,7 @@ mod message;
 mod setting;
 mod text;
 
-pub use error::{Error, Problem};
+pub use error::{Advice, Error, Problem};
 pub use message::{Draft, Message};
 pub use setting::{Edit, Setting, Spelling, Value, setting, shell_word};
 pub use text::{abridged, count, counted, listed, nearest, printable, quoted};

@@ -6,7 +6,7 @@ use std::io;
 use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
 use regretless::Error;
-use regretless::error::{Edit, Message, Problem, Setting, Value, printable, setting};
+use regretless::error::{Advice, Edit, Message, Problem, Setting, Value, printable, setting};
 use serde_json::{Map, json};
 
 pyo3::create_exception!(
@@ -60,9 +60,12 @@ fn advice(error: &Error, given: &Keywords) -> Option<String> {
         let whole = edit.applied_to(names.filter_map(|name| name.as_str()));
         whole.map_or_else(|| format!("{}None", keyword(&setting(name))), |whole| keyword(&whole))
     };
-    let keywords: Vec<_> = error.edits().iter().map(applied).collect();
-    (!keywords.is_empty())
-        .then(|| format!("{}, pass\n  {}", error.edits_lead_in(), keywords.join(", ")))
+    let offer = |advice: &Advice| {
+        let keywords: Vec<_> = advice.edits.iter().map(applied).collect();
+        format!("{}, pass\n  {}", advice.lead_in, keywords.join(", "))
+    };
+    let offers: Vec<_> = error.advice().iter().map(offer).collect();
+    (!offers.is_empty()).then(|| offers.join("\n"))
 }
 
 /// As typed in a call: `ignore=["a", "b"]`. A string in JSON is one in Python too.

@@ -22,53 +22,73 @@ pub(crate) fn scores(
     layout: &Layout,
     mut options: Option<&mut Options>,
 ) -> Result<(Scores, Vec<Message>), Error> {
-    let mut error = match pipeline::scores(source, tables, names, layout, options.as_deref_mut()) {
+    let error = match pipeline::scores(source, tables, names, layout, options.as_deref_mut()) {
         Err(error @ Error::Invalid(_)) => error,
         outcome => return outcome,
     };
-    let mut trial =
-        Trial { tables: tables.into(), layout: layout.clone(), options: options.cloned() };
-    let mut problems: Vec<Problem> = Vec::new();
-    for _ in 0..MOST_ROUNDS {
-        if error.problems().iter().any(|new| problems.contains(new)) {
-            break;
-        }
-        // A later answer to one question replaces the earlier.
-        let edits = error.edits();
-        for old in problems.iter_mut().flat_map(|problem| &mut problem.edits) {
-            let newer = edits.iter().find(|new| {
-                matches!(new, Edit::Set(_)) && new.setting().name == old.setting().name
-            });
-            *old = newer.unwrap_or(old).clone();
-        }
-        problems.extend_from_slice(error.problems());
-        if error.problems().iter().any(|problem| problem.edits.is_empty())
-            || edits.iter().try_for_each(|edit| trial.apply(edit)).is_none()
-        {
-            break;
-        }
-        match pipeline::scores(
-            source,
-            &trial.tables,
-            names,
-            &trial.layout,
-            trial.options.clone().as_mut(),
-        ) {
-            Ok(_) => break,
-            Err(next) => error = next,
+    let (tables, layout, options) = (tables.into(), layout.clone(), options.cloned());
+    let mut trial = Trial { source, names, tables, layout, options };
+    let mut problems = trial.follow(error);
+    // Each choice may lead to questions of its own, and takes their answers along.
+    let mut later = Vec::new();
+    for choice in problems.iter_mut().flat_map(|problem| &mut problem.choices) {
+        let mut trial = trial.clone();
+        let Some(error) = trial.read_with(&choice.edits) else { continue };
+        for mut problem in trial.follow(error) {
+            choice.edits.append(&mut problem.edits);
+            if !later.contains(&problem) {
+                later.push(problem);
+            }
         }
     }
+    problems.extend(later);
     Err(Error::Invalid(problems))
 }
 
 /// The input, as the advice so far would change it.
+#[derive(Clone)]
 struct Trial<'a> {
+    source: &'a str,
+    names: &'a [FileName],
     tables: Cow<'a, [Table]>,
     layout: Layout,
     options: Option<Options>,
 }
 
 impl Trial<'_> {
+    /// The problems of `error`, and those that come up as their advice is followed.
+    fn follow(&mut self, mut error: Error) -> Vec<Problem> {
+        let mut problems: Vec<Problem> = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            if error.problems().iter().any(|new| problems.contains(new)) {
+                break;
+            }
+            // A later answer to one question replaces the earlier.
+            let edits = error.edits();
+            for old in problems.iter_mut().flat_map(|problem| &mut problem.edits) {
+                let newer = edits.iter().find(|new| {
+                    matches!(new, Edit::Set(_)) && new.setting().name == old.setting().name
+                });
+                *old = newer.unwrap_or(old).clone();
+            }
+            problems.extend_from_slice(error.problems());
+            if error.problems().iter().any(|problem| problem.edits.is_empty()) {
+                break;
+            }
+            let Some(next) = self.read_with(&edits) else { break };
+            error = next;
+        }
+        problems
+    }
+
+    /// The error that is left once the edits are made.
+    fn read_with(&mut self, edits: &[Edit]) -> Option<Error> {
+        edits.iter().try_for_each(|edit| self.apply(edit))?;
+        let mut options = self.options.clone();
+        pipeline::scores(self.source, &self.tables, self.names, &self.layout, options.as_mut())
+            .err()
+    }
+
     fn apply(&mut self, edit: &Edit) -> Option<()> {
         let (layout, setting) = (&mut self.layout, edit.setting());
         match (setting.name, setting.value.clone()?) {

@@ -1,16 +1,22 @@
 //! The user's own command with an error's remedies applied, ready to paste.
 
 use clap::Command;
-use regretless_error::{Edit, Error, Setting, setting, shell_word};
+use regretless_error::{Advice, Edit, Error, Setting, setting, shell_word};
 
 /// What to say after the problems. `arguments` follow the program's name.
 ///
 /// There is nothing to say unless the new command differs from the old, and is one that `cli` takes.
 pub(crate) fn advice(error: &Error, arguments: &[String], mut cli: Command) -> Option<String> {
+    let offers: Vec<_> =
+        error.advice().iter().filter_map(|advice| offer(advice, arguments, &mut cli)).collect();
+    (!offers.is_empty()).then(|| offers.join("\n"))
+}
+
+fn offer(advice: &Advice, arguments: &[String], cli: &mut Command) -> Option<String> {
     let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
     let mut words = arguments[..end].to_vec();
-    for edit in error.edits() {
-        apply(&edit, &mut words, &cli);
+    for edit in &advice.edits {
+        apply(edit, &mut words, cli);
     }
     words.extend_from_slice(&arguments[end..]);
     if words == arguments {
@@ -19,7 +25,7 @@ pub(crate) fn advice(error: &Error, arguments: &[String], mut cli: Command) -> O
     words.insert(0, cli.get_name().into());
     cli.try_get_matches_from_mut(&words).ok()?;
     let words: Vec<_> = words.iter().map(|word| shell_word(word)).collect();
-    Some(format!("{}, run\n  {}", error.edits_lead_in(), words.join(" ")))
+    Some(format!("{}, run\n  {}", advice.lead_in, words.join(" ")))
 }
 
 /// Takes every use of the edit's flag out of `words`, and puts what should stand in their place last.

@@ -47,7 +47,7 @@ pub(crate) fn refuse_unlike(records: &Records) -> Result<(), Error> {
         (quoted(records.name(Axis::Task, entry)), quoted(name), quoted(value), quoted(usual));
     let problem = records.problem(entry, format!("on {task}, {name} is {value} for {method} but {usual} for {other}, so their scores are not comparable"));
     let regardless = setting("ignore").with(distinct(odd.iter().map(|&(_, name, ..)| name)));
-    let remedy = message!("Run them again alike. {} compares them all the same", regardless);
+    let remedy = message!("Run them again alike. {} compares them all the same", &regardless);
 
     // Leaving out the odd methods or the tasks in question may leave a fair comparison.
     let without = |(axis, fewest): (Axis, usize)| {
@@ -65,7 +65,9 @@ pub(crate) fn refuse_unlike(records: &Records) -> Result<(), Error> {
         Some(ignore) => problem
             .remedy(message!("{}, and {} leaves what is comparable", remedy, &ignore))
             .edit(Edit::Add(ignore)),
-        None => problem.remedy(remedy),
+        None => problem
+            .remedy(remedy)
+            .choice("To compare them although that is unfair", Edit::Add(regardless)),
     }
     .into())
 }

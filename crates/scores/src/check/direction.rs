@@ -60,7 +60,10 @@ pub(crate) fn refuse_unknown(records: &Records, tasks: &[TaskScores]) -> Result<
         Some((better, sign)) => problem
             .remedy(message!("{}. It looks like {better}, as {sign}", remedy))
             .edit(Edit::Set(choice(better))),
-        None => problem.remedy(remedy),
+        None => problem
+            .remedy(remedy)
+            .choice("If higher scores are better", Edit::Set(choice(Higher)))
+            .choice("If lower scores are better", Edit::Set(choice(Lower))),
     }
     .into())
 }
@@ -115,9 +118,11 @@ pub(crate) fn of(records: &Records, task: &TaskScores) -> Result<Better, Error> 
         }
         (_, better) => return Ok(better.unwrap_or(Higher)),
     };
-    let named = setting("better").is(metric.better.unwrap_or(Higher));
-    let remedy = message!("Pass {} if so, or else {}", setting("better").is(other), named);
-    Err(records.problem(entry, format!("{label} {cause}")).remedy(remedy).into())
+    let [negated, named] =
+        [other, metric.better.unwrap_or(Higher)].map(|better| setting("better").is(better));
+    let remedy = message!("Pass {} if so, or else {}", &negated, &named);
+    let problem = records.problem(entry, format!("{label} {cause}")).remedy(remedy);
+    Err(problem.choice("If so", Edit::Set(negated)).choice("If not", Edit::Set(named)).into())
 }
 
 /// The note on tasks for which the user gave the opposite of what their metric's name says.
