@@ -75,6 +75,8 @@ pub(crate) struct Records<'a> {
     pub numberings: Keys<Numbering>,
     pub metrics: Vec<Metric>,
     pub notes: Vec<Message>,
+    /// The direction that a column of ranks implies.
+    pub better_by_rank: Option<Better>,
     sources: Vec<(&'a Plan<'a>, &'a Column)>,
     metric_numbers: Numbering,
     kept: Names,
@@ -92,6 +94,7 @@ impl<'a> Records<'a> {
             numberings,
             metrics,
             notes,
+            better_by_rank: None,
             sources,
             metric_numbers,
             kept,

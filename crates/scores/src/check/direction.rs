@@ -74,6 +74,9 @@ fn likely(
     tasks: &[TaskScores],
     open: &[&TaskScores],
 ) -> Option<(Better, &'static str)> {
+    if let Some(better) = records.better_by_rank {
+        return Some((better, "the table ranks the methods so"));
+    }
     let file = records.source.rsplit(std::path::is_separator).next().unwrap_or_default();
     if let Some(better) = Metric::within(file).and_then(|metric| metric.better) {
         return Some((better, "the file's name holds such a metric"));

@@ -189,7 +189,10 @@ fn spans(words: &[String]) -> impl Iterator<Item = (Range<usize>, &'static Metri
 
 /// An arrow in a name outranks the direction of its metric.
 fn with_arrow(known: Option<Metric>, name: &str) -> Option<Metric> {
-    match [('↑', Higher), ('↓', Lower)].into_iter().find(|&(arrow, _)| name.contains(arrow)) {
+    match [(['↑', '⬆'], Higher), (['↓', '⬇'], Lower)]
+        .into_iter()
+        .find(|&(arrows, _)| name.contains(arrows))
+    {
         Some((_, better)) => known
             .filter(|metric| metric.better == Some(better))
             .or(Some(Metric { better: Some(better), ..Metric::default() })),

@@ -1,5 +1,8 @@
 //! What its values say about a line, which is a row or a column of a table of methods by tasks.
 
+use foldhash::HashSet;
+use regretless_select::Better;
+
 use crate::means::{correlation, extremes, median, middle, present};
 use crate::plan::columns::is_fraction;
 
@@ -16,7 +19,10 @@ pub(super) struct Reference {
     pub top: Option<f64>,
     /// At each place along a line, their values in rising order.
     sorted: Vec<Vec<f64>>,
-    centre: Vec<f64>,
+    /// At each place, the sum of their standard scores, and how many there are.
+    consensus: Vec<(f64, f64)>,
+    /// Where each of them begins, to tell them from other lines.
+    members: HashSet<*const f64>,
     typical: f64,
     /// The usual ratio of a line's greatest value to its least.
     usual_ratio: f64,
@@ -27,6 +33,28 @@ pub(super) struct Reference {
 
 pub(super) fn is_whole(line: &[f64]) -> bool {
     !line.iter().copied().any(is_fraction)
+}
+
+/// The step to which a line's values are rounded.
+pub(super) fn rounding(line: &[f64]) -> f64 {
+    let fits =
+        |step: &f64| present(line).all(|own| (own / step - (own / step).round()).abs() < 1e-6);
+    [1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5].into_iter().find(fits).unwrap_or(1e-6)
+}
+
+/// Whether a line repeats a few values, as a setting does.
+pub(super) fn has_few_values(line: &[f64]) -> bool {
+    let (distinct, count): (HashSet<_>, _) =
+        (present(line).map(f64::to_bits).collect(), present(line).count());
+    count >= 5 && 2 * distinct.len() <= count
+}
+
+/// A line's standard scores; NaN where it has none.
+fn standardised(line: &[f64]) -> impl Iterator<Item = f64> {
+    let count = present(line).count() as f64;
+    let mean = present(line).sum::<f64>() / count;
+    let variance = present(line).map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+    line.iter().map(move |value| (value - mean) / variance.sqrt())
 }
 
 fn size(line: &[f64]) -> f64 {
@@ -57,8 +85,13 @@ impl Reference {
         };
         let sorted: Vec<_> =
             (0..lines.first().map_or(0, |line| line.len())).map(in_order).collect();
-        let centre: Vec<_> =
-            sorted.iter().map(|values| values.iter().sum::<f64>() / values.len() as f64).collect();
+        let mut consensus = vec![(0.0, 0.0); sorted.len()];
+        for line in lines {
+            let places = consensus.iter_mut().zip(standardised(line));
+            for ((sum, count), score) in places.filter(|(_, score)| score.is_finite()) {
+                (*sum, *count) = (*sum + score, *count + 1.0);
+            }
+        }
         let agreement =
             |pair: &[&[f64]]| correlation(pair[0].iter().copied().zip(pair[1].iter().copied())).0;
         Self {
@@ -68,7 +101,8 @@ impl Reference {
             have_fractions: mostly(&|line| !is_whole(line)),
             do_agree: lines.len() > 3 && median(lines.windows(2).map(agreement)) > 0.5,
             sorted,
-            centre,
+            consensus,
+            members: lines.iter().map(|line| line.as_ptr()).collect(),
         }
     }
 
@@ -92,7 +126,11 @@ impl Reference {
     /// Whether a line would lie among the others if it were a hundred times as large, or as small.
     pub fn is_in_other_unit(&self, line: &[f64]) -> bool {
         let factor = size(line) / self.typical;
-        !is_whole(line) && size(line) <= 100.0 && (30.0..300.0).contains(&factor.max(1.0 / factor))
+        let (agreement, count) = self.agreement(line);
+        !is_whole(line)
+            && size(line) <= 100.0
+            && (30.0..300.0).contains(&factor.max(1.0 / factor))
+            && (count < 4 || !self.do_agree || agreement > 0.8)
     }
 
     pub fn is_small(&self, line: &[f64]) -> bool {
@@ -133,10 +171,22 @@ impl Reference {
             && agreement.abs() > 0.7
     }
 
+    /// The direction in which the others are better, if a line ranks them.
+    pub fn direction_by_rank(&self, line: &[f64]) -> Option<Better> {
+        let better = if self.agreement(line).0 < 0.0 { Better::Higher } else { Better::Lower };
+        self.is_like_rank(line).then_some(better)
+    }
+
     /// Whether a line does not rise with the others.
     pub fn is_unrelated(&self, line: &[f64]) -> bool {
         let (agreement, count) = self.agreement(line);
-        count >= 3 && agreement < 0.0
+        count >= 4 && agreement < if self.do_agree { 0.3 } else { 0.0 }
+    }
+
+    /// Whether it clearly does.
+    pub fn is_related(&self, line: &[f64]) -> bool {
+        let (agreement, count) = self.agreement(line);
+        count >= 5 && agreement > 0.8
     }
 
     /// Whether a line falls as the others rise, beyond all doubt.
@@ -163,24 +213,16 @@ impl Reference {
     }
 
     /// If a line is everywhere the mean, the median, the sum, the least or the greatest of the others, as
-    /// nearly as rounding leaves it: whether that is beyond chance. `is_member` says that it is among them itself.
-    pub fn pooling(&self, line: &[f64], is_member: bool) -> Option<bool> {
-        let is_rounded_to =
-            |step: &f64| present(line).all(|own| (own / step - (own / step).round()).abs() < 1e-6);
-        let step =
-            [1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5].into_iter().find(is_rounded_to).unwrap_or(1e-6);
+    /// nearly as rounding leaves it: whether that is beyond chance.
+    pub fn pooling(&self, line: &[f64]) -> Option<bool> {
+        let (step, is_member) = (rounding(line), self.members.contains(&line.as_ptr()));
         // Good methods tie the median or the best of the others too often for that to tell.
         let (mut fits, mut chance, mut count) =
             ([true, true, !is_member, !is_member, !is_member], 1.0, 0);
-        let places = line
-            .iter()
-            .zip(&self.sorted)
-            .zip(&self.centre)
-            .filter(|((own, all), _)| !own.is_nan() && !all.is_empty());
-        for ((&own, all), centre) in places {
+        for (own, all) in self.places(line) {
             let others = Some(all.len() - usize::from(is_member)).filter(|&others| others > 1)?;
             let (least, most) = (all[0], all[all.len() - 1]);
-            let sum = centre * all.len() as f64 - own * f64::from(is_member);
+            let sum = all.iter().sum::<f64>() - own * f64::from(is_member);
             let pools = [sum / others as f64, sum, middle(all), least, most];
             for (fits, pool) in fits.iter_mut().zip(pools) {
                 *fits &= (own - pool).abs() <= step.min(0.01 * own.abs()) + 1e-12;
@@ -194,8 +236,14 @@ impl Reference {
         (count > 0).then_some(chance < CHANCE)
     }
 
+    /// A line's correlation with the mean standard score of the others, and the number of its pairs.
     fn agreement(&self, line: &[f64]) -> (f64, usize) {
-        correlation(line.iter().copied().zip(self.centre.iter().copied()))
+        let is_member = self.members.contains(&line.as_ptr());
+        let own = f64::from(is_member);
+        let pair = |(score, (sum, count)): (f64, &(f64, f64))| {
+            (score, (sum - own * score) / (count - own))
+        };
+        correlation(standardised(line).zip(&self.consensus).map(pair))
     }
 
     fn places(&self, line: &[f64]) -> impl Iterator<Item = (f64, &[f64])> {

@@ -1,17 +1,19 @@
 //! Telling tasks and methods from averages, ranks, sizes and spreads.
 
 mod evidence;
+mod neighbours;
 mod side;
 mod verdict;
 
 use regretless_error::{Edit, Error, Problem, message, quoted, setting};
 
+use self::neighbours::{Placement, placements};
 use self::side::{Line, Side};
-use self::verdict::{ENCLOSED, Verdict, judge};
+use self::verdict::{AMONG_FACTS, Verdict, judge};
 use crate::keys::Axis;
 use crate::means::means;
 use crate::names::metric::Metric;
-use crate::names::non_scores::Suspicion;
+use crate::names::non_scores::is_pooled;
 use crate::records::{Entry, Records};
 
 /// Leaves out the names on `axis` that hold no scores, and asks about those in doubt.
@@ -24,8 +26,8 @@ pub(super) fn leave_out_non_scores(
         return Ok(());
     }
     let values = means(records, axis)?;
-    let side = Side::new(records, axis, &values, are_units_mixed);
-    let verdicts = verdicts(&side);
+    let mut side = Side::new(records, axis, &values, are_units_mixed);
+    let verdicts = verdicts(&mut side);
     let doubts = side.lines.iter().zip(&verdicts).filter_map(|(line, verdict)| match verdict {
         Verdict::Doubtful(reason) => Some(ask(records.source, axis, line, reason)),
         _ => None,
@@ -37,6 +39,9 @@ pub(super) fn leave_out_non_scores(
         return Ok(());
     }
     let metric = others.iter().find_map(|&at| side.metric_of_average(&side.lines[at])).cloned();
+    let by_rank =
+        others.iter().find_map(|&at| side.reference.direction_by_rank(side.lines[at].values));
+    records.better_by_rank = records.better_by_rank.or(by_rank.filter(|_| axis == Axis::Task));
     let noun = axis.noun();
     records.leave_out(
         axis,
@@ -59,26 +64,36 @@ pub(super) fn leave_out_non_scores(
     Ok(())
 }
 
-/// Facts about a model or a data set mostly stand together, so a column among them is judged again.
-fn verdicts(side: &Side) -> Vec<Verdict> {
-    let mut verdicts: Vec<_> = side.lines.iter().map(|line| judge(side, line, false)).collect();
+/// Columns that pass for scores are judged again: against each other only, and by where they stand.
+fn verdicts(side: &mut Side) -> Vec<Verdict> {
+    let mut verdicts: Vec<_> = side.lines.iter().map(|line| judge(side, line)).collect();
+    if !side.are_columns {
+        return verdicts;
+    }
+    let is_score: Vec<_> = verdicts.iter().map(|verdict| *verdict == Verdict::Scores).collect();
     let is_fact =
-        |at: usize| verdicts[at] != Verdict::Scores && side.is_unlike_scores(&side.lines[at]);
-    let is_enclosed = |&at: &usize| {
-        let is_last = at + 1 == verdicts.len();
-        is_fact(at - 1)
-            && if is_last { side.lines[at].suspicion > Suspicion::None } else { is_fact(at + 1) }
-    };
-    let scores: Vec<_> =
-        (1..verdicts.len()).filter(|&at| verdicts[at] == Verdict::Scores).collect();
-    let enclosed: Vec<_> = scores.iter().copied().filter(is_enclosed).collect();
+        |(line, is_score): (&Line, &bool)| !(*is_score || line.is_average || is_pooled(line.name));
+    let is_fact: Vec<_> = side.lines.iter().zip(&is_score).map(is_fact).collect();
+    let follows_words: Vec<_> = side.lines.iter().map(|line| line.follows_words).collect();
+    for (line, placement) in
+        side.lines.iter_mut().zip(placements(&is_fact, &is_score, &follows_words))
+    {
+        line.placement = placement;
+    }
+    side.narrow(&is_score);
+    for at in (0..verdicts.len()).filter(|&at| is_score[at]) {
+        verdicts[at] = judge(side, &side.lines[at]);
+    }
     // Ignoring a doubtful column takes this evidence away, so what rests on it is then asked about too.
-    let must_ask = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Doubtful(_)));
-    for &at in enclosed.iter().filter(|_| side.are_columns && scores.len() >= 3 * enclosed.len()) {
-        verdicts[at] = match judge(side, &side.lines[at], true) {
-            Verdict::NoScores if must_ask => Verdict::Doubtful(ENCLOSED),
-            verdict => verdict,
-        };
+    if verdicts.iter().any(|verdict| matches!(verdict, Verdict::Doubtful(_))) {
+        for (at, line) in side.lines.iter().enumerate() {
+            if is_score[at]
+                && verdicts[at] == Verdict::NoScores
+                && line.placement != Placement::Inside
+            {
+                verdicts[at] = Verdict::Doubtful(AMONG_FACTS);
+            }
+        }
     }
     verdicts
 }

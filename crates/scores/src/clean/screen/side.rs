@@ -1,16 +1,18 @@
 //! The rows or the columns of a table of methods by tasks, and what they have in common.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use regretless_select::metric_names::TIME;
 use regretless_select::{Better, MetricName};
 
 use super::evidence::{Reference, is_rescaled, is_whole};
+use super::neighbours::{Placement, averages};
 use crate::keys::Axis;
 use crate::means::present;
 use crate::names::metric::Metric;
 use crate::names::non_scores::{Suspicion, suspicions};
 use crate::names::vocabulary::AVERAGE;
 use crate::names::words::words;
+use crate::plan::columns::is_description;
 use crate::records::Records;
 
 /// Rows that sum up a table are its first, or among so many last ones.
@@ -30,6 +32,12 @@ pub(super) struct Line<'a> {
     pub is_at_edge: bool,
     /// Whether it is one of the lines against which all are judged.
     pub is_reference: bool,
+    /// Whether it is the mean of some adjacent lines.
+    pub is_average: bool,
+    /// Whether such a mean takes it in; nothing if there is no mean of most lines.
+    pub is_averaged: Option<bool>,
+    pub follows_words: bool,
+    pub placement: Placement,
 }
 
 impl Line<'_> {
@@ -72,6 +80,7 @@ impl<'a> Side<'a> {
         let mut lines = lines(records, axis, values);
         if are_columns && are_tasks {
             mark_rescaled_copies(&mut lines);
+            mark_averages(&mut lines);
         }
         mark_reference(&mut lines);
         let plausible =
@@ -88,12 +97,10 @@ impl<'a> Side<'a> {
             .copied()
             .find(|&kind| are_most(&|other| other == Some(kind)));
         let stated = plans.first().and_then(|plan| plan.stated.as_ref()?.kind).or(shared);
-        let reference: Vec<_> =
-            lines.iter().filter(|line| line.is_reference).map(|line| line.values).collect();
         let mut headers = plans.iter().flat_map(|plan| &plan.series);
         Self {
             are_tasks,
-            reference: Reference::new(&reference),
+            reference: reference(&lines),
             is_wide: plans.iter().all(|plan| plan.columns_are.is_some()),
             are_columns,
             has_score_header: plans.iter().any(|plan| plan.roles.metric.is_some())
@@ -115,10 +122,12 @@ impl<'a> Side<'a> {
         }
     }
 
-    pub fn is_unlike_scores(&self, line: &Line) -> bool {
-        line.is_text
-            || self.reference.is_off_scale(line.values)
-            || self.reference.is_count(line.values)
+    /// Judges from now on only against those of the reference lines that hold scores.
+    pub fn narrow(&mut self, is_score: &[bool]) {
+        for (line, is_score) in self.lines.iter_mut().zip(is_score) {
+            line.is_reference &= is_score;
+        }
+        self.reference = reference(&self.lines);
     }
 
     /// The metric in a name such as `Average Spearman`, if the line can be the average of the others.
@@ -138,6 +147,12 @@ fn lines<'a>(records: &'a Records, axis: Axis, values: &'a [Vec<f64>]) -> Vec<Li
     }
     let described: Vec<_> =
         names.iter().zip(values).map(|(name, line)| (name.as_str(), is_whole(line))).collect();
+    // Columns of words never become lines, but they do part those that stand on either side.
+    let table =
+        records.plans.first().filter(|plan| plan.columns_are == Some(axis)).map(|plan| plan.table);
+    let pairs = table.into_iter().flat_map(|table| table.columns().windows(2));
+    let after_words: HashSet<_> =
+        pairs.filter(|pair| is_description(&pair[0])).map(|pair| pair[1].name()).collect();
     let line = |(at, suspicion): (usize, Suspicion)| Line {
         name: &names[at],
         values: &values[at],
@@ -147,9 +162,37 @@ fn lines<'a>(records: &'a Records, axis: Axis, values: &'a [Vec<f64>]) -> Vec<Li
         is_wanted: records.is_kept(&names[at])
             || directed.iter().any(|(task, _)| *task == names[at]),
         is_reference: false,
+        is_average: false,
+        is_averaged: None,
+        follows_words: after_words.contains(names[at].as_str()),
+        placement: Placement::Inside,
         is_at_edge: at == 0 || at + LAST_ROWS >= names.len(),
     };
     suspicions(&described, axis == Axis::Task).into_iter().enumerate().map(line).collect()
+}
+
+fn reference(lines: &[Line]) -> Reference {
+    let members = lines.iter().filter(|line| line.is_reference);
+    Reference::new(&Vec::from_iter(members.map(|line| line.values)))
+}
+
+/// A table's own average says which of its columns are the tasks.
+fn mark_averages(lines: &mut [Line]) {
+    let found = averages(&Vec::from_iter(lines.iter().map(|line| line.values)));
+    let is_averaged: Vec<_> =
+        (0..lines.len()).map(|at| found.iter().any(|(_, run)| run.contains(&at))).collect();
+    found.iter().for_each(|&(at, _)| lines[at].is_average = true);
+    let count = |wanted: bool| {
+        let plain = lines.iter().zip(&is_averaged).filter(|(line, _)| {
+            !line.is_average && line.suspicion < Suspicion::Certain && !is_whole(line.values)
+        });
+        plain.filter(|&(_, &is_averaged)| is_averaged == wanted).count()
+    };
+    if count(true) > count(false) {
+        for (line, is_averaged) in lines.iter_mut().zip(is_averaged) {
+            line.is_averaged = Some(is_averaged);
+        }
+    }
 }
 
 /// The lines that are most surely scores: those with no suspect name and, if there are several, with fractions.
@@ -159,7 +202,9 @@ fn mark_reference(lines: &mut [Line]) {
     };
     let has_plain_names = count(lines, &|line| line.suspicion == Suspicion::None) > 1;
     let is_trusted = |line: &Line| {
-        line.suspicion <= if has_plain_names { Suspicion::None } else { Suspicion::Hint }
+        !line.is_average
+            && line.is_averaged != Some(false)
+            && line.suspicion <= if has_plain_names { Suspicion::None } else { Suspicion::Hint }
     };
     let fractional = count(lines, &|line| is_trusted(line) && !is_whole(line.values));
     let needs_fractions = fractional > 1 && 3 * fractional >= count(lines, &is_trusted);

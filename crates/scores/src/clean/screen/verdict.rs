@@ -2,6 +2,8 @@
 //!
 //! Some signs are proof that it does not. The others have weights, which add up to doubt or to certainty.
 
+use super::evidence::has_few_values;
+use super::neighbours::Placement;
 use super::side::{Line, Side};
 use crate::names::metric::Metric;
 use crate::names::non_scores::{Suspicion, has_unit, is_pooled, is_spread};
@@ -13,7 +15,7 @@ const CERTAIN: u8 = 3;
 /// So many values of only 0 and 1, among fractions, are no coincidence.
 const MANY: usize = 10;
 
-pub(super) const ENCLOSED: &str = "it stands among columns that hold no scores";
+pub(super) const AMONG_FACTS: &str = "it stands with the columns that hold no scores";
 const OFF_SCALE: &str = "it is on another scale than the rest";
 
 #[derive(PartialEq, Eq)]
@@ -23,20 +25,18 @@ pub(super) enum Verdict {
     NoScores,
 }
 
-pub(super) fn judge(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
+pub(super) fn judge(side: &Side, line: &Line) -> Verdict {
     let is_open = side.is_wide || (side.are_tasks && !side.has_score_header);
     let is_weighed = side.are_columns || (side.is_wide && line.is_at_edge && side.lines.len() > 3);
-    let (is_summary, is_member) = (is_named_summary(side, line), line.is_reference);
-    let pooling = (is_summary || side.are_columns)
-        .then(|| side.reference.pooling(line.values, is_member))
-        .flatten();
+    let is_summary = is_named_summary(side, line);
+    let pooling = (is_summary || is_weighed).then(|| side.reference.pooling(line.values)).flatten();
     // Leaving out a mean of the tasks can change no worst regret. A method called `Mean` may be an ensemble.
     let is_derived = if side.are_tasks {
-        is_summary || pooling == Some(true)
+        is_summary || line.is_average || pooling == Some(true)
     } else {
         is_summary && pooling.is_some()
     };
-    if line.is_wanted {
+    if line.is_wanted || (line.is_averaged == Some(true) && !is_derived) {
         Verdict::Scores
     } else if is_derived
         || (is_open && is_named_fact(side, line))
@@ -50,7 +50,7 @@ pub(super) fn judge(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
     } else if CEILING.has(&key(line.name)) && side.reference.is_extreme(line.values) {
         Verdict::Doubtful("it is a limit that no other passes")
     } else {
-        weigh(side, line, is_enclosed)
+        weigh(side, line)
     }
 }
 
@@ -83,7 +83,7 @@ fn is_proven(side: &Side, line: &Line) -> bool {
             && side.lines.iter().any(outranks))
 }
 
-fn weigh(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
+fn weigh(side: &Side, line: &Line) -> Verdict {
     let by_name = match line.suspicion {
         Suspicion::None => u8::from(has_unit(line.name)),
         Suspicion::StrongHint
@@ -99,7 +99,7 @@ fn weigh(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
     let lacks_metric = side.are_columns && side.lacks_shared_metric(line) && !is_meant;
     let mut signs =
         vec![(2 * u8::from(lacks_metric), "its name lacks the metric that the others have")];
-    signs.extend(signs_in_values(side, line, is_enclosed));
+    signs.extend(signs_in_values(side, line));
     signs.retain(|&(weight, _)| weight > 0);
     let weight = by_name + signs.iter().map(|(weight, _)| weight).sum::<u8>();
     let reason = signs
@@ -121,7 +121,7 @@ fn weigh(side: &Side, line: &Line, is_enclosed: bool) -> Verdict {
 }
 
 /// Each sign with its weight, which is 0 if it is absent.
-fn signs_in_values(side: &Side, line: &Line, is_enclosed: bool) -> Vec<(u8, &'static str)> {
+fn signs_in_values(side: &Side, line: &Line) -> Vec<(u8, &'static str)> {
     let (reference, values, is_task) = (&side.reference, line.values, side.are_tasks);
     let sign = |weight: u8, holds: bool, reason| (weight * u8::from(holds), reason);
     if line.is_text {
@@ -130,29 +130,50 @@ fn signs_in_values(side: &Side, line: &Line, is_enclosed: bool) -> Vec<(u8, &'st
     // A method in other units is refused later, with advice of its own.
     let is_in_other_unit =
         || line.suspicion == Suspicion::None && reference.is_in_other_unit(values);
-    let is_explained = if is_task { line.metric.is_some() } else { is_in_other_unit() };
+    // An arrow alone explains a column's scale only beside other metrics: `FPS ↑` is still no task.
+    let has_metric = line.kind().is_some()
+        || (line.metric.is_some()
+            && 2 * side.lines.iter().filter(|line| line.metric.is_some()).count()
+                > side.lines.len());
+    let is_explained = if is_task { has_metric } else { is_in_other_unit() };
     if is_explained {
         return Vec::new();
     }
     let is_off_scale = reference.is_off_scale(values);
     let is_small = is_task && side.are_columns && reference.is_small(values);
-    let is_like_spread = is_small && !side.is_unbounded && reference.is_unrelated(values);
-    let is_dispersed = is_task && reference.top == Some(100.0) && reference.is_dispersed(values);
+    let is_dispersed = is_task && reference.is_dispersed(values);
+    let is_count = reference.is_count(values);
+    let is_left_out = line.is_averaged == Some(false);
+    // Honest tasks are often unrelated, so that tells only of a column that is odd already.
+    let is_odd = (is_small && !side.is_unbounded)
+        || is_dispersed
+        || is_left_out
+        || (is_task && has_few_values(values));
+    let by_place = match line.placement {
+        Placement::Apart => 2 - u8::from(reference.is_related(values)),
+        Placement::Edge => u8::from(is_count || reference.is_unrelated(values)),
+        Placement::Inside => 0,
+    };
     let count_weight = if !is_task && reference.is_varied_count(values) { 2 } else { 1 };
     vec![
         sign(if side.is_unbounded { 1 } else { 2 }, is_off_scale, OFF_SCALE),
         sign(1, !is_off_scale && !side.is_unbounded && reference.leaves_scale(values), OFF_SCALE),
         sign(1, reference.is_flag(values), "it holds only 0 and 1"),
-        sign(
-            count_weight,
-            reference.is_count(values),
-            "it holds whole numbers, and the others hold fractions",
-        ),
+        sign(count_weight, is_count, "it holds whole numbers, and the others hold fractions"),
         sign(2, is_task && reference.is_reversed(values), "it falls as the others rise"),
-        sign(2, is_enclosed, ENCLOSED),
+        sign(1, is_left_out, "the table's own average leaves it out"),
+        (by_place, AMONG_FACTS),
         sign(1, reference.is_like_rank(values), "it runs from first place to last, like a rank"),
         sign(1, !is_task && !is_off_scale && reference.is_far(values), OFF_SCALE),
-        sign(1, is_like_spread, "it is small and does not rise with the others, like a spread"),
-        sign(1, is_small || is_dispersed, "its values are unlike the others'"),
+        sign(
+            1,
+            is_odd && reference.is_unrelated(values),
+            "its values are unlike the others', and do not rise with them",
+        ),
+        sign(
+            1,
+            is_small || (is_dispersed && reference.top == Some(100.0)),
+            "its values are unlike the others'",
+        ),
     ]
 }
