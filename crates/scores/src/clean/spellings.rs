@@ -1,27 +1,58 @@
 //! Which names are one method or task, and which are several.
 
 use foldhash::{HashMap, HashMapExt, HashSet};
+use regretless_error::{listed, message};
 use regretless_table::{Column, category_key};
 
 use crate::keys::Axis;
 use crate::plan::roles::Roles;
 use crate::records::{Entry, Records};
 
-/// Makes one name of `Lasso` and `lasso`, unless both have a score in one place and so are two things.
+/// Makes one name of `Lasso`, `lasso` and `**lasso**`, unless both have a score in one place and so are two things.
 pub(super) fn join(records: &mut Records) {
     for axis in Axis::ALL {
         let names = records.names(axis);
         let mut firsts = HashMap::with_capacity(names.len());
-        let first_alike =
-            |(number, name): (usize, &String)| *firsts.entry(category_key(name)).or_insert(number);
+        let first_alike = |(number, name): (usize, &String)| {
+            *firsts.entry(category_key(without_markup(name))).or_insert(number)
+        };
         let groups: Vec<usize> = names.iter().enumerate().map(first_alike).collect();
         if firsts.len() < names.len() {
-            join_groups(&mut records.entries, axis, &groups);
+            let marked: Vec<_> =
+                (0..names.len()).filter(|&at| without_markup(&names[at]) != names[at]).collect();
+            let joined = join_groups(&mut records.entries, axis, &groups, &marked);
+            if !joined.is_empty() {
+                let names = listed(joined.iter().map(|&at| &records.names(axis)[at]));
+                records.notes.push(message!(
+                    "taken for the same {} as without the markup: {names}",
+                    axis.noun()
+                ));
+            }
         }
     }
 }
 
-fn join_groups(entries: &mut [Entry], axis: Axis, groups: &[usize]) {
+/// A name without the emphasis, the link, the tag or the footnote's mark around it.
+fn without_markup(name: &str) -> &str {
+    let name = name.trim_matches([' ', '*', '`', '†', '‡']);
+    let in_link = || Some(name.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?.0);
+    let in_tag = || Some(name.strip_prefix('<')?.split_once('>')?.1.rsplit_once("</")?.0);
+    let in_command = || Some(name.strip_prefix('\\')?.strip_suffix('}')?.split_once('{')?.1);
+    let underlined = || name.strip_prefix('_')?.strip_suffix('_');
+    in_link()
+        .or_else(in_tag)
+        .or_else(in_command)
+        .or_else(underlined)
+        .map_or(name, |inner| inner.trim_matches([' ', '*', '_']))
+}
+
+/// Gives each group its commonest name that is not `marked`. Returns the marked names that it replaced.
+fn join_groups(
+    entries: &mut [Entry],
+    axis: Axis,
+    groups: &[usize],
+    marked: &[usize],
+) -> Vec<usize> {
     let (mut uses, mut is_split) = (vec![0; groups.len()], vec![false; groups.len()]);
     let mut owners = HashMap::new();
     for entry in entries.iter() {
@@ -30,6 +61,7 @@ fn join_groups(entries: &mut [Entry], axis: Axis, groups: &[usize]) {
         uses[own] += 1;
         is_split[groups[own]] |= *owners.entry(keys).or_insert(own) != own;
     }
+    marked.iter().for_each(|&number| uses[number] = 0);
     let mut commonest: Vec<usize> = (0..groups.len()).collect();
     for (number, &group) in groups.iter().enumerate() {
         if uses[number] > uses[commonest[group]] {
@@ -39,6 +71,9 @@ fn join_groups(entries: &mut [Entry], axis: Axis, groups: &[usize]) {
     for entry in entries.iter_mut().filter(|entry| !is_split[groups[entry.key(axis)]]) {
         entry.keys[axis] = commonest[groups[entry.key(axis)]] as u32;
     }
+    let is_replaced =
+        |&number: &usize| !is_split[groups[number]] && commonest[groups[number]] != number;
+    marked.iter().copied().filter(is_replaced).collect()
 }
 
 /// A method that comes in several revisions or configurations is a method for each.
