@@ -34,6 +34,12 @@ pub(crate) fn key(header: &str) -> String {
     words(setting_name(header).or(header.strip_prefix("Key_")).unwrap_or(header)).concat()
 }
 
+/// What a header over the row labels says of the rows, and what else: `Dataset (AUC)`, `Model \ Task`.
+pub(crate) fn corner(header: &str) -> (&str, &str) {
+    let (rows, rest) = header.split_once(['(', '\\']).unwrap_or((header, ""));
+    (rows, rest.trim_end_matches(')'))
+}
+
 pub(crate) fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|c| c.is_ascii_digit())
 }

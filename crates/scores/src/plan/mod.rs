@@ -20,7 +20,7 @@ use crate::keys::Axis;
 use crate::layout::{Layout, Rows};
 use crate::names::metric::Metric;
 use crate::names::non_scores::is_pooled;
-use crate::names::words::{Numbered, numbered, spread_of};
+use crate::names::words::{Numbered, corner, numbered, spread_of};
 
 pub(crate) fn plan<'a>(
     table: &'a Table,
@@ -28,7 +28,12 @@ pub(crate) fn plan<'a>(
     layout: &Layout,
 ) -> Result<Plan<'a>, Error> {
     let stated = layout.metric.as_deref().map(Metric::stated).or_else(|| file?.metric.clone());
-    let mut plan = Plan::new(table, Roles::find(table, layout)?, stated);
+    let roles = Roles::find(table, layout)?;
+    let in_corner = |column: &&Column| {
+        Metric::named(corner(column.name()).1).filter(|metric| metric.kind.is_some())
+    };
+    let stated = stated.or_else(|| roles.all_keys().iter().find_map(in_corner));
+    let mut plan = Plan::new(table, roles, stated);
     // A file's name stands for the run if it says so, and otherwise for whatever its table lacks.
     let label = file.filter(|file| file.repeat.is_none()).map(|file| file.label.as_str());
     if search::is_one(table) {
@@ -75,10 +80,15 @@ fn arrange(plan: &mut Plan, file: Option<&str>, layout: &Layout) -> Result<(), E
         let labels =
             plan.roles.rest.iter().filter(|column| column.is_text() && distinct(&[column]) > 1);
         let repeats_a_label = labels.clone().any(|column| !tell_rows_apart(&[column]));
-        let is_long =
-            (numeric.len() == 1 || has_score_header) && labels.count() > 1 && repeats_a_label;
+        let is_long = (numeric.len() == 1 || has_score_header)
+            && labels.clone().count() > 1
+            && repeats_a_label;
+        // A tracker gives each run a name of its own, beside the settings that say what it ran on.
+        let repeats_a_task = labels.clone().any(|&column| orientation::repeats_tasks(column));
         if is_long
-            && (numeric.len() == 1 || !tell_rows_apart(&orientation::row_labels(&plan.roles)[..1]))
+            && (numeric.len() == 1
+                || repeats_a_task
+                || !tell_rows_apart(&orientation::row_labels(&plan.roles)[..1]))
         {
             return Err(orientation::ask_for_keys(plan));
         }

@@ -3,12 +3,13 @@
 use regretless_error::{Edit, Error, Message, Problem, listed, message, quoted, setting};
 use regretless_table::Column;
 
-use super::columns::{distinct, headers, is_row_id, tell_rows_apart};
+use super::columns::{distinct, has_fractions, headers, is_row_id, tell_rows_apart};
 use super::roles::Roles;
 use super::rows::is_status;
 use super::series::Plan;
 use crate::keys::Axis;
 use crate::layout::{Layout, Rows};
+use crate::means::median;
 use crate::names::metric::Metric;
 use crate::names::vocabulary::{
     ABOUT_METHOD, ABOUT_TASK, FACT, MAYBE_METHOD, MAYBE_TASK, Vocabulary, WELL_KNOWN_METHOD,
@@ -47,6 +48,37 @@ fn lean_of(column: &Column) -> f64 {
         - is_headed(MAYBE_TASK)
 }
 
+/// Whether a column seems to name tasks, and each of them in several rows.
+pub(super) fn repeats_tasks(column: &Column) -> bool {
+    lean_of(column) <= -DECISIVE && 2 * distinct(&[column]) <= column.len()
+}
+
+/// Whether the scores differ more from row to row than from column to column. Tasks mostly differ more
+/// than methods do.
+fn do_rows_differ_more(columns: &[&Column]) -> bool {
+    let scores = columns.iter().filter(|column| has_fractions(column));
+    let scores: Vec<_> = scores.filter_map(|column| column.numbers().ok()).collect();
+    let deviation = |values: Vec<f64>| {
+        let centre = median(values.iter().copied());
+        median(values.iter().map(|value| (value - centre).abs()))
+    };
+    let rows = 0..scores.first().map_or(0, |column| column.len());
+    let across =
+        median(rows.map(|row| deviation(scores.iter().map(|column| column[row]).collect())));
+    median(scores.iter().map(|column| deviation(column.to_vec()))) > across
+}
+
+/// The columns before the first metric, if they tell the rows apart as the settings of a grid do.
+fn grid_settings<'a>(roles: &Roles<'a>) -> Option<Vec<&'a Column>> {
+    let first_metric =
+        roles.rest.iter().position(|column| Metric::named(column.name()).is_some())?;
+    let settings = &roles.rest[..first_metric];
+    let is_setting = |column: &&Column| {
+        !has_fractions(column) || distinct(&[column]) < column.len() || settings.len() == 1
+    };
+    (settings.iter().all(is_setting) && tell_rows_apart(settings)).then(|| settings.to_vec())
+}
+
 /// The columns that label the rows of a wide table: the likeliest, and the next ones until the rows are told apart.
 pub(super) fn row_labels<'a>(roles: &Roles<'a>) -> Vec<&'a Column> {
     let find = |fits: &dyn Fn(&Column) -> bool| roles.rest.iter().position(|column| fits(column));
@@ -67,7 +99,7 @@ pub(super) fn row_labels<'a>(roles: &Roles<'a>) -> Vec<&'a Column> {
             roles.is_index(column) || is_headed(column, "name id") || column.name().ends_with(':')
         })
     });
-    let Some(first) = first else { return Vec::new() };
+    let Some(first) = first else { return grid_settings(roles).unwrap_or_default() };
     let more = roles.rest[first + 1..]
         .iter()
         .take_while(|column| column.is_text() && !column.has_numbers());
@@ -105,7 +137,8 @@ pub(super) fn infer_rows(plan: &mut Plan, layout: &Layout) -> Result<Rows, Error
         + describes(ABOUT_METHOD)
         - describes(ABOUT_TASK);
     let across = lean(headers(&numeric));
-    let (rows, word, other) = if down >= across && !labels.is_empty() {
+    let seem_methods = if down == across { !do_rows_differ_more(&numeric) } else { down > across };
+    let (rows, word, other) = if seem_methods && !labels.is_empty() {
         (Rows::Methods, "methods", "tasks")
     } else {
         (Rows::Tasks, "tasks", "methods")

@@ -11,7 +11,7 @@ use crate::keys::{Axis, Keys};
 use crate::layout::{Layout, resolve_some};
 use crate::names::metric::Metric;
 use crate::names::vocabulary::*;
-use crate::names::words::{key, setting_name, spread_of, standard_error_of};
+use crate::names::words::{corner, key, setting_name, spread_of, standard_error_of};
 
 /// The share of the rows that a bootstrap sample leaves out, 1/e.
 const OUT_OF_BAG: f64 = 0.368;
@@ -173,7 +173,8 @@ impl<'a> Roles<'a> {
         fits: impl Fn(&Column) -> bool,
     ) -> Option<&'a Column> {
         let ranked = self.rest.iter().enumerate().filter_map(|(at, column)| {
-            Some(((!column.is_text(), vocabulary.rank(&key(column.name()))?), at))
+            let header = if column.is_text() { corner(column.name()).0 } else { column.name() };
+            Some(((!column.is_text(), vocabulary.rank(&key(header))?), at))
         });
         // `Resamples:` in the corner of a table is about the columns.
         let fitting =

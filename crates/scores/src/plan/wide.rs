@@ -52,11 +52,18 @@ fn without_spreads<'a>(plan: &Plan<'a>, layout: &Layout) -> Vec<&'a Column> {
     let keys: HashSet<String> =
         plan.table.columns().iter().map(|column| key(column.name())).collect();
     let has_owner = |column: &Column| {
-        spread_of(column.name()).filter(|owner| !owner.is_empty()).is_some_and(|owner| {
-            [format!("mean{owner}"), format!("{owner}mean"), owner]
-                .iter()
-                .any(|name| keys.contains(name))
-        })
+        // caret writes `RMSESD`.
+        let run_together = || {
+            column.name().strip_suffix("SD").map(key).filter(|owner| Metric::named(owner).is_some())
+        };
+        spread_of(column.name())
+            .or_else(run_together)
+            .filter(|owner| !owner.is_empty())
+            .is_some_and(|owner| {
+                [format!("mean{owner}"), format!("{owner}mean"), owner]
+                    .iter()
+                    .any(|name| keys.contains(name))
+            })
     };
     let kept = Names::new(&layout.keep);
     let mut columns = plan.roles.candidates();

@@ -42,7 +42,7 @@ pub(super) fn draft(source: &str, mut rows: Vec<Row>, has_header: bool) -> Resul
     let mut position = 0..;
     rows.retain(|row| position.next() == Some(0) || width < 3 || !row.is_heading());
     rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
-    let names = if has_header {
+    let mut names = if has_header {
         take_header(&mut rows)
     } else {
         (0..width).map(|at| at.to_string()).collect()
@@ -56,7 +56,17 @@ pub(super) fn draft(source: &str, mut rows: Vec<Row>, has_header: bool) -> Resul
             rows[at].cells[0] = rows[at - 1].cells[0].clone();
         }
     }
-    let mut columns = vec![Cells::default(); width];
+    // A header that spans the first columns stands over the parts of one name.
+    while names.len() > 2 && names[0] == names[1] && !names[0].is_empty() {
+        names.remove(1);
+        for row in &mut rows {
+            let part = row.cells.remove(1);
+            if !part.is_empty() && part != row.cells[0] {
+                row.cells[0] = format!("{} / {part}", row.cells[0]);
+            }
+        }
+    }
+    let mut columns = vec![Cells::default(); names.len()];
     for row in &rows {
         for (column, cell) in columns.iter_mut().zip(&row.cells) {
             limits::check_cell(cell)
