@@ -8,6 +8,7 @@ use regretless_table::is_partitioned;
 use crate::file_name::split_extension;
 use crate::layout::Layout;
 use crate::names::metric::{Metric, split_metric};
+use crate::names::unique;
 use crate::names::vocabulary::*;
 use crate::names::words::words;
 
@@ -124,9 +125,7 @@ pub(crate) fn of_one_metric(
     let Some(metrics) = files.iter().map(metric).collect::<Option<Vec<_>>>() else {
         return Ok(files);
     };
-    let mut distinct: Vec<&String> = metrics.iter().collect();
-    distinct.sort();
-    distinct.dedup();
+    let distinct = unique(&metrics);
     if distinct.len() < 2 {
         return Ok(files);
     }

@@ -37,15 +37,6 @@ pub(crate) struct Keys<T> {
     pub fold: T,
 }
 
-impl<T: Default> Keys<T> {
-    /// A value on one axis only.
-    pub fn only(axis: Axis, value: T) -> Self {
-        let mut keys = Self::default();
-        keys[axis] = value;
-        keys
-    }
-}
-
 impl<T> Index<Axis> for Keys<T> {
     type Output = T;
 

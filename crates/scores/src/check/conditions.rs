@@ -5,6 +5,7 @@ use regretless_error::{Edit, Error, message, quoted, setting};
 use regretless_table::Column;
 
 use crate::keys::Axis;
+use crate::names::unique;
 use crate::records::{Entry, Records};
 
 /// Each condition that an entry's table states, with its value.
@@ -20,39 +21,33 @@ fn conditions<'a>(
 pub(crate) fn refuse_unlike(records: &Records) -> Result<(), Error> {
     // For each task and condition: each value's first entry, and its number of entries.
     let mut seen: HashMap<_, Vec<(&str, &Entry, usize)>> = HashMap::new();
-    for entry in records.scored() {
-        for (name, value) in conditions(records, entry) {
-            let values = seen.entry((entry.keys.task, name)).or_default();
-            match values.iter_mut().find(|(known, ..)| *known == value) {
-                Some((.., count)) => *count += 1,
-                None => values.push((value, entry, 1)),
-            }
+    let stated = || {
+        records.scored().flat_map(|entry| conditions(records, entry).map(move |pair| (entry, pair)))
+    };
+    for (entry, (name, value)) in stated() {
+        let values = seen.entry((entry.keys.task, name)).or_default();
+        match values.iter_mut().find(|(known, ..)| *known == value) {
+            Some((.., count)) => *count += 1,
+            None => values.push((value, entry, 1)),
         }
     }
-    let mut odd = Vec::new();
-    for entry in records.scored() {
-        for (name, value) in conditions(records, entry) {
-            let usual =
-                seen[&(entry.keys.task, name)].iter().rev().max_by_key(|(.., count)| *count);
-            odd.extend(
-                usual
-                    .filter(|(usual, ..)| *usual != value)
-                    .map(|&(usual, other, _)| (entry, name, value, other, usual)),
-            );
-        }
-    }
+    let odd = Vec::from_iter(stated().filter_map(|(entry, (name, value))| {
+        let values = seen[&(entry.keys.task, name)].iter().rev();
+        let &(usual, other, _) = values.max_by_key(|(.., count)| *count)?;
+        (usual != value).then_some((entry, name, value, other, usual))
+    }));
     let Some(&(entry, name, value, other, usual)) = odd.first() else { return Ok(()) };
     let [method, other] = [entry, other].map(|entry| quoted(records.name(Axis::Method, entry)));
     let (task, name, value, usual) =
         (quoted(records.name(Axis::Task, entry)), quoted(name), quoted(value), quoted(usual));
     let problem = records.problem(entry, format!("on {task}, {name} is {value} for {method} but {usual} for {other}, so their scores are not comparable"));
-    let regardless = setting("ignore").with(distinct(odd.iter().map(|&(_, name, ..)| name)));
+    let regardless = setting("ignore").with(unique(odd.iter().map(|&(_, name, ..)| name)));
     let remedy = message!("Run them again alike. {} compares them all the same", &regardless);
 
     // Leaving out the odd methods or the tasks in question may leave a fair comparison.
     let without = |(axis, fewest): (Axis, usize)| {
         let (names, all) = (
-            distinct(odd.iter().map(|(entry, ..)| records.name(axis, entry))),
+            unique(odd.iter().map(|(entry, ..)| records.name(axis, entry))),
             records.names(axis).len(),
         );
         (all - names.len() >= fewest).then(|| (names.len() as f64 / all as f64, names))
@@ -70,11 +65,4 @@ pub(crate) fn refuse_unlike(records: &Records) -> Result<(), Error> {
             .choice("To compare them although that is unfair", Edit::Add(regardless)),
     }
     .into())
-}
-
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    names.dedup();
-    names
 }

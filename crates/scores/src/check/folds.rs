@@ -1,6 +1,6 @@
 //! What the repeats are, and that the methods are compared on the same ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use regretless_error::{Error, Problem, listed, message, setting};
@@ -112,7 +112,7 @@ pub(crate) fn keep_shared(records: &mut Records, design: Design) {
     tasks.retain(|_, methods| design != Design::Runs || are_splits(methods));
     let shared: BTreeMap<_, _> =
         tasks.iter_mut().map(|(&task, methods)| (task, share(methods))).collect();
-    let mut sparse = Vec::new();
+    let mut sparse = BTreeSet::new();
     for entry in records.entries.iter_mut().filter(|entry| !entry.score.is_nan()) {
         let Some(repeats) = shared.get(&entry.keys.task) else { continue };
         let is_sparse = !tasks[&entry.keys.task].contains_key(&entry.keys.method);
@@ -126,8 +126,6 @@ pub(crate) fn keep_shared(records: &mut Records, design: Design) {
         let names = listed(shared.keys().map(|&task| &records.names(Axis::Task)[task as usize]));
         records.notes.push(message!("some methods lack some {noun}, so all are compared on those that they share, on {names}"));
     }
-    sparse.sort_unstable();
-    sparse.dedup();
     if !sparse.is_empty() {
         let names = listed(sparse.iter().map(|&method| &records.names(Axis::Method)[method]));
         records.notes.push(message!(

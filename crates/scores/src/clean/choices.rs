@@ -6,6 +6,7 @@ use regretless_table::{Column, Names};
 
 use crate::keys::Axis;
 use crate::layout::resolve_some;
+use crate::names::unique;
 use crate::records::Records;
 
 /// Leaves out every method and every task that the user ignores. Each choice must name something.
@@ -66,10 +67,8 @@ pub(super) fn refuse_unreadable(records: &Records) -> Result<(), Error> {
         return Ok(());
     };
     let spellings = columns.iter().flat_map(|column| column.text().names);
-    let mut words: Vec<_> =
-        spellings.filter(|word| !word.contains(|c: char| c.is_numeric() || c == ',')).collect();
-    words.sort();
-    words.dedup();
+    let words =
+        unique(spellings.filter(|word| !word.contains(|c: char| c.is_numeric() || c == ',')));
     match error.problems() {
         [problem] if (1..=5).contains(&words.len()) => {
             let codes = setting("na").with(words);

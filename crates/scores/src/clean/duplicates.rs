@@ -6,11 +6,9 @@ use regretless_table::Column;
 
 use crate::keys::Axis;
 use crate::names::non_scores::is_fact;
-use crate::names::vocabulary::{
-    FOLD, ITERATION, MAYBE_METHOD, MAYBE_RUN, MAYBE_TASK, RUN, SETTING, SETTING_OR_TASK,
-};
-use crate::names::words::{key, setting_name, words};
-use crate::plan::columns::{distinct, has_fractions, headers, is_row_id};
+use crate::names::vocabulary::*;
+use crate::names::words::{key, words};
+use crate::plan::columns::{distinct, has_fractions, headers, is_row_id, is_setting};
 use crate::plan::series::Plan;
 use crate::records::{Entry, Records};
 
@@ -100,11 +98,6 @@ fn ask(records: &Records, first: &Entry, second: &Entry) -> Problem {
     } else {
         problem.remedy(remedy).edit(Edit::Set(choice(likeliest)))
     }
-}
-
-fn is_setting(column: &Column) -> bool {
-    setting_name(column.name()).is_some()
-        || [SETTING, SETTING_OR_TASK].iter().any(|known| known.has(&key(column.name())))
 }
 
 /// A column whose values every method has is mostly part of the task; one whose values are a method's own, part of that.

@@ -7,6 +7,7 @@ use regretless_table::{Names, truth};
 
 use crate::keys::Axis;
 use crate::names::metric::{Metric, split_metric};
+use crate::names::unique;
 use crate::names::words::words;
 use crate::records::{Entry, Records};
 
@@ -19,13 +20,11 @@ pub(super) fn choose_rows(records: &mut Records) -> Result<(), Error> {
     };
     let wanted = layout.metric.iter().chain(&layout.score_column).find(|name| !is_a_header(name));
     let columns = records.plans.iter().filter_map(|plan| plan.roles.metric);
-    let mut spellings: Vec<&str> =
-        columns.flat_map(|column| &column.categories().names).map(String::as_str).collect();
+    let spellings =
+        unique(columns.flat_map(|column| &column.categories().names).map(String::as_str));
     if spellings.is_empty() {
         return Ok(());
     }
-    spellings.sort_unstable();
-    spellings.dedup();
     let matching = |part: fn(&str) -> &str| -> HashSet<&str> {
         let fits = |name: &&str| wanted.is_none_or(|wanted| Metric::same(wanted, part(name)));
         spellings.iter().copied().filter(fits).collect()

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use regretless_table::{Column, Levels};
 
 use crate::names::non_scores::is_fact;
-use crate::names::words::{without_number, words};
+use crate::names::vocabulary::{SETTING, SETTING_OR_TASK};
+use crate::names::words::{key, setting_name, without_number, words};
 
 pub(crate) fn is_fraction(value: f64) -> bool {
     !value.is_nan() && value.fract() != 0.0
@@ -17,6 +18,11 @@ pub(crate) fn has_fractions(column: &Column) -> bool {
 
 pub(crate) fn is_fact_column(column: &Column) -> bool {
     is_fact(column.name(), !has_fractions(column))
+}
+
+pub(crate) fn is_setting(column: &Column) -> bool {
+    setting_name(column.name()).is_some()
+        || [SETTING, SETTING_OR_TASK].iter().any(|known| known.has(&key(column.name())))
 }
 
 /// Whether a column can name things. A method that is called `Model` has a column of fractions.

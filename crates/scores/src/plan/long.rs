@@ -4,12 +4,12 @@ use regretless_error::{Edit, Error, Problem, listed, message, nearest, quoted, s
 use regretless_select::Better;
 use regretless_table::Column;
 
-use super::columns::{has_fractions, headers, is_fact_column};
+use super::columns::{has_fractions, headers, is_fact_column, is_setting};
 use super::series::{Plan, Series};
 use crate::keys::Keys;
 use crate::layout::Layout;
 use crate::names::metric::Metric;
-use crate::names::vocabulary::{SCORE, SETTING, SETTING_OR_TASK, TRAINING, VALIDATION};
+use crate::names::vocabulary::{SCORE, TRAINING, VALIDATION};
 use crate::names::words::{key, spread_of, words};
 
 pub(super) fn read(plan: &mut Plan, layout: &Layout) -> Result<(), Error> {
@@ -69,7 +69,7 @@ fn choose_scores<'a>(plan: &mut Plan<'a>, layout: &Layout) -> Result<&'a Column,
     let is_plainly_other = |column: &Column| {
         is_fact_column(column)
             || (column.numbers().is_ok() && !has_fractions(column))
-            || [SETTING, SETTING_OR_TASK].iter().any(|settings| settings.has(&key(column.name())))
+            || is_setting(column)
             || metric_of(column).is_some()
             || [TRAINING, VALIDATION].iter().any(|rows| rows.has_any(&words(column.name())))
     };

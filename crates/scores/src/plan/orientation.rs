@@ -11,10 +11,7 @@ use crate::keys::Axis;
 use crate::layout::{Layout, Rows};
 use crate::means::median;
 use crate::names::metric::Metric;
-use crate::names::vocabulary::{
-    ABOUT_METHOD, ABOUT_TASK, FACT, MAYBE_METHOD, MAYBE_TASK, Vocabulary, WELL_KNOWN_METHOD,
-    WELL_KNOWN_TASK,
-};
+use crate::names::vocabulary::*;
 use crate::names::words::{key, setting_name, without_number, words};
 
 /// How far the two sides' names must lean apart for the layout to be taken from them.

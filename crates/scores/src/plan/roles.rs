@@ -145,18 +145,18 @@ impl<'a> Roles<'a> {
     }
 
     fn find_descriptions(&mut self, table: &Table) {
-        let mut headed =
-            |headers: Vocabulary| self.take_where(|column| headers.has(&key(column.name())));
-        let imputed = headed(Vocabulary("imputed isimputed"));
-        let higher_is_better = headed(Vocabulary("higherisbetter greaterisbetter"));
-        let is_main = headed(Vocabulary("ismainmetric"));
-        let weight = is_our_own(table).then(|| headed(Vocabulary("weight"))).flatten();
-        let conditions = std::iter::from_fn(|| {
-            self.take_where(|column| CONDITION.has(&key(column.name())) && !has_fractions(column))
-        })
-        .collect();
-        *self =
-            Self { imputed, higher_is_better, is_main, weight, conditions, ..std::mem::take(self) };
+        let mut headed = |headers: &'static str| {
+            self.take_where(|column| Vocabulary(headers).has(&key(column.name())))
+        };
+        (self.imputed, self.higher_is_better, self.is_main, self.weight) = (
+            headed("imputed isimputed"),
+            headed("higherisbetter greaterisbetter"),
+            headed("ismainmetric"),
+            headed(if is_our_own(table) { "weight" } else { "" }),
+        );
+        let is_condition =
+            |column: &mut &Column| CONDITION.has(&key(column.name())) && !has_fractions(column);
+        self.conditions = self.rest.extract_if(.., is_condition).collect();
         self.metric = self.metric.or_else(|| self.take_where(names_metrics));
         self.variant =
             self.take_where(|column| VARIANT.has(&key(column.name())) && can_be_names(column));

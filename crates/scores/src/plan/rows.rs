@@ -4,9 +4,7 @@ use regretless_error::{counted, message, quoted, setting};
 use regretless_table::Column;
 
 use super::series::Plan;
-use crate::names::vocabulary::{
-    FINISHED, STATUS, TEST, TRAINING, UNFINISHED, VALIDATION, Vocabulary,
-};
+use crate::names::vocabulary::*;
 use crate::names::words::key;
 
 /// Whether every value of a column is in one of the vocabularies.

@@ -8,6 +8,7 @@ use super::series::{Plan, Series};
 use crate::keys::Keys;
 use crate::layout::Layout;
 use crate::names::metric::Metric;
+use crate::names::unique;
 use crate::names::words::{is_number, words};
 
 /// The split and the scorer of a header such as `split3_test_roc_auc`. `mean_test_roc_auc` has no split.
@@ -56,9 +57,7 @@ pub(super) fn read(plan: &mut Plan, file: Option<&str>, layout: &Layout) -> Resu
             ));
         }
     }
-    let mut scorers: Vec<_> = found.iter().map(|(_, _, scorer)| scorer.clone()).collect();
-    scorers.sort();
-    scorers.dedup();
+    let scorers = unique(found.iter().map(|(_, _, scorer)| scorer.clone()));
     let wanted = layout.metric.as_ref().filter(|_| scorers.len() > 1);
     found.retain(|(_, _, scorer)| wanted.is_none_or(|wanted| Metric::same(wanted, scorer)));
     if found.is_empty() {

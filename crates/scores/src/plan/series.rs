@@ -20,12 +20,9 @@ pub(crate) struct Series<'a> {
 impl<'a> Series<'a> {
     /// A column whose header names a method, a task or a repeat.
     pub fn of(axis: Axis, scores: &'a Column) -> Self {
-        Self {
-            scores,
-            errors: None,
-            keys: Keys::only(axis, Some(scores.name().into())),
-            metric: None,
-        }
+        let mut keys = Keys::<Option<String>>::default();
+        keys[axis] = Some(scores.name().into());
+        Self { scores, errors: None, keys, metric: None }
     }
 }
 

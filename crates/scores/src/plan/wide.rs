@@ -10,6 +10,7 @@ use super::series::{Plan, Series};
 use crate::keys::Axis;
 use crate::layout::Layout;
 use crate::names::metric::{Metric, split_metric};
+use crate::names::unique;
 use crate::names::words::{key, spread_of};
 
 /// Makes a series of each column that may be a method or a task, as `axis` says. Which of them
@@ -77,10 +78,8 @@ fn split_headers(plan: &mut Plan, layout: &Layout) -> Result<(), Error> {
     let has_tasks = !plan.roles.keys.task.is_empty() || plan.keys.task.is_some();
     let parts: Vec<_> =
         plan.series.iter().map(|series| split_metric(series.scores.name())).collect();
-    let mut metrics: Vec<&str> = parts.iter().flatten().map(|&(_, metric)| metric).collect();
-    let is_compound = 3 * metrics.len() >= 2 * parts.len();
-    metrics.sort_unstable();
-    metrics.dedup();
+    let metrics = unique(parts.iter().flatten().map(|&(_, metric)| metric));
+    let is_compound = 3 * parts.iter().flatten().count() >= 2 * parts.len();
     let wanted = layout.metric.as_ref().filter(|_| is_compound && metrics.len() > 1);
     if let Some(wanted) =
         wanted.filter(|wanted| !metrics.iter().any(|metric| Metric::same(wanted, metric)))
