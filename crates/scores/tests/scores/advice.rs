@@ -1,6 +1,6 @@
 //! One command answers all of a table's open questions.
 
-use crate::{HIGHER, advice, assert_refused, read, tasks, try_read};
+use crate::{HIGHER, advice, assert_refused, offers, read, tasks, try_read};
 
 #[test]
 fn every_question_is_asked_at_once() {
@@ -32,6 +32,23 @@ fn a_direction_is_suggested_only_on_evidence() {
     for file in ["model,x,y\nA,.09,.07\nB,.08,.12\n", "model,x,y\nA,900,7.5\nB,800,9.5\n"] {
         assert!(try_read(file, "").unwrap_err().edits().is_empty());
     }
+}
+
+#[test]
+fn with_no_evidence_each_direction_gets_a_whole_command() {
+    assert_eq!(
+        offers("model,x,y\nA,900,7.5\nB,800,9.5\n", ""),
+        [
+            "If higher scores are better: --better higher --regret relative",
+            "If lower scores are better: --better lower"
+        ]
+    );
+}
+
+#[test]
+fn a_column_of_ranks_suggests_the_direction() {
+    let file = "model,Zed,x,y\nA,1,.41,.52\nB,2,.45,.55\nC,3,.52,.61\nD,4,.58,.69\n";
+    assert_eq!(advice(file, ""), "--better lower");
 }
 
 #[test]

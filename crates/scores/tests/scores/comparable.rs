@@ -1,6 +1,6 @@
 //! What is not comparable is never compared.
 
-use crate::{HIGHER, advice, assert_refused, notes, read, show, tasks, try_read};
+use crate::{HIGHER, advice, assert_refused, notes, offers, read, show, tasks, try_read};
 
 /// Five repeats, from hard to easy, of which `C` has only those from `first` on.
 fn repeats(header: &str, first: usize, step: f64) -> String {
@@ -41,6 +41,10 @@ fn numbers_of_shots_must_agree_on_each_task() {
     assert_eq!(advice(file, ""), "--ignore x");
     assert_eq!(tasks(&read(file, "'ignore': 'n_shot'")), ["x", "y"]);
     assert_eq!(advice("model,shots,x,y\nA,5,.5,.6\nB,0,.4,.5\nC,5,.6,.5\n", HIGHER), "--ignore B");
+    assert_eq!(
+        offers("model,task,shots,acc\nA,x,0,.5\nB,x,5,.6\n", ""),
+        ["To compare them although that is unfair: --ignore shots"]
+    );
     let both = "model,task,shots,acc\nA,x,0,.5\nB,x,0,.6\nA,x,5,.7\nB,x,5,.8\n";
     assert_eq!(tasks(&read(both, "")), ["x / shots=0", "x / shots=5"]);
 }

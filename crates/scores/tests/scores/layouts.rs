@@ -101,6 +101,15 @@ fn names_keep_their_text() {
 }
 
 #[test]
+fn stray_markup_makes_no_new_method() {
+    for name in ["**A**", "<b>A</b>", "[A](https://example.org)", "\\textbf{A}", "`A`", "A†"] {
+        let file = format!("method,task,auc\n{name},x,.9\nA,y,.7\nB,x,.8\nB,y,.75\n");
+        assert_eq!(show(&read(&file, "")), FOUR, "{name}");
+    }
+    assert_eq!(show(&read("method,task,auc\nA,x,.9\nA*,x,.8\n", "")), "A*:x=0.8 A:x=0.9");
+}
+
+#[test]
 fn repeats_are_runs_folds_or_splits() {
     let runs = read("method,task,seed,auc\nA,x,1,.9\nA,x,2,.8\n", "");
     assert_eq!((show(&runs).as_str(), runs.scores.design), ("A:x@1=0.9 A:x@2=0.8", Design::Runs));

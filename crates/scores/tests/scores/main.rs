@@ -7,6 +7,7 @@ mod exports;
 mod files;
 mod layouts;
 mod non_scores;
+mod public_layouts;
 mod range;
 
 use regretless_scores::{Error, Layout, Reading, from_table, from_table_for};
@@ -42,6 +43,17 @@ fn advice(file: &str, flags: &str) -> String {
     };
     assert!(!error.edits().is_empty(), "{error}");
     error.edits().iter().map(|edit| edit.setting().flag()).collect::<Vec<_>>().join(" ")
+}
+
+/// Each command that a selection's error offers, as its lead-in and its flags.
+fn offers(file: &str, flags: &str) -> Vec<String> {
+    let table = read_from("t.csv", file.as_bytes(), &ReadOptions::default()).unwrap();
+    let error = from_table_for(&table, &layout(flags), &mut Default::default()).unwrap_err();
+    let offer = |advice: &regretless_error::Advice| {
+        let flags: Vec<_> = advice.edits.iter().map(|edit| edit.setting().flag()).collect();
+        format!("{}: {}", advice.lead_in, flags.join(" "))
+    };
+    error.advice().iter().map(offer).collect()
 }
 
 /// Every score as `method:task=score`, with `@repeat` and `±error` where it has them, in sorted order.

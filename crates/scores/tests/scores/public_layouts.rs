@@ -1,0 +1,47 @@
+//! Synthetic tables in the layouts of public projects, read as a new user would: with no settings,
+//! and then with those that the error offers.
+
+use std::path::Path;
+
+use regretless_error::{Edit, Value};
+use regretless_scores::{Error, Reading, read_for};
+use regretless_select::Options;
+use serde_json::{Map, json};
+
+use crate::tasks;
+
+fn read_with(path: &Path, edits: &[Edit]) -> Result<Reading, Error> {
+    let (mut layout, mut options) = (Map::new(), Options::default());
+    for setting in edits.iter().map(Edit::setting) {
+        match (setting.name, setting.value.clone().unwrap()) {
+            ("regret", Value::Text(word)) => options.regret = word.parse().ok(),
+            (name, Value::Text(text)) => _ = layout.insert(name.into(), json!(text)),
+            (name, Value::List(names)) => _ = layout.insert(name.into(), json!(names)),
+            other => panic!("{other:?} is not expected"),
+        }
+    }
+    let layout = serde_json::from_value(layout.into()).unwrap();
+    read_for(&[path], &Default::default(), &layout, &mut options)
+}
+
+#[test]
+fn each_is_read_at_once_or_as_its_error_advises() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tables");
+    let answers = std::fs::read_to_string(folder.join("answers.tsv")).unwrap();
+    for answer in answers.lines().skip(1) {
+        let (file, expected) = answer.split_once('\t').unwrap();
+        let path = folder.join(file);
+        let reading = read_with(&path, &[]).or_else(|error| {
+            // Offered both directions, the user knows which is right.
+            let mut offers = error.advice();
+            let at = usize::from(offers.len() == 2 && expected.contains("lower"));
+            read_with(&path, &offers.swap_remove(at).edits)
+        });
+        let reading = reading.unwrap_or_else(|error| panic!("{error}"));
+        let mut directions: Vec<_> =
+            reading.scores.tasks.iter().map(|task| task.better.to_string()).collect();
+        directions.dedup();
+        let (methods, tasks) = (reading.scores.methods.len(), tasks(&reading).join(", "));
+        assert_eq!(format!("{methods}\t{}\t{tasks}", directions.join(", ")), expected, "{file}");
+    }
+}
