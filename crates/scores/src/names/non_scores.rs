@@ -39,7 +39,7 @@ pub(crate) fn is_fact(name: &str, are_values_whole: bool) -> bool {
 
 /// Whether a name is that of an average or another pooled score. No task is called so, but a method may be.
 pub(crate) fn is_pooled(name: &str) -> bool {
-    says(POOLED, &words(name)) && Metric::named(name).is_none()
+    says(POOLED, &words(name)) && Metric::named(name).is_none_or(|metric| metric.kind.is_none())
 }
 
 /// Whether a name is that of a spread, such as `Std. Dev.`.

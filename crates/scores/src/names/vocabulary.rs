@@ -107,7 +107,7 @@ vocabularies! {
     UNIT = "m b k g t s ms sec seconds min h hours kb mb gb kg j w wh kwh million millions billion \
         billions usd";
     /// Facts that only a model has, and facts that only a data set has.
-    ABOUT_METHOD = "params parameters flops gflops macs gmacs latency throughput license licence";
+    ABOUT_METHOD = "params parameters flops gflops macs gmacs latency throughput speed license licence";
     ABOUT_TASK = "samples instances features attributes classes";
     /// They may stand beside all those.
     FILLER = "of on over all the per across in perf performance score scores datasets dataset tasks \

@@ -62,7 +62,7 @@ fn do_rows_differ_more(columns: &[&Column]) -> bool {
     let rows = 0..scores.first().map_or(0, |column| column.len());
     let across =
         median(rows.map(|row| deviation(scores.iter().map(|column| column[row]).collect())));
-    median(scores.iter().map(|column| deviation(column.to_vec()))) > across
+    scores.len() > 2 && median(scores.iter().map(|column| deviation(column.to_vec()))) > across
 }
 
 /// The columns before the first metric, if they tell the rows apart as the settings of a grid do.

@@ -220,8 +220,9 @@ fn only_the_chosen_tasks_are_used_and_none_is_doubted() {
 
 #[test]
 fn flags_and_what_stands_among_them_are_no_methods() {
-    let row =
-        |at: usize| format!("t{at},.{at}1,.{at}5,.{at}3,.{at}8,{},.{},1\n", at % 2, 19 + 7 * at);
+    let row = |at: usize| {
+        format!("t{at},.{at}1,.{at}5,.{at}3,.{at}8,{},.{},1\n", at % 2, 19 + 7 * (3 * at % 10))
+    };
     let file = |rows: usize| {
         format!("task,A,B,C,D,tidy,rare_share,open\n{}", String::from_iter((0..rows).map(row)))
     };

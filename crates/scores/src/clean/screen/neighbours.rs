@@ -44,7 +44,8 @@ pub(super) fn averages(columns: &[&[f64]]) -> Vec<(usize, Range<usize>)> {
                 let chance = rows.try_fold(count.pow(2) as f64, |chance, row| {
                     (gap(row) <= tolerance).then(|| chance * by_chance(row))
                 });
-                chance.is_some_and(|chance| chance < CHANCE)
+                // F1 lies too near the mean of precision and recall for two columns to tell.
+                run.len() >= BLOCK && chance.is_some_and(|chance| chance < CHANCE)
             };
             let outside = candidates.iter().copied().filter(|at| !run.contains(at));
             found.extend(outside.filter(is_mean).map(|at| (at, run.clone())));
