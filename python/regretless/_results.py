@@ -22,7 +22,7 @@ _EXACT: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
 class Selection:
     """The method with the least worst-case regret, and the whole analysis behind it.
 
-    Printing it gives the command's text, and a notebook shows its report.
+    Printing it gives the command's text, with keywords for flags, and a notebook shows its report.
     """
 
     def __init__(self, answer: _core.Answer) -> None:

@@ -69,7 +69,7 @@ fn advice(error: &Error, given: &Keywords) -> Option<String> {
 }
 
 /// As typed in a call: `ignore=["a", "b"]`. A string in JSON is one in Python too.
-fn keyword(setting: &Setting) -> String {
+pub fn keyword(setting: &Setting) -> String {
     let name = match setting.name {
         "threads" => "n_jobs",
         "lambda" => "lambda_",

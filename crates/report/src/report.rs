@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use regretless_error::Message;
+use regretless_error::{Message, Setting, Spelling};
 use regretless_select::Selection;
 use serde_json::Value;
 
@@ -19,6 +19,7 @@ pub struct Report<'a> {
     /// The input's name and hash.
     pub(crate) input: Option<(String, String)>,
     pub(crate) notes: &'a [Message],
+    pub(crate) spelling: Spelling,
 }
 
 /// What a study of a cohort adds to the report on its scores.
@@ -42,7 +43,7 @@ pub(crate) trait Cohort: Debug + Sync {
 impl<'a> Report<'a> {
     /// The report on a table of scores.
     pub fn new(selection: &'a Selection) -> Self {
-        Self { selection, cohort: None, input: None, notes: &[] }
+        Self { selection, cohort: None, input: None, notes: &[], spelling: Setting::flag }
     }
 
     /// Names the input and its BLAKE3 hash, for the page's methods paragraph.
@@ -55,6 +56,11 @@ impl<'a> Report<'a> {
         Self { notes, ..self }
     }
 
+    /// Names settings in a front end's own way, and not as flags, in text, Markdown and LaTeX.
+    pub fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
     /// What should worry the reader, for a front end to word with its own names for settings.
     pub fn warnings(&self) -> Vec<Message> {
         self.verdict().warnings
@@ -63,7 +69,7 @@ impl<'a> Report<'a> {
     pub(crate) fn verdict(&self) -> Verdict {
         self.cohort.map(Cohort::verdict).unwrap_or_else(|| {
             let mut verdict = Verdict::of(self.selection, "task");
-            verdict.remarks.extend(notes::left_out(self.selection));
+            verdict.remarks.extend(notes::left_out(self.selection).map(Message::from));
             verdict
         })
     }

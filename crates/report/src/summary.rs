@@ -88,7 +88,13 @@ impl Report<'_> {
             .into_iter()
             .fold(document, with_table)
             .paragraph(verdict.advice)
-            .list(verdict.warnings.iter().map(Message::text).chain(verdict.remarks))
+            .list(
+                verdict
+                    .warnings
+                    .iter()
+                    .chain(&verdict.remarks)
+                    .map(|line| line.spelt(self.spelling)),
+            )
             .paragraph(used.into_iter().chain([verdict.basis]))
             .grid(ranking::chosen(selection, methods, &[]))
             .paragraph(rest(selection.ranking.len(), methods, "more method", "the CSV format"))

@@ -46,9 +46,9 @@ impl Cohort for Evaluation {
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
         verdict.warnings.splice(0..0, warnings.map(Message::from));
-        verdict.remarks.extend(protocol::labels(self));
+        verdict.remarks.extend(protocol::labels(self).into_iter().map(Message::from));
         if self.metric == Metric::Auroc && self.tasks.iter().any(|task| !task.kind.is_risk()) {
-            verdict.remarks.push(CONCORDANCE.to_owned());
+            verdict.remarks.push(CONCORDANCE.into());
         }
         verdict
     }

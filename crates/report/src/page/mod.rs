@@ -58,7 +58,8 @@ impl Report<'_> {
             warnings: verdict.warnings.iter().map(Message::text).collect(),
             remarks: verdict
                 .remarks
-                .into_iter()
+                .iter()
+                .map(Message::text)
                 .chain(self.notes.iter().map(|note| format!("Input: {}.", note.text())))
                 .chain(self.cohort.into_iter().flat_map(Cohort::record))
                 .chain([verdict.basis])

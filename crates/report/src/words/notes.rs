@@ -1,6 +1,6 @@
 //! A selection's notes, in words.
 
-use regretless_error::{message, setting};
+use regretless_error::{Message, message, setting};
 use regretless_select::{LeftOut, Note, Selection};
 
 use super::grammar::{agreeing, listed};
@@ -11,11 +11,10 @@ use crate::number::counted;
 const INCOMPLETE_LISTED: usize = 2;
 
 /// The notes that should worry the reader, and those that only inform.
-pub(super) fn worded(selection: &Selection) -> (Vec<String>, Vec<String>) {
-    let each = |word: fn(&Selection, &Note) -> Option<String>| -> Vec<String> {
-        selection.notes.iter().filter_map(|note| word(selection, note)).collect()
-    };
-    let (mut warnings, mut remarks) = (each(warning), each(remark));
+pub(super) fn worded(selection: &Selection) -> (Vec<String>, Vec<Message>) {
+    let notes = || selection.notes.iter();
+    let mut warnings = Vec::from_iter(notes().filter_map(|note| warning(selection, note)));
+    let mut remarks = Vec::from_iter(notes().filter_map(|note| remark(selection, note)));
     let unscored = unscored_tasks(selection);
     if !unscored.is_empty() {
         let (pick, tasks) = (&selection.pick, listed(unscored));
@@ -24,7 +23,7 @@ pub(super) fn worded(selection: &Selection) -> (Vec<String>, Vec<String>) {
             format!("{pick} has no score on {tasks}, so its true worst case is unknown."),
         );
     }
-    remarks.extend(incomplete(selection));
+    remarks.extend(incomplete(selection).into_iter().map(Message::from));
     (warnings, remarks)
 }
 
@@ -65,8 +64,8 @@ fn warning(selection: &Selection, note: &Note) -> Option<String> {
     })
 }
 
-fn remark(selection: &Selection, note: &Note) -> Option<String> {
-    Some(match note {
+fn remark(selection: &Selection, note: &Note) -> Option<Message> {
+    let text = match note {
         Note::TieBroken { methods } => format!(
             "{} {} the pick on {}. The next worst task decides between them.",
             listed(methods),
@@ -90,14 +89,16 @@ fn remark(selection: &Selection, note: &Note) -> Option<String> {
             "{} had no repeat or standard error. Each was taken to be as noisy as the noisiest on its task.",
             counted(*cells, "score")
         ),
-        Note::RerunsOnly => message!(
-            "The bound allows for another run on these same data, but not for other data. If the \
+        Note::RerunsOnly => {
+            return Some(message!(
+                "The bound allows for another run on these same data, but not for other data. If the \
              runs are train/test splits, give {}.",
-            setting("test_fraction")
-        )
-        .text(),
+                setting("test_fraction")
+            ));
+        }
         _ => return None,
-    })
+    };
+    Some(text.into())
 }
 
 /// The tasks that had no say, for a reader who lacks the notes of the run that set them aside.
@@ -118,7 +119,10 @@ pub(super) fn treatment_of_gaps(selection: &Selection) -> Vec<String> {
     let is_treatment =
         |note: &&Note| matches!(note, Note::MissingCountedWorst { .. } | Note::TasksDropped { .. });
     let notes = selection.notes.iter().filter(is_treatment);
-    notes.filter_map(|note| remark(selection, note)).chain(incomplete(selection)).collect()
+    notes
+        .filter_map(|note| Some(remark(selection, note)?.text()))
+        .chain(incomplete(selection))
+        .collect()
 }
 
 fn incomplete(selection: &Selection) -> Vec<String> {

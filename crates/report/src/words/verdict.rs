@@ -22,7 +22,7 @@ pub(crate) struct Verdict {
     /// What regret means here, and what the ranking goes by.
     pub(crate) basis: String,
     pub(crate) warnings: Vec<Message>,
-    pub(crate) remarks: Vec<String>,
+    pub(crate) remarks: Vec<Message>,
 }
 
 impl Verdict {
