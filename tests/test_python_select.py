@@ -41,13 +41,24 @@ def test_every_format_is_the_command_lines(cli, tmp_path):
     ours = rl.select(long_table(), weights=weights, portfolio=np.int64(2))
     assert ours.to_dict() == cli.json("select", "scores.csv", *flags)
     texts = {
-        "text": str(ours),
         "csv": ours.to_csv(),
         "markdown": ours.to_markdown(),
         "latex": ours.to_latex(),
     }
     for form, text in texts.items():
         assert text == cli("select", "scores.csv", *flags, "--format", form).stdout
+    printed = cli("select", "scores.csv", *flags).stdout
+    assert "--test-fraction" in printed
+    assert str(ours).split() == printed.replace("--test-fraction", "test_fraction=").split()
+
+
+def test_two_levels_of_columns_are_read_as_the_frames_file_is(cli, tmp_path):
+    runs = long_table().pivot(index=["method", "run"], columns="task", values="auroc")
+    table = runs.groupby("method").agg(["mean", "std"]).round(4)
+    table.to_csv(tmp_path / "scores.csv")
+    ours = rl.select(table, better="higher")
+    assert set(ours.scores.columns) == {f"{task} mean" for task in WIDE}
+    assert ours.to_dict() == cli.json("select", "scores.csv", "--better", "higher")
 
 
 @pytest.mark.parametrize(

@@ -103,10 +103,10 @@ def to_frame(
     return frame
 
 
-def name_of(label: object) -> str:
-    """A row's or a column's label as text. The levels of a MultiIndex are joined by slashes."""
+def name_of(label: object, between: str = " / ") -> str:
+    """A row's or a column's label as text. `between` joins the levels of a MultiIndex."""
     parts = label if isinstance(label, tuple) else (label,)
-    return " / ".join(filter(None, map(str, parts)))
+    return between.join(filter(None, map(str, parts)))
 
 
 def _cells(series: pd.Series[Any]) -> Cells:

@@ -51,7 +51,9 @@ def select(
         raise _core.InputError(f"{for_files[0]}: it applies only to files. Leave it out")
     else:
         table = as_pandas(scores, "")
-        source = to_frame("the scores", [_row_labels(table), table], **reading)
+        # Two levels of names are joined as two rows of a file's header are: "auroc mean".
+        named = table.set_axis([name_of(label, " ") for label in table.columns], axis="columns")
+        source = to_frame("the scores", [_row_labels(table), named], **reading)
     return Selection(_core.select(source, to_json(layout), to_json(decision), threads(n_jobs)))
 
 
