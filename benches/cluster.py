@@ -40,7 +40,8 @@ def dispatch(repeats: int = 20) -> float:
 
 def run(quick: bool) -> list[Comparison]:
     repeats = 2 if quick else 10
-    units, job = FOLDS * repeats, partial(seconds, cohort=make_cohort(), repeats=repeats)
+    units = FOLDS * repeats
+    job = partial(seconds, cohort=make_cohort(), methods="classic", repeats=repeats)
     cluster = LocalCluster(  # type: ignore[no-untyped-call]
         n_workers=WORKERS, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )

@@ -116,13 +116,15 @@ def protocol(folder: Path) -> Iterator[Job]:
         table = pl.read_csv(path).to_pandas()
         return run_protocol("fastest", table.drop(columns=list(TARGETS)), table[list(TARGETS)])
 
-    flags = ("--targets", ALL_TARGETS, "--repeats", 1)
+    flags = ("--targets", ALL_TARGETS, "--methods", "classic", "--repeats", 1)
     yield Job(
         "evaluate, 1 repeat",
         "546 × 128, 5 targets",
         lambda: ("evaluate", path, *flags, "--out", next(runs)),
         ("evaluate", path, ALL_TARGETS),
-        lambda: regretless.evaluate(pl.read_csv(path), targets=ALL_TARGETS, repeats=1, n_jobs=1),
+        lambda: regretless.evaluate(
+            pl.read_csv(path), targets=ALL_TARGETS, methods="classic", repeats=1, n_jobs=1
+        ),
         {"the fastest stack": on_peers},
     )
 

@@ -1,4 +1,4 @@
-"""The whole protocol beside the same protocol on scikit-learn and on the fastest peers.
+"""The classic protocol beside the same protocol on scikit-learn and on the fastest peers.
 
 A peer's time is that of one repeat, or on larger cohorts of one fold, multiplied up: every fold
 costs the same. Ours is the whole command's, with reading, checks, bounds and the report.
@@ -23,7 +23,7 @@ def evaluate(x: pd.DataFrame, y: pd.DataFrame, repeats: int, threads: int) -> tu
         cohort, out = Path(folder, "cohort.csv"), Path(folder, "run")
         x.join(y).to_csv(cohort, index=False, float_format="%.6g")
         flags = ["--targets", ",".join(y.columns), "--repeats", repeats, "--threads", threads]
-        usage = measure(binary(), "evaluate", cohort, "--out", out, *flags)
+        usage = measure(binary(), "evaluate", cohort, "--methods", "classic", "--out", out, *flags)
         return usage, pd.read_csv(out / "scores.csv")["auroc"].mean()
 
 

@@ -69,9 +69,9 @@ def test_a_fold_matches_a_scikit_learn_pipeline(cli, cohort, method, steps, tole
     ],
 )
 def test_the_written_predictions_give_the_written_scores(cli, cohort, metric, oracle):
-    predictions, scores = evaluate(cli, "--metric", metric)
-    scores = scores[scores.method.isin(["KNN_5", "RF_100", "TrimmedMean", "MetaStack_Lasso"])]
-    assert len(scores) == 4 * 4
+    methods = "LogReg,KNN_5,RF_100,TrimmedMean,MetaStack_Lasso"
+    predictions, scores = evaluate(cli, "--metric", metric, "--methods", methods)
+    assert len(scores) == 5 * 4
     for _, line in scores.iterrows():
         rows = predictions[predictions.fold == line.fold]
         assert line[metric] == pytest.approx(oracle(rows.label, rows[line.method]), rel=1e-4)
@@ -125,7 +125,8 @@ def test_the_drug_survey_runs_unedited(cli, shared):
     refusal = cli(*command, "--targets", "Alcohol:VSA", status=2).stderr
     assert '"Semer": too few positives: it has 6' in refusal
     result = cli.json(*command, "--targets", "Alcohol:Nicotine,VSA", "--ignore", "Semer")
-    assert len(result["tasks"]) == 18
+    assert len(result["tasks"]) == 17
+    assert list(result["left_out"]) == ["Choc"], "nothing tells who eats chocolate"
     assert result["scores"]["LogReg"]["Cannabis"] == pytest.approx(0.88, abs=0.02)
 
 

@@ -10,7 +10,7 @@ from benches.harness import ROOT
 COHORT = [ROOT / "examples/synthetic_cohort.csv", "--ignore", "Lymphoid:AnyBlast"]
 COMMANDS = [
     ["select", ROOT / "examples/scores.csv", "--report"],
-    ["evaluate", *COHORT, "--targets", "Myeloid", "--out"],
+    ["evaluate", *COHORT, "--targets", "Myeloid", "--methods", "LogReg", "--out"],
     ["fit", *COHORT, "--targets", "Myeloid", "--method", "LogReg", "--out"],
     ["minimax", *COHORT, "--target", "Myeloid", "--out"],
 ]

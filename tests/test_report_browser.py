@@ -19,7 +19,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-# DejaVu is as wide as Verdana, Liberation and Nimbus are Arial and Helvetica, and Noto is the tallest.
+# DejaVu is as wide as Verdana, Liberation and Nimbus are Arial and Helvetica, and Noto is tallest.
 FONTS = ["DejaVu Sans", "Liberation Sans", "Nimbus Sans", "Noto Sans"]
 PHONE = {"width": 360, "height": 740}
 WORKED_EXAMPLE = {

@@ -47,7 +47,8 @@ fn run(args: &[&str]) -> Result<(), Box<dyn Error>> {
             black_box(manifest.conclude(units, &options)?);
         }
         ["evaluate", file, targets] => {
-            let settings = Settings { repeats: Some(1), ..outcomes(targets) };
+            let methods = vec!["classic".into()];
+            let settings = Settings { methods, repeats: Some(1), ..outcomes(targets) };
             black_box(Plan::new(&read(file)?, &settings)?.evaluate(&options, watch)?);
         }
         ["fit", file, targets, method] => {
