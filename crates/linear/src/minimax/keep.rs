@@ -101,7 +101,7 @@ impl<'a> Selection<'a> {
     }
 
     fn descend(&mut self, count: usize, takes_all: bool, floor: f64) -> Result<(), Error> {
-        let mut stride = STRIDES.0;
+        let mut stride = if self.admitted.is_some() { STRIDES.1 } else { STRIDES.0 };
         while self.step.epsilon > floor {
             let is_full = self.entries.len() == count;
             if is_full && (takes_all || self.admitted.is_some()) {
@@ -121,10 +121,24 @@ impl<'a> Selection<'a> {
                 break;
             } else {
                 let queue = [self.entries.clone(), self.entrants(&next, true)?].concat();
-                self.admitted = Some(queue[..count].to_vec());
+                return self.fill(queue, count, floor);
             }
         }
         Ok(())
+    }
+
+    /// Walks on among the first `count` of `queue`. One that never enters, as it helps only beside
+    /// others that were left out, gives its place to the next.
+    fn fill(&mut self, mut queue: Vec<Entry>, count: usize, floor: f64) -> Result<(), Error> {
+        let before = (self.step.clone(), self.entries.clone());
+        loop {
+            self.admitted = Some(queue[..count].to_vec());
+            self.descend(count, false, floor)?;
+            let idle = queue[..count].iter().position(|entry| !holds(&self.entries, entry.feature));
+            let Some(idle) = idle.filter(|_| queue.len() > count) else { return Ok(()) };
+            queue.remove(idle);
+            (self.step, self.entries) = before.clone();
+        }
     }
 
     /// The features that are new at the `next` step, in order of entry. Of those that enter

@@ -77,7 +77,8 @@ impl MinimaxReport<'_> {
         let short =
             summary.settings.keep.filter(|&keep| summary.entries.len() < keep).map(|keep| {
                 format!(
-                    "Only {} of the {keep} asked for entered: no other lowers the worst-case risk.",
+                    "Only {} of the {keep} asked for entered. The others lower the worst-case \
+                     risk only several at a time, or not at all.",
                     summary.entries.len()
                 )
             });
