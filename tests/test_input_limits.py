@@ -66,7 +66,7 @@ def joined(form, count):
             ),
             "25000000 cells",
         ),
-        (lambda: "method,task,auc\n" + joined("m{0},t{0},0.5\n", 5001), "25000000"),
+        (lambda: "method,task,auc\n" + joined("m{0},t{0},0.5\n", 5001), "25,000,000 cells"),
     ],
 )
 def test_text_past_a_limit_is_refused(cli, tmp_path, text, limit):

@@ -112,10 +112,10 @@ impl<'a> Text<'a> {
     pub fn into_string(mut self, is_lines: bool) -> Result<String, Error> {
         let mut all = String::new();
         loop {
-            _ = all
-                .try_reserve(self.bytes.room_to_hold(all.len() + self.pending.len())? - all.len());
+            let length = all.len() + self.pending.len();
+            self.check_size(if is_lines { length } else { 0 })?;
+            _ = all.try_reserve(self.bytes.room_to_hold(length)? - all.len());
             all.push_str(&self.pending);
-            self.check_size(if is_lines { all.len() } else { 0 })?;
             if self.has_ended {
                 return Ok(all);
             }
