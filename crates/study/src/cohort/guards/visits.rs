@@ -63,7 +63,11 @@ fn by_stem(ids: &[String], parts: usize) -> Option<Vec<Vec<usize>>> {
     let are_visits = suffixes.len() <= FEW_SUFFIXES.max(stems.len() / 4)
         || (ids.len() <= 5 * stems.len()
             && 2 * suffixes.iter().filter(is_day).count() > suffixes.len());
-    (are_numbered && are_visits && are_patients(stems.len(), ids.len()))
+    // Among ids of one length, a letter where the others have a digit is a digit too.
+    let are_hexadecimal = suffixes.contains("")
+        && suffixes.iter().all(|suffix| suffix.bytes().all(|c| c.is_ascii_hexdigit()))
+        && ids.iter().all(|id| id.len() == ids[0].len());
+    (are_numbered && are_visits && !are_hexadecimal && are_patients(stems.len(), ids.len()))
         .then(|| stems.into_values().collect())
 }
 
