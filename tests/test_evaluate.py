@@ -126,7 +126,7 @@ def test_the_drug_survey_runs_unedited(cli, shared):
     assert '"Semer": too few positives: it has 6' in refusal
     result = cli.json(*command, "--targets", "Alcohol:Nicotine,VSA", "--ignore", "Semer")
     assert len(result["tasks"]) == 17
-    assert list(result["left_out"]) == ["Choc"], "nothing tells who eats chocolate"
+    assert list(result["left_out"]) == ["Chocolate"], "nothing tells who eats it"
     assert result["scores"]["LogReg"]["Cannabis"] == pytest.approx(0.88, abs=0.02)
 
 
