@@ -33,7 +33,7 @@ BEST_CUTS = {"num_leaves": 10, "min_data_in_leaf": 5, "lambda_l2": 1}
 def catboost(features: pd.DataFrame, outcomes: pd.DataFrame) -> Predictor:
     from catboost import CatBoostClassifier
 
-    words = list(features.select_dtypes(exclude="number"))
+    words = list(features.select_dtypes(exclude="number").columns)
 
     def prepared(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(**{name: rows[name].astype(object).fillna("") for name in words})
@@ -135,10 +135,10 @@ def boosting(x: Array, y: Array, folds: Folds, trees: dict[str, Any]) -> Member:
         "verbose": -1,
         "num_threads": 1,
     } | trees
-    stop = [lightgbm.early_stopping(40, verbose=False)]
+    stop: list[Any] = [lightgbm.early_stopping(40, verbose=False)]
     found = lightgbm.cv(
         settings, lightgbm.Dataset(x, y), 600, folds, callbacks=stop, return_cvbooster=True
-    )  # type: ignore[arg-type]
+    )
     bag: Any = found["cvbooster"]
     options, held = {"num_iteration": bag.best_iteration, "num_threads": 1}, np.zeros(len(y))
     for model, (_, test) in zip(bag.boosters, folds, strict=True):

@@ -41,7 +41,8 @@ def ridge(x: Array, y: Array, z: Array) -> Array:
     """L-BFGS in single precision, warm-started down a path that stops as ours does."""
     models = [LogisticRegression(warm_start=True, tol=1e-3) for _ in range(5)]
     parts = [(x[train], y[train], x[test], test) for train, test in folds(y)]
-    strongest, losses = min(len(y), 1000) * y.var() * x.var(axis=0).sum() / 4, []
+    strongest = min(len(y), 1000) * y.var() * x.var(axis=0).sum() / 4
+    losses: list[float] = []
     while len(losses) < 16 and (len(losses) < 3 or np.argmin(losses) >= len(losses) - 2):
         held = np.zeros(len(y))
         for model, (own, labels, rest, test) in zip(models, parts, strict=True):
@@ -105,10 +106,10 @@ def boosting(depth: int, random: bool, x: Array, y: Array, z: Array) -> Array:
             "max_bin": int(np.clip(len(y) / 64, 32, 128)),
         },
     }
-    stop = [lightgbm.early_stopping(25, verbose=False)]
+    stop: list[Any] = [lightgbm.early_stopping(25, verbose=False)]
     found = lightgbm.cv(
         settings, lightgbm.Dataset(x, y), 1000, folds(y), callbacks=stop, return_cvbooster=True
-    )  # type: ignore[arg-type]
+    )
     bag: Any = found["cvbooster"]
     return np.asarray(
         np.mean(bag.predict(z, num_iteration=bag.best_iteration, num_threads=1), axis=0)

@@ -79,7 +79,7 @@ def save(frame: pd.DataFrame, path: Path) -> None:
         pyreadstat.write_xport(frame, path)
     elif path.suffix == ".sas7bdat":
         save(frame, path.with_suffix(".dta"))
-        convert = ["readstat", "-f", path.with_suffix(".dta"), path]
+        convert = ["readstat", "-f", str(path.with_suffix(".dta")), str(path)]
         subprocess.run(convert, check=True, capture_output=True)
     else:
         frame.to_csv(path, index=False)

@@ -71,7 +71,7 @@ class Draw:
 
     @property
     def targets(self) -> list[str]:
-        return list(self.cohort.filter(regex="^y_"))
+        return list(self.cohort.filter(regex="^y_").columns)
 
     def write(self, folder: Path) -> None:
         self.cohort.to_csv(folder / "cohort.csv", index=False)

@@ -153,7 +153,7 @@ class Evaluation:
         return self.selection._repr_html_()
 
     def _read(self, csv: bytes) -> pd.DataFrame:
-        table = pd.read_csv(
+        table: pd.DataFrame = pd.read_csv(
             io.BytesIO(csv),
             dtype={"task": str, "method": str},
             keep_default_na=False,
