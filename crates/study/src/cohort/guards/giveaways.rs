@@ -48,8 +48,9 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
 
 /// The targets of which the feature is a count, or says whether any occurred.
 ///
-/// They never occur where it is 0. That is proof enough for two targets of which neither implies the
-/// other. For one, it and other such columns must account for every row where the feature is not 0.
+/// They never occur where it is 0. For a count, that is proof enough with two targets of which neither
+/// implies the other. A flag may only say who is at risk, as pregnancy does; so there, and for one target,
+/// the targets and other such columns must account for every row where the feature is not 0.
 fn summed_up(draft: &Draft, feature: &Profile, contrasts: &[&Contrast]) -> Option<String> {
     let (rows, zeros) = (draft.rows.len(), zeros(feature)?);
     let is_zero = |row: usize| feature.tally.of_row[row] == 0;
@@ -74,7 +75,7 @@ fn summed_up(draft: &Draft, feature: &Profile, contrasts: &[&Contrast]) -> Optio
         });
         unexplained.clone().count() >= 5 && unexplained.all(|row| has_target[row])
     };
-    let are_several = expected >= EXPECTED && with_any >= commonest + 5;
+    let are_several = feature.distinct() > 2 && expected >= EXPECTED && with_any >= commonest + 5;
     (are_several || is_made_of_parts()).then(|| listed(parts.iter().map(|part| &part.name)))
 }
 
