@@ -181,7 +181,8 @@ def check_bound(
         columns=[*MEMBERS, "MinimaxBlend"]
     )
     predictions.to_csv(folder / "classic.csv", index=False)
-    scored = measure(binary(), "score", folder / "classic.csv", "--trust", "*", "--format", "json")
+    flags = ["--trust", "*", "--out", folder / "classic", "--format", "json"]
+    scored = measure(binary(), "score", folder / "classic.csv", *flags)
     classic = json.loads(scored.stdout)["ranking"][0]["upper_bound"]
     kept = answer["pick"] == "MinimaxBlend"
     return {
