@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from regretless import _core
 from regretless._core import InputError
 from regretless._frames import Data, Frame, as_pandas, name_of, named_index, to_frame
+from regretless._options import names
 
 if TYPE_CHECKING:
     from regretless._outside import Learner
 
-_ROLES = ("group", "tasks_by", "fold_column")
+_ROLES = ("group", "tasks_by", "fold_column", "censoring_by")
+_KINDS = ("targets", "survival", "numeric", "ordinal", "classes")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,15 @@ class Cohort:
         """A number for each row, which is the same where the named columns are."""
         codes = np.array(_core.category_codes(self.frame, names)).T
         return np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+
+    def strata(self) -> NDArray[np.intp]:
+        """The `classes` of the outcomes that are labels or events, for a splitter to balance."""
+        given = {kind: self.settings.get(kind, []) for kind in _KINDS}
+        events = [entry.rpartition("@")[0].partition("=")[0] for entry in given["survival"]]
+        numbers = given["numeric"] + [entry.rpartition("@")[2] for entry in given["survival"]]
+        labels = given["targets"] + given["ordinal"] + given["classes"] + events
+        labels = [name for name in labels if name not in numbers]
+        return self.classes(labels) if labels else np.zeros(len(self.features), np.intp)
 
     def learners(self, estimators: Mapping[str, Any] | None) -> list[Learner]:
         """The user's estimators as base models. Without any, scikit-learn is not imported."""
@@ -48,8 +59,10 @@ def cohort_of(X: Data, Y: Data, groups: Data, settings: dict[str, Any]) -> Cohor
     parts = [features]
     if Y is not None:
         settings["targets"] = _add(parts, X, Y, "Y", "y", "targets" in settings)
-    elif "targets" not in settings:
-        raise InputError("there is no outcome. Give Y, or name columns of X in targets=")
+    elif not any(kind in settings for kind in _KINDS):
+        raise InputError(
+            "there is no outcome. Give Y, or name columns of X in targets=, survival=, numeric=, ordinal= or classes="
+        )
     if groups is not None:
         group, *others = _add(parts, X, groups, "groups", "group", "group" in settings)
         if others:
@@ -59,12 +72,29 @@ def cohort_of(X: Data, Y: Data, groups: Data, settings: dict[str, Any]) -> Cohor
     # A named index is no feature. It can have a role, and the guards see it if it repeats an id.
     index = named_index(features)
     index = index.drop(columns=[label for part in parts for label in part], errors="ignore")
-    roles = [*settings["targets"], *(settings.get(role) for role in _ROLES)]
+    roles = [
+        *(name for kind in _KINDS for name in settings.get(kind, ())),
+        *(settings.get(role) for role in _ROLES),
+    ]
     unused = [name for name in map(name_of, index.columns) if name not in roles]
     settings["ignore"] = [*settings.get("ignore", ()), *unused]
+    settings["levels"] = [*settings.get("levels", ()), *_declared_levels(parts, settings)]
     reading = settings.pop("categorical", ()), settings.pop("na", ())
     frame = to_frame("the cohort", [*parts, index], *reading)
     return Cohort(features, frame, settings)
+
+
+def _declared_levels(parts: list[pd.DataFrame], settings: dict[str, Any]) -> list[str]:
+    """The order of each ordinal outcome that is an ordered categorical."""
+    return names(
+        {
+            name_of(label): cells.cat.categories
+            for part in parts
+            for label, cells in part.items()
+            if name_of(label) in settings.get("ordinal", ())
+            and getattr(cells.dtype, "ordered", False)
+        }
+    )
 
 
 def _add(

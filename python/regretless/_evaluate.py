@@ -104,7 +104,7 @@ def _splits(cv: Any, cohort: Cohort) -> Splits:
     if hasattr(cv, "split"):
         group = cohort.settings.get("group")
         groups = None if group is None else cohort.classes([group])
-        cv = cv.split(cohort.features, cohort.classes(cohort.settings["targets"]), groups)
+        cv = cv.split(cohort.features, cohort.strata(), groups)
     return [(_places(train), _places(test)) for train, test in cv]
 
 

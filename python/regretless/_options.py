@@ -69,6 +69,15 @@ class Protocol(TypedDict, total=False):
     """Which columns do what, and how the methods are fitted and cross-validated."""
 
     targets: Names | None
+    survival: Names | None
+    horizon: Names | float | Iterable[float] | Mapping[str, float | Iterable[float]] | None
+    censored: Names | Mapping[str, object] | None
+    competing: Names | None
+    censoring_by: str | None
+    numeric: Names | None
+    ordinal: Names | None
+    levels: Names | Mapping[str, Iterable[object]] | None
+    classes: Names | None
     positive: Names | None
     ignore: Names | None
     trust: Names | None

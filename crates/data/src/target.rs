@@ -52,10 +52,15 @@ impl Target {
     pub fn task_names(&self) -> Vec<String> {
         match &self.outcome {
             Outcome::Event(all) => {
-                all.horizons.iter().map(|horizon| format!("{}_by_{horizon}", self.name)).collect()
+                all.horizons.iter().map(|&horizon| Self::name_at(&self.name, horizon)).collect()
             }
             _ => vec![self.name.clone()],
         }
+    }
+
+    /// What the risk by a horizon is called: `died_by_365`.
+    pub fn name_at(name: &str, horizon: f64) -> String {
+        format!("{name}_by_{horizon}")
     }
 
     /// The outcome of those of `rows` that are labelled.

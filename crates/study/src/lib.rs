@@ -45,6 +45,7 @@ mod plan;
 mod recipe;
 mod results;
 mod settings;
+mod survival_note;
 mod task;
 mod task_report;
 mod unit;
@@ -55,7 +56,7 @@ pub use aggregators::{
     Trainer,
 };
 pub use checkpoint::BadCheckpoint;
-pub use cohort::{Coding, Cohort};
+pub use cohort::{Coding, Cohort, Timing};
 pub use describe::describe_model;
 pub use encoder::{CategoryRule, Encoder, NumberRule};
 pub use evaluation::{
@@ -74,6 +75,7 @@ pub use recipe::Recipe;
 pub use regretless_error::Error;
 pub use results::Results;
 pub use settings::{ClassWeight, Settings};
+pub use survival_note::SurvivalNote;
 pub use unit::{OnUnit, UnitResult};
 pub use watch::{Progress, Watch};
 

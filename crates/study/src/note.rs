@@ -5,6 +5,8 @@ use regretless_select::Selection;
 use regretless_table::{Table, abridged, counted, quoted};
 use serde::{Deserialize, Serialize};
 
+use crate::SurvivalNote;
+
 /// An AUROC that is worth a warning, whatever the reason for it.
 pub(crate) const TOO_GOOD: f64 = 0.99;
 /// How many names a note spells out before it counts the rest.
@@ -28,6 +30,10 @@ pub enum Note {
     },
     /// How the values of a target with several classes were read.
     Classes { column: String, classes: Vec<String>, missing: Vec<String> },
+    /// How the values of an ordinal target were read, from the lowest.
+    Levels { column: String, levels: Vec<String>, missing: Vec<String> },
+    /// Something about a time-to-event outcome.
+    Survival(SurvivalNote),
     /// Usual codes for missing, far from the column's other values, were read as missing.
     MissingCodes { column: String, codes: Vec<String> },
     /// Values absurdly far from the column's others were read as missing; `first` is the line of one.
@@ -110,6 +116,8 @@ impl Note {
                 | Self::UnlabelledRows { .. }
                 | Self::Labels { .. }
                 | Self::Classes { .. }
+                | Self::Levels { .. }
+                | Self::Survival(SurvivalNote::Coding { .. })
                 | Self::ConstantColumns { .. }
                 | Self::IdColumns { .. }
                 | Self::DateColumns { .. }
@@ -141,6 +149,12 @@ impl Note {
                     or_empty(missing)
                 )
             }
+            Self::Levels { column, levels, missing } => format!(
+                "In {column}, the levels from the lowest are {}; missing is {}.",
+                spelt_out(levels),
+                or_empty(missing)
+            ),
+            Self::Survival(note) => note.finding(),
             Self::MissingCodes { column, codes } => {
                 format!(
                     "Read as missing in {column}, being far from its other values: {}.",
@@ -329,6 +343,7 @@ impl Note {
                     setting("methods")
                 )
             }
+            Self::Survival(note) => return note.remedy(),
             _ => return None,
         })
     }

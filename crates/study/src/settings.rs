@@ -20,8 +20,26 @@ const MOST: usize = 1_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// The outcome columns: names, ranges and patterns.
+    /// The yes-or-no outcome columns: names, ranges and patterns. One that is also given a kind below has that kind.
     pub targets: Vec<String>,
+    /// Time-to-event outcomes, each as `EVENT@TIME` or `EVENT=CAUSE@TIME`.
+    pub survival: Vec<String>,
+    /// The times by which risks are wanted; `EVENT=TIME` for one outcome.
+    pub horizon: Vec<String>,
+    /// The values that mean that no event was seen, each as `EVENT=VALUE`.
+    pub censored: Vec<String>,
+    /// Events in columns of their own, as `EVENT@TIME`, that rule out the other outcomes' events.
+    pub competing: Vec<String>,
+    /// The column within whose values censoring is estimated; by default `tasks_by`.
+    pub censoring_by: Option<String>,
+    /// Outcomes that are numbers.
+    pub numeric: Vec<String>,
+    /// Outcomes that are ordered levels.
+    pub ordinal: Vec<String>,
+    /// The order of levels that are words, each as `COLUMN=LOWEST/NEXT/HIGHEST`.
+    pub levels: Vec<String>,
+    /// Outcomes that are one of several classes, each as one task.
+    pub classes: Vec<String>,
     /// The label values that count as positive, where they are not plain yes and no.
     pub positive: Vec<String>,
     /// Columns that are no features: names, ranges and patterns.
@@ -60,6 +78,15 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             targets: Vec::new(),
+            survival: Vec::new(),
+            horizon: Vec::new(),
+            censored: Vec::new(),
+            competing: Vec::new(),
+            censoring_by: None,
+            numeric: Vec::new(),
+            ordinal: Vec::new(),
+            levels: Vec::new(),
+            classes: Vec::new(),
             positive: Vec::new(),
             ignore: Vec::new(),
             trust: Vec::new(),
@@ -102,11 +129,31 @@ impl Settings {
                 format!("{count} is out of range. Give a number from {least} to {MOST}"),
             ));
         }
-        if self.targets.is_empty() {
+        let outcomes = [&self.targets, &self.survival, &self.numeric, &self.ordinal, &self.classes];
+        if outcomes.iter().all(|names| names.is_empty()) {
             return Err(Error::at(
                 setting("targets"),
-                "no outcome is named. Give at least one column",
+                message!(
+                    "no outcome is named. Give at least one column here, or in {}, {}, {} or {}",
+                    setting("survival"),
+                    setting("numeric"),
+                    setting("ordinal"),
+                    setting("classes")
+                ),
             ));
+        }
+        let of_survival = [
+            ("horizon", !self.horizon.is_empty()),
+            ("censored", !self.censored.is_empty()),
+            ("competing", !self.competing.is_empty()),
+            ("censoring_by", self.censoring_by.is_some()),
+        ];
+        if let Some((name, _)) = of_survival.iter().find(|it| it.1 && self.survival.is_empty()) {
+            let cause = message!(
+                "it is for time-to-event outcomes. Name one, as in {}",
+                setting("survival").with(["died@days"])
+            );
+            return Err(Error::at(setting(name), cause));
         }
         if self.hold_out_tasks && self.tasks_by.is_none() {
             return Err(Error::at(

@@ -15,6 +15,7 @@ use crate::{Error, EvaluateJob, Source};
 #[command(after_help = "\
 Examples:
   regretless evaluate cohort.csv --targets relapse,death --out run
+  regretless evaluate cohort.csv --survival died@days --horizon 365,1826 --numeric hba1c --out run
   regretless evaluate visits.xlsx --targets sepsis --group patient_id --tasks-by hospital --out run
   regretless evaluate cohort.csv --targets 'out_*' --methods LogReg:C=0.1,RF_100,GBM_50,TrimmedMean --out run
   regretless evaluate cohort.csv --targets relapse,death --shard 2/8 --out shard-2

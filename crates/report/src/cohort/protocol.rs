@@ -9,7 +9,13 @@ use crate::number::{count, counted};
 use crate::words::grammar::joined;
 
 pub(super) fn is_about_labels(note: &Note) -> bool {
-    matches!(note, Note::Labels { .. } | Note::Classes { .. })
+    matches!(
+        note,
+        Note::Labels { .. }
+            | Note::Classes { .. }
+            | Note::Levels { .. }
+            | Note::Survival(regretless_study::SurvivalNote::Coding { .. })
+    )
 }
 
 /// Which values count as positive, negative and missing.

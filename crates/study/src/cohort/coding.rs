@@ -1,7 +1,8 @@
 //! How the values of a target's column are read: which are positive, negative or classes, and which are missing.
 
-use regretless_data::{Classes, Kind, Outcome, Target};
-use regretless_error::{Error, listed, quoted};
+use regretless_data::folds::renumbered;
+use regretless_data::{Classes, FollowUp, Kind, Outcome, Status, Target};
+use regretless_error::{Error, listed, message, quoted, setting};
 use regretless_table::{Column, Table, category_key, is_among, is_usual_code, means_unknown};
 use serde::{Deserialize, Serialize};
 
@@ -20,11 +21,33 @@ pub struct Coding {
     pub negative: Vec<String>,
     /// The values that leave a row unlabelled, as an empty cell does.
     pub missing: Vec<String>,
+    /// Of a time-to-event outcome, whose `values` are the event.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
+}
+
+/// What a time-to-event outcome needs besides its event column.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// The column of follow-up times.
+    pub time: String,
+    /// The negative values that mean that no event was seen. The others compete.
+    pub censored: Vec<String>,
+    /// The times by which the risk is wanted, in rising order.
+    pub horizons: Vec<f64>,
+    /// The column within whose values censoring is estimated, in a table that has it.
+    pub strata: Option<String>,
+    /// Events in other columns, each of which rules this one out if it comes first.
+    pub rivals: Vec<Coding>,
 }
 
 impl Coding {
-    /// The names of the columns of a prediction: the target's own, or one for each class.
+    /// The names of the columns of a prediction: the target's own, or one for each class or horizon.
     pub fn outputs(&self) -> Vec<String> {
+        if self.kind == Kind::Event {
+            let horizons = self.timing.iter().flat_map(|timing| &timing.horizons);
+            return horizons.map(|&horizon| Target::name_at(&self.name, horizon)).collect();
+        }
         match self.kind.has_classes() {
             true => self.values.iter().map(|class| format!("{}={class}", self.name)).collect(),
             false => vec![self.name.clone()],
@@ -34,7 +57,9 @@ impl Coding {
     /// The target in `table`. A label that was not seen before is refused, as it may mean anything.
     pub fn read(&self, table: &Table) -> Result<Target, Error> {
         let column = table.column(&self.column)?;
-        let (outcome, labelled) = if self.kind == Kind::Numeric {
+        let (outcome, labelled) = if let Some(timing) = &self.timing {
+            self.follow_up(timing, table)?
+        } else if self.kind == Kind::Numeric {
             let codes =
                 Vec::from_iter(self.missing.iter().filter_map(|code| code.parse::<f64>().ok()));
             let is_known = |number: &f64| !number.is_nan() && !codes.contains(number);
@@ -55,6 +80,53 @@ impl Coding {
             (outcome, classes.iter().map(Option::is_some).collect())
         };
         Ok(Target::new(&self.name, &self.column, self.values.clone(), outcome, labelled))
+    }
+
+    /// The follow-up of the rows that have both a status and a time, and which rows those are.
+    fn follow_up(&self, timing: &Timing, table: &Table) -> Result<(Outcome, Vec<bool>), Error> {
+        let mut ends = self.ends(timing, table)?;
+        for rival in &timing.rivals {
+            let Some(its_timing) = &rival.timing else { continue };
+            for (own, other) in ends.iter_mut().zip(rival.ends(its_timing, table)?) {
+                if let (Some(own), Some((time, Status::Event))) = (own, other)
+                    && (time < own.0 || (time == own.0 && own.1 == Status::Censored))
+                {
+                    *own = (time, Status::Competing);
+                }
+            }
+        }
+        let labelled = Vec::from_iter(ends.iter().map(Option::is_some));
+        let strata =
+            timing.strata.as_deref().and_then(|name| table.column(name).ok()).map(|column| {
+                let codes = column.categories().codes.iter().zip(&labelled);
+                renumbered(codes.filter(|(_, is_labelled)| **is_labelled).map(|(&code, _)| code))
+            });
+        let (time, status) = ends.into_iter().flatten().unzip();
+        let follow_up = FollowUp { time, status, horizons: timing.horizons.clone(), strata };
+        Ok((Outcome::Event(follow_up), labelled))
+    }
+
+    /// When and how each row's follow-up ended.
+    fn ends(&self, timing: &Timing, table: &Table) -> Result<Vec<Option<(f64, Status)>>, Error> {
+        let column = table.column(&timing.time)?;
+        let times = column.numbers()?;
+        if let Some(row) = times.iter().position(|&time| time < 0.0) {
+            let cause = message!(
+                "a follow-up time cannot be negative. Correct it, or pass {} if it means missing",
+                setting("na").with([format!("{}={}", column.name(), times[row])])
+            );
+            return Err(column.error(row, cause));
+        }
+        let status = |class: u32| match (class as usize).checked_sub(self.values.len()) {
+            None => Status::Event,
+            Some(at) if timing.censored.contains(&self.negative[at]) => Status::Censored,
+            Some(_) => Status::Competing,
+        };
+        // Adding zero turns -0 into 0.
+        let end = |(class, &time): (Option<u32>, &f64)| {
+            class.filter(|_| !time.is_nan()).map(|class| (time + 0.0, status(class)))
+        };
+        Ok(self.classes(table.column(&self.column)?)?.into_iter().zip(times).map(end).collect())
     }
 
     /// Each row's class. Of a yes-or-no outcome, class 1 is yes.

@@ -8,6 +8,7 @@ use regretless_data::{Kind, Target};
 use regretless_error::Problem;
 use regretless_table::{Column, Table};
 
+use super::coding::Coding;
 use super::features::{Feature, Tally};
 use super::roles::Roles;
 use super::strength::{Contrast, Strength};
@@ -90,6 +91,7 @@ pub(super) struct Draft<'a> {
     /// Each row's place in the table.
     pub rows: &'a [usize],
     pub targets: &'a [Target],
+    pub codings: &'a [Coding],
     pub features: Vec<Profile<'a>>,
     /// The ignored columns, the group and the index. They are no features, but can show whose row it is.
     pub bystanders: Vec<Profile<'a>>,

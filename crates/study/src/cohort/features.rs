@@ -122,6 +122,18 @@ pub(super) fn sorted_labels(mut labels: Vec<String>) -> Vec<String> {
     labels
 }
 
+/// The words of a name in lower case: `PatientID` and `patient_id` have the same two.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        if !letter.is_alphabetic() || (letter.is_uppercase() && before.is_lowercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphabetic()));
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
 fn is_tick_box(mut values: impl Iterator<Item = f64> + Clone) -> bool {
     values.clone().all(|value| value == 1.0 || value.is_nan()) && values.any(f64::is_nan)
 }

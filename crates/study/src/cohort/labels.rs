@@ -1,14 +1,19 @@
 //! Deciding from a target's column, and the settings, what its values mean.
 
 use regretless_data::Kind;
-use regretless_error::{Error, Message, Problem, listed, message, nearest, quoted, setting};
+use regretless_error::{
+    Edit, Error, Message, Problem, Setting, listed, message, nearest, quoted, setting,
+};
 use regretless_table::limits::CLASSES;
-use regretless_table::{Column, Table, is_among, is_usual_code, means_unknown, truth};
+use regretless_table::{
+    Column, Table, category_key, is_among, is_usual_code, means_unknown, truth,
+};
 
 use super::coding::Coding;
 use super::features::{Feature, sorted_labels};
 use super::sentinels::Sentinels;
-use crate::{Note, Settings};
+use super::time_names::TimeName;
+use crate::{Note, SurvivalNote};
 
 /// A target with this many different numbers may be a count or a measurement as well as classes.
 const MANY_NUMBERS: usize = 6;
@@ -16,35 +21,17 @@ const MANY_NUMBERS: usize = 6;
 const STEPS_APART: f64 = 3.0;
 
 impl Coding {
-    /// The codings of the targets that `settings` name, or all the problems with them.
-    ///
-    /// [`Kind::Binary`] makes a yes-or-no target of each of several classes. [`Kind::Classes`] keeps
-    /// them as one target, which is yes-or-no only if its labels or `positive` say so.
-    pub fn find(table: &Table, settings: &Settings, kind: Kind) -> Result<Vec<Self>, Error> {
-        let trusted = table.resolve(&settings.trust)?;
-        let labels = |at: usize| {
-            Labels::new(&table.columns()[at], &settings.positive, trusted.contains(&at))
-        };
-        let targets = Vec::from_iter(table.resolve(&settings.targets)?.into_iter().map(labels));
-        check_positive(table, &targets, &settings.positive)?;
-        let (mut codings, mut problems) = (Vec::new(), Vec::new());
-        for labels in &targets {
-            let found = if kind == Kind::Numeric { labels.numeric() } else { labels.classes(kind) };
-            match found {
-                Ok(found) => codings.extend(found),
-                Err(error) => problems.extend_from_slice(error.problems()),
-            }
-        }
-        Error::check(problems).map(|()| codings)
-    }
-
     /// What counts as positive, negative and missing, with one note for the columns that are alike.
     pub(crate) fn notes(codings: &[Self]) -> Vec<Note> {
         let mut notes: Vec<Note> = Vec::new();
-        for of_column in codings.chunk_by(|a, b| a.column == b.column) {
+        for of_column in codings.chunk_by(|a, b| (&a.column, a.kind) == (&b.column, b.kind)) {
             let Self { column, kind, negative, missing, .. } = of_column[0].clone();
             let values = Vec::from_iter(of_column.iter().flat_map(|coding| coding.values.clone()));
-            if kind == Kind::Numeric {
+            if kind == Kind::Event {
+                notes.extend(of_column.iter().filter_map(Self::survival_note).map(Note::Survival));
+            } else if kind == Kind::Ordinal {
+                notes.push(Note::Levels { column, levels: values, missing });
+            } else if kind == Kind::Numeric {
                 notes.extend(
                     (!missing.is_empty()).then_some(Note::MissingCodes { column, codes: missing }),
                 );
@@ -68,10 +55,46 @@ impl Coding {
         }
         notes
     }
+
+    fn survival_note(&self) -> Option<SurvivalNote> {
+        let timing = self.timing.as_ref()?;
+        let others = self.negative.iter().filter(|value| !timing.censored.contains(value));
+        Some(SurvivalNote::Coding {
+            target: self.name.clone(),
+            time: timing.time.clone(),
+            event: self.values.clone(),
+            censored: timing.censored.clone(),
+            competing: others
+                .chain(timing.rivals.iter().map(|rival| &rival.name))
+                .cloned()
+                .collect(),
+        })
+    }
+}
+
+/// The values in a list such as `mild/severe`, as the column spells them. A label may itself hold a slash.
+pub(super) fn split_values(column: &Column, list: &str) -> Vec<String> {
+    let label = |text: &str| {
+        let key = category_key(column.label_of(text.trim()).unwrap_or(text));
+        column.categories().names.iter().find(|label| category_key(label) == key).cloned()
+    };
+    let (pieces, mut values, mut start) = (Vec::from_iter(list.split('/')), Vec::new(), 0);
+    while start < pieces.len() {
+        let mut ends = (start + 1..=pieces.len()).rev();
+        let longest = ends.find_map(|end| Some((label(&pieces[start..end].join("/"))?, end)));
+        let (value, end) = longest.unwrap_or_else(|| (pieces[start].trim().to_owned(), start + 1));
+        values.push(value);
+        start = end;
+    }
+    values
 }
 
 /// Each value in `positive` must occur in some target.
-fn check_positive(table: &Table, targets: &[Labels], positive: &[String]) -> Result<(), Error> {
+pub(super) fn check_positive(
+    table: &Table,
+    targets: &[Labels],
+    positive: &[String],
+) -> Result<(), Error> {
     let has = |labels: &Labels, wanted: &str| {
         is_among(labels.column.label_of(wanted).unwrap_or(wanted), &labels.known)
     };
@@ -88,18 +111,19 @@ fn check_positive(table: &Table, targets: &[Labels], positive: &[String]) -> Res
 }
 
 /// The distinct values of a target's column.
-struct Labels<'a> {
+pub(super) struct Labels<'a> {
     column: &'a Column,
     positive: Vec<String>,
     is_trusted: bool,
     /// Numbers in rising order, then words.
-    known: Vec<String>,
+    pub known: Vec<String>,
     /// Those that mean "not known".
     missing: Vec<String>,
 }
 
 impl<'a> Labels<'a> {
-    fn new(column: &'a Column, positive: &[String], is_trusted: bool) -> Self {
+    /// The `positive` values are labels, even where they look like codes for missing.
+    pub fn new(column: &'a Column, positive: &[String], is_trusted: bool) -> Self {
         // Stata and SPSS store numbers with labels, and the user may name either.
         let label_of = |value: &str| column.label_of(value).unwrap_or(value).to_owned();
         let mut positive = Vec::from_iter(positive.iter().map(|value| label_of(value)));
@@ -125,7 +149,7 @@ impl<'a> Labels<'a> {
         Self { column, positive, is_trusted, known, missing }
     }
 
-    fn coding(&self, kind: Kind, values: Vec<String>, negative: Vec<String>) -> Coding {
+    pub fn coding(&self, kind: Kind, values: Vec<String>, negative: Vec<String>) -> Coding {
         let column = self.column.name().to_owned();
         Coding {
             name: column.clone(),
@@ -134,6 +158,7 @@ impl<'a> Labels<'a> {
             values,
             negative,
             missing: self.missing.clone(),
+            timing: None,
         }
     }
 
@@ -141,7 +166,7 @@ impl<'a> Labels<'a> {
         Problem::new(self.column.place(), cause).remedy(remedy).into()
     }
 
-    fn numeric(&self) -> Result<Vec<Coding>, Error> {
+    pub fn for_squared_loss(&self) -> Result<Vec<Coding>, Error> {
         if self.column.is_text() || !self.positive.is_empty() {
             let remedy = message!(
                 "Pass {} or {}",
@@ -150,6 +175,10 @@ impl<'a> Labels<'a> {
             );
             return Err(self.refusal("the squared loss predicts a number, not classes", remedy));
         }
+        Ok(vec![self.numeric()?])
+    }
+
+    pub fn numeric(&self) -> Result<Coding, Error> {
         let feature = Feature::numeric(self.column, &Vec::from_iter(0..self.column.len()))?;
         if feature.present().next().is_none() {
             return Err(self.refusal("every label is missing", "Choose another target"));
@@ -164,17 +193,36 @@ impl<'a> Labels<'a> {
             return Err(self.column.error(row, problem));
         }
         let missing = found.codes.iter().map(f64::to_string).collect();
-        Ok(vec![Coding { missing, ..self.coding(Kind::Numeric, Vec::new(), Vec::new()) }])
+        Ok(Coding { missing, ..self.coding(Kind::Numeric, Vec::new(), Vec::new()) })
     }
 
-    fn classes(&self, kind: Kind) -> Result<Vec<Coding>, Error> {
+    /// One target of classes or of levels, whatever the labels are.
+    pub fn as_one_target(&self, kind: Kind) -> Result<Coding, Error> {
+        if self.known.len() < 2 {
+            return Err(self.refusal("it has fewer than two values", "Choose another target"));
+        }
+        self.check_stray_word()?;
+        if self.is_scattered() {
+            let cause = format!(
+                "it has {} different values, too many for classes or levels",
+                self.known.len()
+            );
+            return Err(
+                self.refusal(cause, message!("Join some, or name it in {}", setting("numeric")))
+            );
+        }
+        Ok(self.coding(kind, self.known.clone(), Vec::new()))
+    }
+
+    pub fn classes(&self, kind: Kind) -> Result<Vec<Coding>, Error> {
         let known = &self.known;
         let is_named = known.iter().any(|label| is_among(label, &self.positive));
         let is_truth = known.iter().all(|label| truth(label).is_some());
         if known.is_empty() {
             return Err(self.refusal("every label is missing", "Choose another target"));
         }
-        self.check_words()?;
+        self.check_stray_word()?;
+        self.check_third_answer()?;
         self.check_kind(kind, is_named)?;
         if is_named || is_truth {
             let yes = [self
@@ -220,23 +268,31 @@ impl<'a> Labels<'a> {
         Coding { name, ..self.coding(Kind::Binary, vec![class.clone()], rest) }
     }
 
-    /// Refuses a stray word among numbers, and a third answer beside yes and no that may mean "not known".
-    fn check_words(&self) -> Result<(), Error> {
-        let (name, levels) = (self.column.name(), self.column.categories());
-        let as_missing = |label: &String| setting("na").with([format!("{name}={label}")]);
-        let others = Vec::from_iter(self.known.iter().filter(|label| truth(label).is_none()));
-        let stray = others.iter().find(|label| label.parse::<f64>().is_err());
-        if let Some(&word) = stray.filter(|_| self.column.values().is_err()) {
+    fn as_missing(&self, label: &str) -> Setting {
+        setting("na").with([format!("{}={label}", self.column.name())])
+    }
+
+    fn check_stray_word(&self) -> Result<(), Error> {
+        let levels = self.column.categories();
+        let stray =
+            self.known.iter().find(|label| truth(label).is_none() && label.parse::<f64>().is_err());
+        if let Some(word) = stray.filter(|_| self.column.values().is_err()) {
             let row = (0..self.column.len())
                 .find(|&row| levels.get(row) == Some(word))
                 .unwrap_or_default();
             let problem = message!(
                 "{} stands among numbers. Correct it, or pass {} if it means missing",
                 quoted(word),
-                as_missing(word)
+                self.as_missing(word)
             );
             return Err(self.column.error(row, problem));
         }
+        Ok(())
+    }
+
+    /// Refuses a third answer beside yes and no, which may mean "not known".
+    fn check_third_answer(&self) -> Result<(), Error> {
+        let others = Vec::from_iter(self.known.iter().filter(|label| truth(label).is_none()));
         let has = |answer| self.known.iter().any(|label| truth(label) == Some(answer));
         let is_doubtful = |label: &String| {
             *label == "-1" || (self.positive.is_empty() && label.parse::<f64>().is_err())
@@ -251,8 +307,8 @@ impl<'a> Labels<'a> {
             {
                 let remedy = message!(
                     "Pass {} if it means missing, or {} if it is a class",
-                    as_missing(third),
-                    setting("trust").with([name])
+                    self.as_missing(third),
+                    setting("trust").with([self.column.name()])
                 );
                 Err(self.refusal(
                     format!("beside yes and no, it has the value {}", quoted(third)),
@@ -263,23 +319,30 @@ impl<'a> Labels<'a> {
         }
     }
 
+    fn is_scattered(&self) -> bool {
+        let count = self.known.len();
+        count > CLASSES || (count > 10 && 2 * count > self.column.len())
+    }
+
     /// Refuses values that may be a count or a measurement, unless the settings say that they are classes.
     fn check_kind(&self, kind: Kind, has_positive: bool) -> Result<(), Error> {
-        let count = self.known.len();
-        let is_scattered = count > CLASSES || (count > 10 && 2 * count > self.column.len());
-        let is_declared = kind != Kind::Binary || has_positive || self.column.is_text();
-        let as_number = message!(
-            "To predict it as a number, use minimax with {}",
-            setting("loss").is("squared")
-        );
-        if is_scattered {
-            let remedy = message!("Add a column that says yes or no. {}", as_number);
-            return Err(self.refusal(
-                format!("it has {count} different values, so it is no set of classes"),
-                remedy,
-            ));
+        let (count, name) = (self.known.len(), self.column.name());
+        let numeric = setting("numeric").with([name]);
+        if self.is_scattered() {
+            let cause = format!("it has {count} different values, so it is no set of classes");
+            let problem = Problem::new(self.column.place(), cause);
+            return Err(Error::from(match kind {
+                _ if self.column.is_text() => problem.remedy("Add a column that says yes or no"),
+                Kind::Binary => problem
+                    .remedy(message!("To predict it as a number, pass {}", &numeric))
+                    .edit(Edit::Add(numeric)),
+                _ => problem.remedy(message!(
+                    "To predict it as a number, pass {}",
+                    setting("loss").is("squared")
+                )),
+            }));
         }
-        if count < MANY_NUMBERS || is_declared {
+        if count < MANY_NUMBERS || kind != Kind::Binary || has_positive || self.column.is_text() {
             return Ok(());
         }
         let cause = format!(
@@ -289,12 +352,19 @@ impl<'a> Labels<'a> {
             self.known[count - 1]
         );
         let remedy = message!(
-            "For yes or no, list the values that count in {}. For a task for each class, pass {}. {}",
+            "Pass {} for a count, {} for grades, or {} for codes. For yes or no, list the values \
+             that count in {}; for a task for each code, pass {}",
+            &numeric,
+            setting("ordinal").with([name]),
+            setting("classes").with([name]),
             setting("positive"),
-            setting("categorical").with([self.column.name()]),
-            as_number
+            setting("categorical").with([name])
         );
-        Err(self.refusal(cause, remedy))
+        let mut problem = Problem::new(self.column.place(), cause).remedy(remedy);
+        if TimeName::of(name, "") != TimeName::Unrelated {
+            problem = problem.edit(Edit::Add(numeric));
+        }
+        Err(problem.into())
     }
 }
 

@@ -5,14 +5,19 @@ mod draft;
 mod features;
 mod guards;
 mod labels;
+mod levels;
+mod outcomes;
 mod reader;
 mod roles;
 mod sentinels;
 mod strength;
+mod survival;
+mod time_names;
+mod times;
 
-use regretless_data::Target;
+use regretless_data::{Outcome, Target};
 
-pub use self::coding::Coding;
+pub use self::coding::{Coding, Timing};
 pub(crate) use self::features::{Feature, FeatureTable};
 pub(crate) use self::roles::{Sites, group_numbers, own_numbers};
 use crate::{Error, FeatureStrength, Input, Note, Settings};
@@ -98,8 +103,12 @@ impl Cohort {
                 let labels = Vec::from_iter((0..self.rows()).map(|row| target.label(row)));
                 hash.value(&(&target.name, labels));
             } else {
-                hash.value(&(&target.name, &target.places));
+                hash.value(&(&target.name, target.outcome.kind(), &target.values, &target.places));
                 hash.numbers(&target.outcome.numbers());
+            }
+            if let Outcome::Event(follow_up) = &target.outcome {
+                let status = Vec::from_iter(follow_up.status.iter().map(|&status| status as u8));
+                hash.value(&(status, &follow_up.horizons, &follow_up.strata));
             }
         }
         let sites = self.sites.as_ref().map(|sites| (&sites.names, &sites.of_row));

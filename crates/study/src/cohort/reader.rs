@@ -53,11 +53,21 @@ impl Cohort {
 }
 
 fn follow(edit: Edit, settings: &mut Settings) {
-    match (edit.setting().name, edit.setting().value.clone()) {
-        ("ignore", Some(Value::List(columns))) => settings.ignore.extend(columns),
-        ("group", Some(Value::Text(column))) => settings.group = Some(column),
-        _ => {}
-    }
+    let list = match (edit.setting().name, &edit.setting().value) {
+        ("group", Some(Value::Text(column))) => return settings.group = Some(column.clone()),
+        ("ignore", _) => &mut settings.ignore,
+        ("targets", _) => &mut settings.targets,
+        ("positive", _) => &mut settings.positive,
+        ("numeric", _) => &mut settings.numeric,
+        ("survival", _) => &mut settings.survival,
+        ("horizon", _) => &mut settings.horizon,
+        ("censored", _) => &mut settings.censored,
+        _ => return,
+    };
+    *list = match edit.applied_to(&*list).and_then(|setting| setting.value) {
+        Some(Value::List(names)) => names,
+        _ => Vec::new(),
+    };
 }
 
 /// Reads on past a problem that only the user can mend, and ends at the first that an edit can.
@@ -89,6 +99,7 @@ fn read(table: &Table, settings: &Settings, kind: Kind) -> Result<Cohort, Error>
         kind,
         rows: &rows,
         targets: &targets,
+        codings: &codings,
         features: features.filter_map(|profile| or_report(profile, &mut problems)).collect(),
         bystanders: profiles(&bystanders, &rows).into_iter().flatten().collect(),
         blocks: groups.clone().unwrap_or_else(|| (0..rows.len() as u32).collect()),

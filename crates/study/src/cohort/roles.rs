@@ -4,6 +4,7 @@ use regretless_data::folds::renumbered;
 use regretless_error::{message, setting};
 use regretless_table::{Column, Table, category_key};
 
+use super::outcomes::Outcomes;
 use crate::{Error, Settings};
 
 /// More sites than this are a measurement or an id.
@@ -29,15 +30,16 @@ impl<'a> Roles<'a> {
             |name: &Option<String>| name.as_deref().map(|name| table.position(name)).transpose();
         let column = |at: usize| &table.columns()[at];
         let (targets, ignored) =
-            (table.resolve(&settings.targets)?, table.resolve(&settings.ignore)?);
+            (Outcomes::new(table, settings)?.columns(), table.resolve(&settings.ignore)?);
         let (group, sites) = (position(&settings.group)?, position(&settings.tasks_by)?);
-        let folds = position(&settings.fold_column)?;
+        let (folds, strata) = (position(&settings.fold_column)?, position(&settings.censoring_by)?);
 
         let others = [
             ("ignore", ignored.as_slice()),
             ("group", group.as_slice()),
             ("tasks_by", sites.as_slice()),
             ("fold_column", folds.as_slice()),
+            ("censoring_by", strata.as_slice()),
         ];
         for (name, named) in others {
             if let Some(&both) = named.iter().find(|at| targets.contains(at)) {

@@ -13,7 +13,7 @@ const ROWS_IN_A_BIN: usize = 10;
 const MOST_BINS: usize = 128;
 
 /// A yes-or-no question about a target: its label, one class against the rest, whether a number is
-/// above the median, or whether the event was seen. It lets one guard serve every kind of outcome.
+/// above the median, or whether the event was seen, at all or by a horizon. It lets one guard serve every kind of outcome.
 pub(super) struct Contrast {
     /// An index into the targets.
     pub target: usize,
@@ -39,7 +39,11 @@ impl Contrast {
             match &target.outcome {
                 Outcome::Binary(labels) => add(name, &|place| labels[place]),
                 Outcome::Event(follow_up) => {
-                    add(name, &|place| follow_up.status[place] == Status::Event)
+                    add(name, &|place| follow_up.status[place] == Status::Event);
+                    for (task, &horizon) in target.task_names().into_iter().zip(&follow_up.horizons)
+                    {
+                        add(task, &|place| follow_up.is_case(place, horizon));
+                    }
                 }
                 Outcome::Numeric(values) => {
                     let middle = median(values.iter().copied(), &mut Vec::new());

@@ -184,7 +184,7 @@ impl Model {
         };
         let (name, column, missing) =
             (self.target.clone(), self.target.clone(), self.missing.clone());
-        Coding { name, column, kind, values, negative, missing }
+        Coding { name, column, kind, values, negative, missing, timing: None }
     }
 
     /// The same model, reading only the features that have a coefficient.

@@ -54,7 +54,7 @@ pub(super) fn dates(draft: &Draft) -> Vec<Finding> {
 }
 
 /// Whether nine in ten of its values are dates. The others may be `unknown`, or slips.
-pub(super) fn holds_dates(profile: &Profile) -> bool {
+pub(in crate::cohort) fn holds_dates(profile: &Profile) -> bool {
     let dates = match &profile.levels {
         Some(levels) => levels.iter().filter(|level| is_date(level)).count(),
         None => profile.tally.values.iter().filter(|&&number| is_packed_date(number)).count(),

@@ -1,5 +1,7 @@
 //! What a column's name says that it identifies. The data must bear the name out.
 
+use crate::cohort::features::words;
+
 /// Words that by themselves name a person's id.
 const PERSON_IDS: [&str; 9] =
     ["mrn", "rid", "subjid", "usubjid", "ssn", "pid", "ptid", "eid", "nhsnumber"];
@@ -56,16 +58,4 @@ impl Named {
                 .then_some(Self::Other)
         }
     }
-}
-
-/// The words of a name in lower case: `PatientID` and `patient_id` have the same two.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        if !letter.is_alphabetic() || (letter.is_uppercase() && before.is_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphabetic()));
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
 }

@@ -4,22 +4,27 @@
 //! rows stay together. Whatever a model learns is fitted later, on training rows alone.
 
 mod cases;
+mod censoring;
 mod columns;
 mod definitions;
 mod duplicates;
 mod giveaways;
 mod grouping;
+mod hidden_survival;
+mod hindsight;
 mod id_names;
 mod ids;
 mod joint_leaks;
 mod leaks;
 mod neighbours;
 mod repeats;
+mod sizes;
 mod stepwise;
 mod suspects;
 mod visits;
 
 pub(super) use self::cases::too_few;
+pub(super) use self::columns::holds_dates;
 use super::draft::{Draft, Finding};
 
 /// A guard sees the cohort as the earlier ones have left it.
@@ -35,6 +40,10 @@ pub(super) const GUARDS: &[Guard] = &[
     columns::many_levels,
     duplicates::check,
     repeats::check,
+    sizes::check,
+    hidden_survival::check,
+    hindsight::check,
+    censoring::check,
     leaks::check,
     joint_leaks::check,
     definitions::check,

@@ -1,0 +1,129 @@
+//! The guards against features that were recorded during follow-up, and so tell how long it lasted.
+
+use regretless_data::{FollowUp, Outcome, Status, Target};
+use regretless_error::{Edit, Problem, message, quoted, setting};
+
+use super::hidden_survival::kinship;
+use crate::cohort::draft::{Draft, Finding, Profile};
+use crate::cohort::features::Feature;
+use crate::cohort::time_names::{TimeName, names_an_event};
+use crate::{Note, SurvivalNote, parallel};
+
+/// The fewest events whose times are worth correlating with a feature.
+const FEWEST_EVENTS: usize = 30;
+/// The rank correlations that warn, and that stop.
+const CORRELATION: [f64; 2] = [0.7, 0.9];
+/// A feature that equals the time in this share of rows, at this many different times, is another time.
+const EQUAL: (f64, usize) = (0.3, 20);
+/// The chance below which a value's absence from the first events is no luck.
+const IMMORTAL: f64 = 1e-6;
+
+pub(super) fn check(draft: &Draft) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (target, follow_up) in survival_targets(draft) {
+        let times = Vec::from_iter(target.rows().zip(follow_up.time.iter().copied()));
+        let events = times.iter().zip(&follow_up.status).filter(|pair| *pair.1 == Status::Event);
+        let mut events = Vec::from_iter(events.map(|(&event, _)| event));
+        events.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let judge = |feature: &Profile| {
+            let (column, name) = (feature.name.clone(), target.name.clone());
+            if feature.distinct() == 2 {
+                let events = immortal_events(feature, &events)?;
+                return Some(warn(SurvivalNote::ImmortalTime { column, target: name, events }));
+            }
+            feature.levels.is_none().then_some(())?;
+            if is_another_time(feature, &times) {
+                let cause = format!("equals the time of {} in many rows", quoted(&name));
+                return Some(stop(draft, feature, &cause));
+            }
+            let correlation = rank_correlation(feature, &events)?;
+            if correlation.abs() >= CORRELATION[1] {
+                let cause = format!(
+                    "follows the time of the events in {} (rank correlation {correlation:.2})",
+                    quoted(&name)
+                );
+                return Some(stop(draft, feature, &cause));
+            }
+            (correlation.abs() >= CORRELATION[0])
+                .then(|| warn(SurvivalNote::TracksTime { column, target: name, correlation }))
+        };
+        findings.extend(parallel::map(draft.guarded(), judge).flatten());
+    }
+    findings
+}
+
+/// The time-to-event targets, each with its follow-up.
+pub(super) fn survival_targets<'a>(
+    draft: &Draft<'a>,
+) -> impl Iterator<Item = (&'a Target, &'a FollowUp)> + use<'a> {
+    draft.targets.iter().filter_map(|target| match &target.outcome {
+        Outcome::Event(follow_up) => Some((target, follow_up)),
+        _ => None,
+    })
+}
+
+pub(super) fn warn(note: SurvivalNote) -> Finding {
+    Finding::Note(Note::Survival(note))
+}
+
+/// The feature and, if it is another outcome's time, that outcome's event column, which leaks as well.
+pub(super) fn with_its_event(draft: &Draft, feature: &Profile) -> Vec<String> {
+    let flags = draft.guarded().filter(|flag| flag.distinct() <= 3 && names_an_event(&flag.name));
+    let related = flags.map(|flag| (kinship(draft, &feature.name, &flag.name), &flag.name));
+    let event = related.filter(|&((name, letters, nearness), _)| {
+        name == TimeName::FollowUp && (letters >= 2 || nearness == -1)
+    });
+    [&feature.name].into_iter().chain(event.max().map(|(_, name)| name)).cloned().collect()
+}
+
+fn stop(draft: &Draft, feature: &Profile, cause: &str) -> Finding {
+    let ignore = setting("ignore").with(with_its_event(draft, feature));
+    let remedy = message!(
+        "Pass {}, or {} if it is known when follow-up begins",
+        &ignore,
+        setting("trust").with([&feature.name])
+    );
+    let problem = Problem::new(feature.column.place(), format!("it {cause}"));
+    Finding::Stop(problem.remedy(remedy).edit(Edit::Add(ignore)))
+}
+
+fn is_another_time(feature: &Profile, times: &[(usize, f64)]) -> bool {
+    let equal = times.iter().filter(|&&(row, time)| feature.values[row] == time);
+    let mut places = Vec::from_iter(equal.map(|&(row, _)| feature.tally.of_row[row]));
+    let rows = places.len();
+    places.sort_unstable();
+    places.dedup();
+    rows as f64 >= EQUAL.0 * times.len() as f64 && places.len() >= EQUAL.1
+}
+
+/// Spearman's, among the events that have a value.
+fn rank_correlation(feature: &Profile, events: &[(usize, f64)]) -> Option<f64> {
+    let pairs = events.iter().map(|&(row, time)| (feature.values[row], time));
+    let (values, times): (Vec<f64>, Vec<f64>) = pairs.filter(|pair| !pair.0.is_nan()).unzip();
+    let [a, b] = [values, times].map(centred_ranks);
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let scale = (dot(&a, &a) * dot(&b, &b)).sqrt();
+    (a.len() >= FEWEST_EVENTS && scale > 0.0).then(|| dot(&a, &b) / scale)
+}
+
+/// Ranks less their mean. Ties share the middle of theirs.
+fn centred_ranks(values: Vec<f64>) -> Vec<f64> {
+    let mut below = -0.5 * values.len() as f64;
+    let tally = Feature { name: String::new(), levels: None, values }.tally();
+    let ranks = Vec::from_iter(tally.counts.iter().map(|&count| {
+        below += count as f64;
+        below - 0.5 * count as f64
+    }));
+    tally.of_row.iter().map(|&place| ranks[place as usize]).collect()
+}
+
+/// How many of the `events`, in order of time, come before any with the flag's other value, if too many do.
+fn immortal_events(flag: &Profile, events: &[(usize, f64)]) -> Option<usize> {
+    let known = Vec::from_iter(events.iter().filter(|event| !flag.values[event.0].is_nan()));
+    let early = flag.values[known.first()?.0];
+    let late = Vec::from_iter(known.iter().filter(|event| flag.values[event.0] != early));
+    let start = late.first()?.1;
+    let first = known.partition_point(|event| event.1 < start);
+    let lacks = |at: usize| 1.0 - late.len() as f64 / (known.len() - at) as f64;
+    ((0..first).map(lacks).product::<f64>() < IMMORTAL).then_some(first)
+}
