@@ -1,6 +1,6 @@
 """Seeded synthetic cohorts. No row is a real patient's.
 
-`python -m benches.synthetic` rewrites examples/synthetic_cohort.csv.
+`python -m benches.synthetic` rewrites the synthetic files in examples/.
 """
 
 from __future__ import annotations
@@ -70,5 +70,48 @@ def mostly_binary(x: Array, seed: int = 0) -> Array:
     return np.where(np.arange(x.shape[1]) % 10 == 0, x, flags)
 
 
+def make_follow_up(rows: int = 600, seed: int = 0) -> pd.DataFrame:
+    """Six features, and an outcome of each kind. `status` is 1 for a relapse, 2 for death without
+    one, and 0 where follow-up was censored."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "age": rng.normal(62, 10, rows).round(),
+            "sex": rng.choice(["F", "M"], rows),
+            "size": rng.lognormal(3, 0.4, rows).round(),
+            "nodes": rng.poisson(rng.gamma(1, 2.5, rows)),
+            "albumin": rng.normal(40, 4, rows).round(1),
+            "treated": rng.integers(0, 2, rows),
+        }
+    )
+    relapse, death = (rng.exponential(1 / hazard) for hazard in hazards(table))
+    ends = np.array([rng.uniform(0, 3650, rows), relapse, death])
+    burden = np.log(table["size"] / 20) + 0.1 * table.nodes
+    grade = np.digitize(2 * burden + rng.logistic(size=rows), [-0.3, 1.5])
+    leaning = np.array([0 * burden, (table.age - 62) / 10, (40 - table.albumin) / 4])
+    subtype = (leaning + rng.gumbel(size=(3, rows))).argmax(axis=0)
+    return table.assign(
+        status=ends.argmin(axis=0),
+        days=np.ceil(ends.min(axis=0)).astype(int),
+        stay=np.ceil(rng.gamma(6, np.exp(0.6 * burden + (table.age - 62) / 50))).astype(int),
+        grade=np.array(["low", "middle", "high"])[grade],
+        subtype=np.array(["A", "B", "C"])[subtype],
+    )
+
+
+def hazards(table: pd.DataFrame) -> tuple[Array, Array]:
+    """The daily hazards of relapse and of death in `make_follow_up`."""
+    relapse = np.log(table["size"] / 20) + 0.18 * table.nodes - 0.6 * table.treated
+    death = (table.age - 62) / 14 - (table.albumin - 40) / 10
+    return np.asarray(3e-4 * np.exp(relapse)), np.asarray(1.5e-4 * np.exp(death))
+
+
+def true_risk(table: pd.DataFrame, days: float) -> Array:
+    """The chance of a relapse by then, which death can prevent."""
+    relapse, death = hazards(table)
+    return np.asarray(relapse / (relapse + death) * -np.expm1(-(relapse + death) * days))
+
+
 if __name__ == "__main__":
+    make_follow_up().to_csv(ROOT / "examples/synthetic_follow_up.csv", index=False)
     make_cohort().to_csv(ROOT / "examples/synthetic_cohort.csv", index=False, float_format="%.5f")

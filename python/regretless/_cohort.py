@@ -61,7 +61,8 @@ def cohort_of(X: Data, Y: Data, groups: Data, settings: dict[str, Any]) -> Cohor
         settings["targets"] = _add(parts, X, Y, "Y", "y", "targets" in settings)
     elif not any(kind in settings for kind in _KINDS):
         raise InputError(
-            "there is no outcome. Give Y, or name columns of X in targets=, survival=, numeric=, ordinal= or classes="
+            "there is no outcome. Give Y, or name columns of X in targets=, survival=, numeric=, "
+            "ordinal= or classes="
         )
     if groups is not None:
         group, *others = _add(parts, X, groups, "groups", "group", "group" in settings)

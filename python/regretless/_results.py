@@ -155,7 +155,7 @@ class Evaluation:
     def _read(self, csv: bytes) -> pd.DataFrame:
         table: pd.DataFrame = pd.read_csv(
             io.BytesIO(csv),
-            dtype={"task": str, "method": str},
+            dtype={"task": str, "method": str, "class": str},
             keep_default_na=False,
             na_values=[""],
             **_EXACT,
