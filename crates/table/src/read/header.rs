@@ -47,15 +47,15 @@ pub(super) fn find(rows: &[Vec<&str>], has_header: bool) -> Option<Header> {
         return Some(named(row));
     };
     let single = named(if are_labels_of(row, second) { second } else { row });
-    Some(two_levels(row, second, rows.get(single.rows), &single).unwrap_or(single))
+    Some(two_levels(row, second, &rows[single.rows..], &single).unwrap_or(single))
 }
 
 /// In place of a `single` row of names that repeat, the two rows in which pandas writes two levels of them.
-/// The `next` row may have the names of its index.
+/// The first row `below` may have the names of its index.
 fn two_levels(
     first: &[&str],
     second: &[&str],
-    next: Option<&Vec<&str>>,
+    below: &[Vec<&str>],
     single: &Header,
 ) -> Option<Header> {
     let joined =
@@ -65,11 +65,15 @@ fn two_levels(
     if !has_repeats(&single.names) || has_repeats(&header.names) {
         return None;
     }
-    let unnamed = header.names.iter().take_while(|name| name.is_empty()).count();
-    if let Some((index @ [_, ..], rest)) = next.and_then(|next| next.split_at_checked(unnamed))
-        && rest.iter().all(|cell| cell.is_empty())
+    // The corner may name the levels of the columns, which says nothing of the index below it.
+    let width = 1 + header.names.iter().skip(1).take_while(|name| name.is_empty()).count();
+    let is_bare = |row: &Vec<&str>| row.iter().skip(width).all(|cell| cell.is_empty());
+    // Several bare rows are the headings of sections.
+    if let [next, others @ ..] = below
+        && let Some(index) = next.get(..width).filter(|_| is_bare(next))
+        && (header.names[0].is_empty() || !others.iter().any(is_bare))
     {
-        header.names.splice(..unnamed, index.iter().map(|&name| name.into()));
+        header.names.splice(..width, index.iter().map(|&name| name.into()));
         header.rows += 1;
     }
     Some(header)

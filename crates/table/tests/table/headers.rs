@@ -55,6 +55,8 @@ fn a_question_that_is_asked_twice_is_numbered() {
 fn two_levels_of_names_are_joined() {
     let table = read(",acc,acc\n,mean,std\nmethod,,\nA,0.5,0.1\nB,0.75,0.2\n");
     assert_eq!(show(&table), "method='A','B' acc mean=0.5,0.75 acc std=0.1,0.2");
+    let named = read("task,acc,acc\n,mean,std\nmethod,,\nA,0.5,0.1\nB,0.75,0.2\n");
+    assert_eq!(show(&named), show(&table));
 }
 
 #[test]
