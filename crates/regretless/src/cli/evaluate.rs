@@ -46,7 +46,7 @@ struct ProtocolFlags {
     /// Outer folds
     #[arg(long, value_name = "K", default_value_t = Settings::default().folds, conflicts_with_all = ["fold_column", "hold_out_tasks"])]
     folds: usize,
-    /// Repeats of the cross-validation [default: 10, or 1 with fixed folds]
+    /// Repeats of the cross-validation [default: 10 up to about 1,000 rows, falling to 1 at 10,000; 1 with fixed folds]
     #[arg(long, value_name = "N")]
     repeats: Option<usize>,
     /// Take each row's outer fold from this column

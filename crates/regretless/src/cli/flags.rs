@@ -74,7 +74,7 @@ pub(crate) struct ColumnFlags {
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "The methods", about = None, long_about = None)]
 pub(crate) struct ScoringFlags {
-    /// auroc, average_precision, log_loss, brier, balanced_accuracy, or sensitivity@0.9 (at that specificity)
+    /// auroc, average_precision, log_loss, brier, skill, balanced_accuracy, or sensitivity@0.9 (at that specificity)
     #[arg(long, value_name = "NAME", default_value_t = Metric::default())]
     pub metric: Metric,
     /// The root of all random choices

@@ -65,7 +65,7 @@ struct OutcomeFlags {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "The methods", about = None, long_about = None)]
 struct FittingFlags {
-    /// The candidates; aggregators combine the base models named, or all nine [default: the standard 24]
+    /// The candidates, or the menus classic and modern; aggregators combine the base models named, or their menu's [default: both menus; modern on a large cohort]
     #[arg(long, value_name = "A,B:key=value", value_delimiter = ',')]
     methods: Vec<String>,
     /// Whether both classes weigh the same in every fit
