@@ -60,6 +60,7 @@ fn follow(edit: Edit, settings: &mut Settings) {
         ("positive", _) => &mut settings.positive,
         ("numeric", _) => &mut settings.numeric,
         ("survival", _) => &mut settings.survival,
+        ("competing", _) => &mut settings.competing,
         ("horizon", _) => &mut settings.horizon,
         ("censored", _) => &mut settings.censored,
         _ => return,

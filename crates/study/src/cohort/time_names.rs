@@ -94,6 +94,11 @@ pub(super) fn names_an_event(name: &str) -> bool {
     names_the_censored(name) || words(name).iter().any(|word| EVENTS.contains(&word.as_str()))
 }
 
+/// Whether a name speaks of death, which rules out every other event.
+pub(super) fn names_death(name: &str) -> bool {
+    words(name).iter().any(|word| ["death", "dead", "died", "deceased"].contains(&word.as_str()))
+}
+
 /// Whether a 1 in a column of this name may well mean that there was no event.
 pub(super) fn names_the_censored(name: &str) -> bool {
     let says_so = |word: &String| {

@@ -4,8 +4,8 @@ mod given;
 pub(crate) mod minimum;
 mod split;
 
-use regretless_data::Target;
 use regretless_data::folds::Folds;
+use regretless_data::{Outcome, Target};
 use regretless_kernels::Seed;
 use regretless_table::quoted;
 
@@ -104,11 +104,7 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
         for (role, part, least) in
             [(Role::Train, "training", fewest_to_train), (Role::Test, "held-out", fewest_to_test)]
         {
-            let mut counts = [0, 0];
-            split
-                .rows(role)
-                .filter_map(|row| target.label(row))
-                .for_each(|label| counts[usize::from(label)] += 1);
+            let counts = fewest_cases(&target.outcome_of(&Vec::from_iter(split.rows(role))));
             let Some(class) = [1, 0].into_iter().find(|&class| counts[class] < least) else {
                 continue;
             };
@@ -121,7 +117,11 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
             let problem = format!(
                 "too few {}: the {part} rows of {fold} have {}, and need at least {least}. Use \
                  folds that spread its cases, or leave this target out",
-                ["negatives", "positives"][class],
+                if target.outcome.kind().is_risk() {
+                    ["negatives", "positives"][class]
+                } else {
+                    "rows of some values"
+                },
                 counts[class]
             );
             return Err(Error::at(
@@ -131,4 +131,11 @@ fn check_cases(cohort: &Cohort, settings: &Settings, split: &Split) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The fewest negatives, and the fewest positives, that any of the outcome's tasks has.
+fn fewest_cases(outcome: &Outcome) -> [usize; 2] {
+    let rows = Vec::from_iter(0..outcome.rows() as u32);
+    let cases = Vec::from_iter(outcome.tasks().iter().map(|truth| truth.cases(&rows)));
+    [0, 1].map(|class| cases.iter().map(|cases| cases[class]).min().unwrap_or(0))
 }

@@ -44,7 +44,8 @@ fn is_follow_up(feature: &Profile, target: &Target) -> bool {
         return false;
     }
     let (name, last) = (TimeName::of(&feature.name, &target.column), times[times.len() - 1]);
-    let is_like_a_time = times.len() >= 2 * FEWEST_TIMES && 10.0 * times[0] < last;
+    let starts_near_zero = 10.0 * times[0] < last;
+    let is_like_a_time = times.len() >= 2 * FEWEST_TIMES && starts_near_zero;
     let ends_in_a_heap = 20 * feature.tally.counts[times.len() - 1] > feature.filled();
     if name != TimeName::FollowUp
         && !(is_like_a_time && (name == TimeName::Duration || ends_in_a_heap))
@@ -70,7 +71,9 @@ fn is_follow_up(feature: &Profile, target: &Target) -> bool {
             && cases >= 30.0
     };
     match name {
-        TimeName::FollowUp => names_an_event(&target.column) || are_shorter(FOLLOW_UP),
+        TimeName::FollowUp => {
+            (starts_near_zero && names_an_event(&target.column)) || are_shorter(FOLLOW_UP)
+        }
         TimeName::Duration => are_shorter(DURATION) || ends_on_one_day(),
         TimeName::Unrelated => ends_on_one_day(),
     }
@@ -80,9 +83,10 @@ fn problem(draft: &Draft, pairs: &[(&Target, &Profile)]) -> Problem {
     let mut times = Vec::from_iter(pairs.iter().map(|(_, time)| &time.name));
     times.dedup();
     let cause = format!(
-        "{} looks like the follow-up time of {}. As a feature it gives the outcome away, and \
+        "{} {} like the follow-up time of {}. As a feature it gives the outcome away, and \
          patients who left early would count as free of the event",
         listed(&times),
+        if times.len() == 1 { "looks" } else { "look" },
         listed(pairs.iter().map(|(target, _)| &target.column))
     );
     let (ignore, trust) = (setting("ignore").with(&times), setting("trust").with(&times));

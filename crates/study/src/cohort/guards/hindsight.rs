@@ -6,7 +6,7 @@ use regretless_error::{Edit, Problem, message, quoted, setting};
 use super::hidden_survival::kinship;
 use crate::cohort::draft::{Draft, Finding, Profile};
 use crate::cohort::features::Feature;
-use crate::cohort::time_names::{TimeName, names_an_event};
+use crate::cohort::time_names::{TimeName, names_an_event, names_death};
 use crate::{Note, SurvivalNote, parallel};
 
 /// The fewest events whose times are worth correlating with a feature.
@@ -34,7 +34,8 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
             feature.levels.is_none().then_some(())?;
             if is_another_time(feature, &times) {
                 let cause = format!("equals the time of {} in many rows", quoted(&name));
-                return Some(stop(draft, feature, &cause));
+                let death = competing_death(draft, feature, &times);
+                return Some(death.unwrap_or_else(|| stop(draft, feature, &cause)));
             }
             let correlation = rank_correlation(feature, &events)?;
             if correlation.abs() >= CORRELATION[1] {
@@ -85,6 +86,24 @@ fn stop(draft: &Draft, feature: &Profile, cause: &str) -> Finding {
     );
     let problem = Problem::new(feature.column.place(), format!("it {cause}"));
     Finding::Stop(problem.remedy(remedy).edit(Edit::Add(ignore)))
+}
+
+/// Merely ignoring a time of death would count the dead as censored, and overstate the risk.
+fn competing_death(draft: &Draft, feature: &Profile, times: &[(usize, f64)]) -> Option<Finding> {
+    let columns = with_its_event(draft, feature);
+    let death = columns.get(1).filter(|name| names_death(name))?;
+    if times.iter().any(|&(row, time)| feature.values[row] < time) {
+        return None;
+    }
+    let competing = setting("competing").with([format!("{death}@{}", feature.name)]);
+    let cause = format!("it looks like the time of {}, which ends follow-up", quoted(death));
+    let remedy = message!(
+        "Pass {}, or {} to count it as censoring",
+        &competing,
+        setting("ignore").with(&columns)
+    );
+    let problem = Problem::new(feature.column.place(), cause);
+    Some(Finding::Stop(problem.remedy(remedy).edit(Edit::Add(competing))))
 }
 
 fn is_another_time(feature: &Profile, times: &[(usize, f64)]) -> bool {
