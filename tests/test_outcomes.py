@@ -51,7 +51,7 @@ def frame(done):
 
 
 def tasks(done):
-    return [task["name"] for task in json.loads(done.stdout)["cohort"]["tasks"]]
+    return [task["task"] for task in json.loads(done.stdout)["cohort"]["tasks"]]
 
 
 def observed(status, time, horizon):
@@ -137,7 +137,7 @@ def test_cox_coefficients_and_concordances_are_scikit_survivals_with_ties(run, c
     cases = (new.died == 1) & (new.days <= 15)
     harrell = concordance_index_censored(cases, new.days, risks)[0]
     assert measured["measures"]["harrell_c"]["value"] == pytest.approx(harrell, abs=1e-4)
-    # scikit-survival weighs by G(t), and we by G(t-): the same once censorings come after their ties.
+    # scikit-survival weighs by G(t), and we by G(t-), so censorings move past their ties.
     later = Surv.from_arrays(new.died == 1, new.days + 0.5 * (new.died == 0))
     uno = concordance_index_ipcw(later, later, risks, tau=15.25)[0]
     assert measured["measures"]["uno_c"]["value"] == pytest.approx(uno, abs=1e-4)
@@ -166,7 +166,7 @@ def test_the_naive_command_stops_with_the_one_that_mends_it(cli, time):
         table["days"] = table.days.clip(upper=900)
     table.rename(columns={"days": time}).to_csv(cli.folder / "c.csv", index=False)
     result = cli.json_as_advised(*f"evaluate c.csv --targets died {QUICK} --out run".split())
-    assert result["cohort"]["tasks"][0]["name"].startswith("died_by_")
+    assert result["cohort"]["tasks"][0]["task"].startswith("died_by_")
 
 
 def test_a_duration_that_is_no_follow_up_passes(run):
@@ -209,7 +209,7 @@ DIED = "--survival died@days --horizon 1000"
         ({"days": lambda t: t.days.mask(t.index < 9, 99999)}, DIED, "--na days=99999"),
         ({"days": pd.date_range("2020-01-01", periods=400)}, DIED, "dates"),
         ({"visits": lambda t: t.days // 90}, DIED, "rank correlation"),
-        ({"entry": lambda t: t.days + 1500 * abs(NOISE) * t.died}, DIED, "ends early"),
+        ({"entry": lambda t: -t.days - 1500 * abs(NOISE) * t.died}, DIED, "ends early"),
         ({"copy": lambda t: t.died * (t.days <= 1000)}, DIED, "leak"),
         ({"twice": lambda t: 2 * t["albumin"]}, f"{DIED} --numeric albumin", "leak"),
     ],

@@ -35,13 +35,15 @@ class Cohort:
         codes = np.array(_core.category_codes(self.frame, names)).T
         return np.unique(codes, axis=0, return_inverse=True)[1].ravel()
 
+    def outcome_columns(self) -> set[str]:
+        """The columns that are named as outcomes, events or times."""
+        return _outcome_columns(self.settings)
+
     def strata(self) -> NDArray[np.intp]:
         """The `classes` of the outcomes that are labels or events, for a splitter to balance."""
-        given = {kind: self.settings.get(kind, []) for kind in _KINDS}
-        events = [entry.rpartition("@")[0].partition("=")[0] for entry in given["survival"]]
-        numbers = given["numeric"] + [entry.rpartition("@")[2] for entry in given["survival"]]
-        labels = given["targets"] + given["ordinal"] + given["classes"] + events
-        labels = [name for name in labels if name not in numbers]
+        times = [entry.rpartition("@")[2] for entry in self.settings.get("survival", ())]
+        numbers = {*self.settings.get("numeric", ()), *times}
+        labels = sorted(self.outcome_columns() - numbers)
         return self.classes(labels) if labels else np.zeros(len(self.features), np.intp)
 
     def learners(self, estimators: Mapping[str, Any] | None) -> list[Learner]:
@@ -73,16 +75,21 @@ def cohort_of(X: Data, Y: Data, groups: Data, settings: dict[str, Any]) -> Cohor
     # A named index is no feature. It can have a role, and the guards see it if it repeats an id.
     index = named_index(features)
     index = index.drop(columns=[label for part in parts for label in part], errors="ignore")
-    roles = [
-        *(name for kind in _KINDS for name in settings.get(kind, ())),
-        *(settings.get(role) for role in _ROLES),
-    ]
+    roles = [*_outcome_columns(settings), *(settings.get(role) for role in _ROLES)]
     unused = [name for name in map(name_of, index.columns) if name not in roles]
     settings["ignore"] = [*settings.get("ignore", ()), *unused]
     settings["levels"] = [*settings.get("levels", ()), *_declared_levels(parts, settings)]
     reading = settings.pop("categorical", ()), settings.pop("na", ())
     frame = to_frame("the cohort", [*parts, index], *reading)
     return Cohort(features, frame, settings)
+
+
+def _outcome_columns(settings: dict[str, Any]) -> set[str]:
+    columns = {name for kind in _KINDS if kind != "survival" for name in settings.get(kind, ())}
+    for entry in settings.get("survival", ()):
+        event, _, time = entry.rpartition("@")
+        columns |= {event.partition("=")[0], time}
+    return columns
 
 
 def _declared_levels(parts: list[pd.DataFrame], settings: dict[str, Any]) -> list[str]:

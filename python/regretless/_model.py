@@ -155,7 +155,7 @@ def fit(
         count = 1 if learners else threads(n_jobs)
         model, summary = _core.Model.fit(cohort.frame, *keywords, learners, count, show)
     # Where X held the outcomes too, new rows may leave them off the end.
-    width, outcomes = cohort.features.shape[1], len(settings["targets"]) if Y is None else 0
+    width, outcomes = cohort.features.shape[1], len(cohort.outcome_columns()) if Y is None else 0
     return Model(model, json.loads(summary), [width, width - outcomes])
 
 

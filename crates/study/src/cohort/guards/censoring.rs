@@ -125,7 +125,7 @@ fn stop(draft: &Draft, feature: &Profile, target: &str, concordance: f64) -> Fin
          entry does. That would bias the scores and the risks",
         quoted(target)
     );
-    let ignore = setting("ignore").with(with_its_event(draft, feature));
+    let ignore = setting("ignore").with(with_its_event(draft, feature, false));
     let remedy = message!(
         "Pass {}; or {} if it has few values; or {} to accept the bias",
         &ignore,

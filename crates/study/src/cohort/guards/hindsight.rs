@@ -35,7 +35,7 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
             if is_another_time(feature, &times) {
                 let cause = format!("equals the time of {} in many rows", quoted(&name));
                 let death = competing_death(draft, feature, &times);
-                return Some(death.unwrap_or_else(|| stop(draft, feature, &cause)));
+                return Some(death.unwrap_or_else(|| stop(draft, feature, true, &cause)));
             }
             let correlation = rank_correlation(feature, &events)?;
             if correlation.abs() >= CORRELATION[1] {
@@ -43,7 +43,7 @@ pub(super) fn check(draft: &Draft) -> Vec<Finding> {
                     "follows the time of the events in {} (rank correlation {correlation:.2})",
                     quoted(&name)
                 );
-                return Some(stop(draft, feature, &cause));
+                return Some(stop(draft, feature, false, &cause));
             }
             (correlation.abs() >= CORRELATION[0])
                 .then(|| warn(SurvivalNote::TracksTime { column, target: name, correlation }))
@@ -68,17 +68,17 @@ pub(super) fn warn(note: SurvivalNote) -> Finding {
 }
 
 /// The feature and, if it is another outcome's time, that outcome's event column, which leaks as well.
-pub(super) fn with_its_event(draft: &Draft, feature: &Profile) -> Vec<String> {
+pub(super) fn with_its_event(draft: &Draft, feature: &Profile, is_a_time: bool) -> Vec<String> {
     let flags = draft.guarded().filter(|flag| flag.distinct() <= 3 && names_an_event(&flag.name));
     let related = flags.map(|flag| (kinship(draft, &feature.name, &flag.name), &flag.name));
     let event = related.filter(|&((name, letters, nearness), _)| {
-        name == TimeName::FollowUp && (letters >= 2 || nearness == -1)
+        (is_a_time || name == TimeName::FollowUp) && (letters >= 2 || nearness == -1)
     });
     [&feature.name].into_iter().chain(event.max().map(|(_, name)| name)).cloned().collect()
 }
 
-fn stop(draft: &Draft, feature: &Profile, cause: &str) -> Finding {
-    let ignore = setting("ignore").with(with_its_event(draft, feature));
+fn stop(draft: &Draft, feature: &Profile, is_a_time: bool, cause: &str) -> Finding {
+    let ignore = setting("ignore").with(with_its_event(draft, feature, is_a_time));
     let remedy = message!(
         "Pass {}, or {} if it is known when follow-up begins",
         &ignore,
@@ -90,7 +90,7 @@ fn stop(draft: &Draft, feature: &Profile, cause: &str) -> Finding {
 
 /// Merely ignoring a time of death would count the dead as censored, and overstate the risk.
 fn competing_death(draft: &Draft, feature: &Profile, times: &[(usize, f64)]) -> Option<Finding> {
-    let columns = with_its_event(draft, feature);
+    let columns = with_its_event(draft, feature, true);
     let death = columns.get(1).filter(|name| names_death(name))?;
     if times.iter().any(|&(row, time)| feature.values[row] < time) {
         return None;
