@@ -2,16 +2,19 @@
 
 import io
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+import regretless
+from distributed import Client
+from joblib import parallel_config
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.metrics import concordance_index_censored, concordance_index_ipcw
 from sksurv.nonparametric import cumulative_incidence_competing_risks, kaplan_meier_estimator
 from sksurv.util import Surv
 
-import regretless
 from benches.synthetic import make_follow_up, true_risk
 
 RELAPSE = "--survival status=1@days --censored status=0 --horizon 365,1826"
@@ -93,6 +96,15 @@ def test_python_gives_the_command_lines_answers(run, cli):
     own = model.predict(table)
     expected = frame(run("predict m.rgl c.csv"))[own.columns]
     pd.testing.assert_frame_equal(own, expected, atol=1e-5, check_dtype=False)
+
+
+def test_dask_gives_the_same_predictions():
+    evaluate = partial(
+        regretless.evaluate, make_follow_up(), **KEYWORDS, repeats=1, methods="Linear,Forest"
+    )
+    with Client(processes=False, dashboard_address=None), parallel_config(backend="dask"):
+        elsewhere = evaluate()
+    pd.testing.assert_frame_equal(elsewhere.predictions, evaluate().predictions)
 
 
 def test_shards_with_groups_and_sites_give_the_whole_run(run, cli):
