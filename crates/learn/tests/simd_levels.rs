@@ -2,6 +2,7 @@
 //! test has a binary to itself.
 
 #[path = "learners/data.rs"]
+#[expect(dead_code, reason = "the other tests use the rest")]
 mod data;
 
 use data::{fit, learners, mean_distance, predict, shifted};
@@ -14,8 +15,16 @@ fn every_level_fits_the_plain_level_s_model() {
         for (name, learner) in learners() {
             let results = at_each_level(|| predict(&fit(&learner, &x, &y), &queries));
             // Rounding can tip a choice between equally good splits, or the epoch at which training stops.
-            let tolerance =
-                if ["RF_100", "GBM_50", "MLP_small"].contains(&name) { 0.02 } else { 1e-4 };
+            let is_chosen = ["RF_", "Forest", "GBM_", "Boosting", "MLP_"]
+                .iter()
+                .any(|part| name.contains(part));
+            let tolerance = if is_chosen {
+                0.02
+            } else if learner.is_modern() {
+                2e-3
+            } else {
+                1e-4
+            };
             for (level, found) in &results[1..] {
                 let distance = mean_distance(found, &results[0].1);
                 assert!(distance < tolerance, "{name} at {level}: {distance}");

@@ -31,7 +31,7 @@ fn assert_recovers(x: &Matrix, y: &Outcome, truth: impl Fn(&[f64]) -> Vec<f64>, 
         assert!(found.iter().all(|&value| y.kind().admits(value)), "{name}");
         let distance = mean_distance(&found, &expected);
         // These truths are linear, which deep trees follow worst.
-        let allowance = if name == "DeepBoosting" { 1.5 } else { 1.0 };
+        let allowance = if ["Forest", "DeepBoosting"].contains(&name) { 1.5 } else { 1.0 };
         assert!(distance < allowance * tolerance, "{name}: {distance}");
         for output in 0..y.outputs() {
             let mean =

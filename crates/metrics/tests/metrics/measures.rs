@@ -66,14 +66,12 @@ fn true_risks_are_found_calibrated_despite_censoring() {
         let sample = Sample { outcome: &outcome, prediction, groups: None, alpha: 0.05 };
         sample.only(&[Measure::ObservedToExpected, Measure::CalibrationSlope]).remove(0)
     };
-    let trials: Vec<Measures> = (0..60).map(trial).collect();
+    let trials: Vec<Measures> = (0..400).map(trial).collect();
     for measure in [Measure::ObservedToExpected, Measure::CalibrationSlope] {
         let found = || trials.iter().map(|trial| trial[&measure].unwrap());
         let holds = |found: &Interval| found.lower <= Some(1.0) && Some(1.0) <= found.upper;
-        let mean = found().map(|found| found.value).sum::<f64>() / 60.0;
-        assert!(
-            found().filter(holds).count() >= 54 && (mean - 1.0).abs() < 0.1,
-            "{measure:?} {mean}"
-        );
+        let held = found().filter(holds).count();
+        let mean = found().map(|found| found.value).sum::<f64>() / 400.0;
+        assert!(held >= 368 && (mean - 1.0).abs() < 0.1, "{measure:?}: mean {mean}, held {held}");
     }
 }

@@ -124,7 +124,7 @@ fn bad_input_is_refused_and_writes_nothing() {
         ("--targets Myloid", "Did you mean \"Myeloid\""),
         ("--targets f003", "no set of classes"),
         ("--targets Mixed --folds 40", "it has 31"),
-        ("--targets Mixed --methods Forest", "no method"),
+        ("--targets Mixed --methods Jungle", "no method"),
         ("--targets Mixed,Myeloid --weights Mixd=2", "Mixd"),
         ("--targets Mixed --shard 0/2", "from 1"),
     ] {

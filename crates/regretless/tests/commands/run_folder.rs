@@ -33,7 +33,7 @@ fn select_names_the_pick_of_the_run() {
         // All methods tie, and the simpler family wins.
         ([("zeta", 0.0), ("zulu", 0.0)], 3, "", Some("zeta")),
         // One fold shows no noise, but the run's rows did.
-        ([("MinimaxBlend", 0.3), ("other", 0.0)], 1, "", Some("MinimaxBlend")),
+        ([("MinimaxBlend", 0.5), ("other", 0.45)], 1, "", Some("MinimaxBlend")),
     ];
     for (methods, folds, flags, pick) in cases {
         let sandbox = Sandbox::new();

@@ -119,9 +119,9 @@ fn too_few_positives_are_refused_and_few_are_warned_of() {
             &["\"rare\"", "positives", &counted, "at least 9"],
         );
     }
-    let results = with_cases(9).run(json!({"targets": ["y", "rare"], "methods": [], "repeats": 1}));
-    assert_eq!(notes(&results)[0], Note::FewCases { tasks: vec![("rare".into(), 9)] });
-    assert_eq!(results.evaluation.failures, []);
+    let plan = with_cases(9).plan(json!({"targets": ["y", "rare"], "methods": [], "repeats": 1}));
+    assert!(plan.manifest().notes().contains(&Note::FewCases { tasks: vec![("rare".into(), 9)] }));
+    assert_eq!(evaluate(&plan).evaluation.failures, []);
 }
 
 #[test]
