@@ -196,7 +196,7 @@ impl Features {
         let expand = |expansion: &dyn Fn(&Centred) -> Expansion| {
             let (linear, x) = &*self.basis(Terms::Linear);
             let basis = Basis { inputs: linear.inputs.clone(), expansion: expansion(x) };
-            (basis.expand(&x.design), basis)
+            (basis.expand(&x.design).map_or_else(|| x.design.clone(), Arc::new), basis)
         };
         let (design, basis) = match terms {
             Terms::Plain | Terms::Linear => {

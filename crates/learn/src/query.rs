@@ -20,8 +20,8 @@ pub struct Query<'a> {
     double: Memo<Scaler, Matrix>,
     single: Memo<Scaler, Matrix<f32>>,
     neighbours: Memo<Reference, Matrix<u32>>,
-    inputs: Memo<Inputs, Arc<Design>>,
-    designs: Memo<Basis, Arc<Design>>,
+    inputs: Memo<Inputs, Design>,
+    expanded: Memo<Basis, Option<Design>>,
 }
 
 impl<'a> Query<'a> {
@@ -41,7 +41,7 @@ impl<'a> Query<'a> {
             single: Memo::new(),
             neighbours: Memo::new(),
             inputs: Memo::new(),
-            designs: Memo::new(),
+            expanded: Memo::new(),
         }
     }
 
@@ -69,10 +69,11 @@ impl<'a> Query<'a> {
         self.single.get(scaler, |_| true, || scaler.transform_f32(self.dense()))
     }
 
-    pub(crate) fn design(&self, basis: &Arc<Basis>) -> Rc<Arc<Design>> {
-        let inputs =
-            self.inputs.get(&basis.inputs, |_| true, || basis.inputs.design(self.values).into());
-        self.designs.get(basis, |_| true, || basis.expand(&inputs))
+    /// Calls `read` with the rows in this basis.
+    pub(crate) fn with_design<T>(&self, basis: &Arc<Basis>, read: impl FnOnce(&Design) -> T) -> T {
+        let inputs = self.inputs.get(&basis.inputs, |_| true, || basis.inputs.design(self.values));
+        let expanded = self.expanded.get(basis, |_| true, || basis.expand(&inputs));
+        read(expanded.as_ref().as_ref().unwrap_or(&inputs))
     }
 
     /// At least the `count` nearest training rows of each row, nearest first.

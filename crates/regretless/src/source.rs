@@ -11,7 +11,7 @@ pub enum Source {
     /// Files, read with these options; `-` is standard input. Only `select` takes several.
     Files(Vec<PathBuf>, ReadOptions),
     /// A table in memory.
-    Table(Table),
+    Table(Box<Table>),
 }
 
 impl Source {
@@ -24,7 +24,7 @@ impl Source {
     pub fn into_table(self) -> Result<Table, Error> {
         match self {
             Self::Files(paths, options) => regretless_table::read(only(&paths)?, &options),
-            Self::Table(table) => Ok(table),
+            Self::Table(table) => Ok(*table),
         }
     }
 
@@ -48,7 +48,7 @@ impl From<PathBuf> for Source {
 
 impl From<Table> for Source {
     fn from(table: Table) -> Self {
-        Self::Table(table)
+        Self::Table(table.into())
     }
 }
 

@@ -56,7 +56,7 @@ impl Model {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Self::check_destination(path.as_ref())?;
         let bytes = self.to_bytes()?;
-        Ok(write_atomically(path, |out| out.write_all(&bytes))?)
+        write_atomically(path, |out| out.write_all(&bytes))
     }
 
     /// Reads a model file. The model predicts exactly as it did before it was saved.

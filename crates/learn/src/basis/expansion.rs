@@ -74,9 +74,10 @@ impl Basis {
         self.inputs.dense.iter().enumerate().filter_map(range).collect()
     }
 
-    pub(crate) fn expand(&self, inputs: &Arc<Design>) -> Arc<Design> {
+    /// The columns for some rows' inputs, unless they are the inputs themselves.
+    pub(crate) fn expand(&self, inputs: &Design) -> Option<Design> {
         match &self.expansion {
-            Expansion::Linear => inputs.clone(),
+            Expansion::Linear => None,
             &Expansion::Splines(intervals) => {
                 let ranges = self.ranges();
                 let dense = inputs.dense + ranges.len() * (intervals + 3);
@@ -88,7 +89,7 @@ impl Basis {
                         splines(simd, &own[column], range, lines);
                     });
                 };
-                Design::new(inputs.rows, dense, inputs.sparse.clone(), fill).into()
+                Some(Design::new(inputs.rows, dense, inputs.sparse.clone(), fill))
             }
             Expansion::Fourier(frequencies) => {
                 let vectors = Vec::from_iter(frequencies.iter_rows());
@@ -99,7 +100,7 @@ impl Basis {
                         }
                     });
                 };
-                Design::new(inputs.rows, vectors.len(), Arc::new([]), fill).into()
+                Some(Design::new(inputs.rows, vectors.len(), Arc::new([]), fill))
             }
         }
     }

@@ -53,11 +53,12 @@ impl BasisModel {
 
 impl Predict for BasisModel {
     fn predict(&self, query: &Query) -> Vec<f64> {
-        let design = query.design(&self.basis);
-        let mut scores = vec![vec![Line::default(); design.lines()]; self.coefficients.rows()];
-        let mut runs = Vec::from_iter(scores.iter_mut().map(Vec::as_mut_slice));
-        design.scores(&Vec::from_iter(self.coefficients.iter_rows()), &mut runs);
-        self.link.predict(design.rows, |row, score| Line::flat(&scores[score])[row].into())
+        query.with_design(&self.basis, |design| {
+            let mut scores = vec![vec![Line::default(); design.lines()]; self.coefficients.rows()];
+            let mut runs = Vec::from_iter(scores.iter_mut().map(Vec::as_mut_slice));
+            design.scores(&Vec::from_iter(self.coefficients.iter_rows()), &mut runs);
+            self.link.predict(design.rows, |row, score| Line::flat(&scores[score])[row].into())
+        })
     }
 }
 

@@ -175,7 +175,7 @@ impl Booster<'_> {
             for score in 0..width {
                 self.subsample(plan, score);
                 // Each draw serves as many trees whatever the number of scores.
-                if (round * width + score) % STRIDE == 0 {
+                if (round * width + score).is_multiple_of(STRIDE) {
                     self.draw.redraw(plan.columns, &self.grower.samples, &mut self.rng);
                 }
                 self.add_tree(plan, score);

@@ -96,7 +96,7 @@ pub fn predict_to_csv(
             Source::Files(paths, reading) => {
                 model.predict_to_csv(batches(only(&paths)?, &reading)?, options, out)
             }
-            Source::Table(table) => model.predict_to_csv([Ok(table)].into_iter(), options, out),
+            Source::Table(table) => model.predict_to_csv([Ok(*table)].into_iter(), options, out),
         }?);
         Ok(())
     })

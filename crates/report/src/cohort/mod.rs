@@ -46,7 +46,7 @@ impl Cohort for Evaluation {
         }
         let warnings = self.notes.iter().filter(|note| note.is_warning());
         verdict.warnings.splice(0..0, warnings.map(Message::from));
-        verdict.remarks.extend(protocol::labels(self).into_iter().map(Message::from));
+        verdict.remarks.extend(protocol::labels(self).map(Message::from));
         if self.metric == Metric::Auroc && self.tasks.iter().any(|task| !task.kind.is_risk()) {
             verdict.remarks.push(CONCORDANCE.into());
         }

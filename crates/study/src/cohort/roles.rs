@@ -142,9 +142,7 @@ pub(crate) fn own_numbers(column: &Column, rows: &[usize]) -> Result<Vec<usize>,
 
 fn require_complete(column: &Column, rows: &[usize], cause: &str) -> Result<(), Error> {
     match rows.iter().find(|&&row| column.categories().get(row).is_none()) {
-        Some(&row) => {
-            Err(column.error(row, format!("{cause}. Fill it in, or remove the row")).into())
-        }
+        Some(&row) => Err(column.error(row, format!("{cause}. Fill it in, or remove the row"))),
         None => Ok(()),
     }
 }

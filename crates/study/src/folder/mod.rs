@@ -84,9 +84,9 @@ impl RunFolder {
 
     /// Writes one work unit's checkpoint, whole or not at all.
     pub fn save_unit(&self, result: &UnitResult) -> Result<(), Error> {
-        Ok(write_atomically(unit_path(&self.path, result.unit), |out| {
+        write_atomically(unit_path(&self.path, result.unit), |out| {
             out.write_all(&result.to_bytes(&self.manifest))
-        })?)
+        })
     }
 
     /// Writes the results, given the selection's JSON and the report's page. `run.json` names the pick last.
@@ -106,9 +106,9 @@ impl RunFolder {
     fn prepare_checkpoints(&self) -> Result<(), Error> {
         let folder = self.path.join(CHECKPOINTS);
         fs::create_dir_all(&folder).map_err(|cause| cannot_write(&folder, cause))?;
-        Ok(write_atomically(folder.join(MANIFEST), |out| {
+        write_atomically(folder.join(MANIFEST), |out| {
             Ok(serde_json::to_writer(out, &self.manifest)?)
-        })?)
+        })
     }
 }
 
@@ -160,14 +160,14 @@ fn lock(path: &Path) -> Result<File, Error> {
 }
 
 fn write_record(path: &Path, record: &RunRecord) -> Result<(), Error> {
-    Ok(write_atomically(path.join(record::FILE), |out| {
+    write_atomically(path.join(record::FILE), |out| {
         serde_json::to_writer_pretty(&mut *out, record)?;
         writeln!(out)
-    })?)
+    })
 }
 
 fn cannot_write(path: &Path, cause: io::Error) -> Error {
-    regretless_table::Error::writing(path.display(), cause).into()
+    regretless_table::Error::writing(path.display(), cause)
 }
 
 fn unit_path(folder: &Path, unit: usize) -> PathBuf {
@@ -185,7 +185,7 @@ fn read_units(folder: &Path, manifest: &Manifest) -> Result<Vec<UnitResult>, Err
                 format!("{foreign}. Move it out of the folder"),
             ))),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-            Err(cause) => Some(Err(regretless_table::Error::reading(path.display(), cause).into())),
+            Err(cause) => Some(Err(regretless_table::Error::reading(path.display(), cause))),
         }
     };
     parallel::map(0..manifest.units(), read).flatten().collect()

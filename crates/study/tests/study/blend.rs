@@ -43,8 +43,8 @@ fn the_weights_guard_the_task_that_a_member_cannot_learn() {
 fn a_tiny_site_does_not_decide_the_weights() {
     let sheet = two_shapes(600);
     let changes = json!({"targets": ["line"], "methods": ["modern"], "tasks_by": "site"});
-    let site = |row: usize| if row % 2 == 0 { "north" } else { "south" };
-    let without = blend(&sheet.clone().with("site", |row| site(row)), changes.clone());
+    let site = |row: usize| if row.is_multiple_of(2) { "north" } else { "south" };
+    let without = blend(&sheet.with("site", site), changes.clone());
     let with = blend(&sheet.with("site", |row| if row < 8 { "tiny" } else { site(row) }), changes);
     assert_eq!(with.mix[2].0, "line (site=tiny)");
     let moved: f64 =

@@ -18,7 +18,7 @@ fn columns_that_give_the_outcome_away_together_are_named() {
         sheet
             .with("a", |row| y(row) * usize::from(row % 5 < 3))
             .with("b", |row| y(row) * usize::from(row % 5 > 1)),
-        sheet.with("a", |row| count(row)).with("b", |row| count(row) + y(row)),
+        sheet.with("a", count).with("b", |row| count(row) + y(row)),
         sheet
             .with("a", |row| if y(row) > row % 2 { "ward" } else { "" })
             .with("b", |row| (y(row) * (row % 2) * (1 + count(row))) as f64 * 7.5),

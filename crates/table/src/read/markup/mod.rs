@@ -20,7 +20,7 @@ pub(super) enum Markup {
 impl Markup {
     /// The language whose table opens in `head`, unless that is inside a quoted cell of a CSV file.
     pub fn of(head: &str) -> Option<Self> {
-        let is_outside_quotes = |&at: &usize| head[..at].matches('"').count() % 2 == 0;
+        let is_outside_quotes = |&at: &usize| head[..at].matches('"').count().is_multiple_of(2);
         let latex = latex::first_table(head).filter(is_outside_quotes).map(|_| Self::Latex);
         latex.or_else(|| {
             markdown::first_table(head).filter(is_outside_quotes).map(|_| Self::Markdown)
