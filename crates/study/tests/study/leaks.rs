@@ -36,9 +36,10 @@ fn a_column_that_sums_up_the_outcomes_stops_the_run() {
     let count = |row| has(row, 3) + has(row, 7) + has(row, 4) + has(row, 5);
     let sheet = clean().with("z", |row| has(row, 7)).with("total", count);
     let any = sheet.with("total", |row| ["no", "yes"][count(row).min(1)]);
-    for sheet in [&sheet, &any] {
-        sheet.refuses(json!({"targets": ["y", "z"]}), &["\"total\" sums up", "\"y\", \"z\""]);
-    }
+    sheet.refuses(json!({"targets": ["y", "z"]}), &["\"total\" sums up", "\"y\", \"z\""]);
+    // With nothing else to account for its rows, the flag may only say who is at risk.
+    let at_risk = any.plan(json!({"targets": ["y", "z"]}));
+    assert!(at_risk.cohort().notes().iter().any(|note| matches!(note, Note::Giveaway { .. })));
     let with_parts = any.with("u", |row| has(row, 4)).with("v", |row| has(row, 5));
     with_parts.refuses(json!({"ignore": ["z", "u", "v"]}), &["\"total\" sums up"]);
     let giveaway = Note::Giveaway { column: "total".into(), target: "y".into() };
