@@ -117,9 +117,12 @@ fn saving_replaces_a_model_and_nothing_else() {
 
 /// These files are never written again: users' files of the same format must open too.
 #[test]
-fn files_of_format_1_predict_what_they_always_did() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1");
-    for name in ["stacked", "trimmed", "weighted", "single", "minimax-classes", "minimax-number"] {
+fn stored_files_of_every_format_predict_what_they_always_did() {
+    let first = ["stacked", "trimmed", "weighted", "single", "minimax-classes", "minimax-number"];
+    let second = ["blend", "classes", "kernel", "boosting"];
+    let files = first.map(|name| (1, name)).into_iter().chain(second.map(|name| (2, name)));
+    for (format, name) in files {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/format-{format}"));
         let model = Model::load(folder.join(format!("{name}.rgl"))).unwrap();
         let mut output = Vec::new();
         let rows = regretless_table::batches(folder.join("rows.csv"), &Default::default()).unwrap();
@@ -132,7 +135,7 @@ fn files_of_format_1_predict_what_they_always_did() {
             match column.values().unwrap() {
                 // Some kernels work in single precision, and sum in the order of the CPU's vectors.
                 Values::Numbers(numbers) => {
-                    let is_close = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-5;
+                    let is_close = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-5 * a.abs().max(1.0);
                     assert!(numbers.iter().zip(found.numbers().unwrap()).all(is_close), "{name}");
                 }
                 Values::Text(levels) => assert_eq!(found.categories(), levels, "{name}"),
