@@ -22,7 +22,7 @@ pub fn read_and_inspect(bytes: &[u8], options: &ReadOptions) -> Option<Table> {
         }
         assert_eq!(column.categories().codes.len(), table.rows());
         assert_eq!(column.text().codes.len(), table.rows());
-        _ = column.outcomes(&[]);
+        _ = column.numbers_and_words();
         _ = column.error(table.rows() - 1, column.cell(table.rows() - 1));
     }
     Some(table)
