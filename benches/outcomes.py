@@ -93,19 +93,20 @@ def held_out_scores(kind: str, table: pd.DataFrame) -> dict[str, float] | None:
     """None where a guard stops the run, for a reason other than a feature that can be ignored."""
     table = table.sample(frac=1, random_state=0, ignore_index=True)
     rows, outcome = min(600, 2 * len(table) // 3), outcome_of(kind, table)
-    train, test, ignored = table[:rows], table[rows:], []
+    train, test = table[:rows], table[rows:]
+    ignored: list[str] = []
     while True:
         try:
             model = regretless.fit(train, **outcome, ignore=ignored, method="MinimaxBlend")
             break
         except regretless.InputError as error:
-            more = [name for name in train if re.search(rf"ignore=\[[^]]*'{name}'", str(error))]
+            more = [it for it in train.columns if re.search(rf"ignore=\[[^]]*'{it}'", str(error))]
             if not set(more) - set(ignored):
                 return None
             ignored += more
     ours = model.predict(test, trust=model.columns).iloc[:, 0]
-    x = pd.get_dummies(table[model.columns], dtype=float)
-    x = x.fillna(x[:rows].median()).fillna(0).to_numpy(float)
+    coded = pd.get_dummies(table[model.columns], dtype=float)
+    x = coded.fillna(coded[:rows].median()).fillna(0).to_numpy(float)
     theirs = {
         it: peer(x[:rows], labels(kind, train), x[rows:]) for it, peer in RIVALS[kind].items()
     }

@@ -76,7 +76,10 @@ def compare(folder: Path, training_rows: int, features: int) -> Iterator[Compari
     predict = partial(measure, binary(), "predict", "--threads", 1, model)
 
     def auroc() -> str:
-        return f"{roc_auc_score(later[TARGET], pd.read_csv(out)[TARGET]):.3f}"
+        risks = pd.read_csv(out, skip_blank_lines=False)[TARGET].to_numpy()
+        scored = ~np.isnan(risks)  # a row with an impossible value is left empty
+        area = roc_auc_score(later[TARGET][scored], risks[scored])
+        return f"{area:.3f} ({np.sum(~scored)} rows empty)"
 
     measure(*fit, "--targets", TARGET, "--ignore", ",".join(TARGETS[1:]))
     seconds, usage = fastest(partial(predict, rows, "--out", out), budget=1)
