@@ -89,6 +89,7 @@ impl Cells {
     }
 
     /// An integer too long for a double keeps its digits.
+    #[cfg(any(feature = "parquet", feature = "statistical", feature = "workbook"))]
     #[inline]
     pub fn push_integer(&mut self, value: i128) {
         match i64::try_from(value) {
