@@ -190,6 +190,7 @@ def speeds(kind: str, rows: int) -> Iterator[Comparison]:
     table = timed_cohort(kind, rows + 500)
     train, test, x = table[:rows], table[rows:], table.filter(like="f").to_numpy()
     score = partial(concordance, test, outcome_of(kind, train))
+    fit_and_predict(kind, "Linear", train, test)  # the first call pays for imports
     for name, (library, peer) in FASTEST[kind].items():
         seconds, ours = fastest(partial(fit_and_predict, kind, name, train, test), 0.1)
         peer_seconds, theirs = fastest(partial(peer, x[:rows], labels(kind, train), x[rows:]), 0.1)
