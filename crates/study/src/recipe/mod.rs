@@ -89,7 +89,7 @@ impl Recipe {
         recipe.combined = recipe.gather(Menu::Classic, &menus, &named, &joined);
         recipe.blended = recipe.gather(Menu::Modern, &menus, &named, &joined);
         recipe.check().map_err(|problem| Error::at(setting("methods"), problem))?;
-        Ok(recipe.with_inner_fits(false))
+        Ok(recipe.with_inner_fits())
     }
 
     /// As [`new`](Self::new), for this cohort: by default only the modern menu if the cohort is large,
@@ -167,13 +167,7 @@ impl Recipe {
             blended: all,
             ..*self
         };
-        Ok(recipe.with_inner_fits(false))
-    }
-
-    /// The same recipe, but making out-of-fold predictions even if no method needs them.
-    #[must_use]
-    pub fn with_out_of_fold(self) -> Self {
-        self.with_inner_fits(true)
+        Ok(recipe.with_inner_fits())
     }
 
     /// The candidates' names.
@@ -223,10 +217,10 @@ impl Recipe {
     }
 
     /// Marks the base models whose out-of-fold predictions are wanted and do not come with their fit.
-    fn with_inner_fits(mut self, all: bool) -> Self {
+    fn with_inner_fits(mut self) -> Self {
         let learning = self.aggregators().filter(|&it| Candidate::Aggregator(it).learns());
         let wanted = Vec::from_iter(learning.flat_map(|it| self.members(it)).copied());
-        let all = all || self.metric.goal().is_some();
+        let all = self.metric.goal().is_some();
         for (at, base) in self.bases.iter_mut().enumerate() {
             base.is_refitted = (all || wanted.contains(&at)) && !base.tunes_itself();
         }
